@@ -1,0 +1,1 @@
+"""Saves, transcripts and replay."""

@@ -1,0 +1,1 @@
+"""Places, people, quests and time, the same under either rule set."""
