@@ -1,0 +1,62 @@
+"""The few words that every part of the engine shares."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def slug(text: str) -> str:
+    """'Small Guns', 'small_guns' and ' small-guns' are one name."""
+    return "-".join(text.lower().replace("_", " ").split())
+
+
+Slugged = BeforeValidator(lambda value: slug(value) if isinstance(value, str) else value)
+Id = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=80), Slugged]
+Grade = Annotated[int, Field(ge=1, le=3)]
+"""Easy, normal or hard: a tier under SPECIAL, a difficulty under 2d6."""
+
+Basis = Literal["written", "ruling", "house"]
+Threat = Literal["weak", "even", "strong"]
+Hazard = Literal["light", "serious", "deadly"]
+Attitude = Literal["hostile", "wary", "neutral", "friendly"]
+Bench = Literal["workbench", "laboratory", "campfire", "medbay"]
+Limb = Literal["left-arm", "right-arm", "left-leg", "right-leg"]
+
+# What someone tries to do, in words that each rule set turns into its own numbers.
+Task = Literal[
+    "small-guns", "energy-weapons", "big-guns", "melee", "unarmed", "throwing",
+    "medicine", "lockpick", "repair", "science", "sneak", "steal", "traps",
+    "speech", "barter", "gambling", "survival", "prospecting",
+    "notice", "force", "endure", "climb", "dodge", "reason", "luck",
+]  # fmt: skip
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Entity(Frozen):
+    """Something that the state holds under its kind and id."""
+
+    id: Id
+
+
+class Named(Entity):
+    name: str = Field(min_length=1, max_length=80)
+    aliases: tuple[str, ...] = ()
+    text: str = ""
+
+
+class Refusal(Frozen):
+    code: str
+    message: str
+    choices: tuple[str, ...] = ()
+
+
+class Refused(Exception):
+    """Raised inside the engine. `decide` returns its refusal."""
+
+    def __init__(self, code: str, message: str, choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.refusal = Refusal(code=code, message=message, choices=tuple(choices)[:8])

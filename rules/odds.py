@@ -1,0 +1,96 @@
+"""A check before and after its dice, and its exact chance."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from typing import Literal
+
+from rules.base import Frozen, Grade, Task
+from rules.dice import Notation
+
+
+class Challenge(Frozen):
+    """What is being tried, before a rule set puts numbers on it."""
+
+    task: Task
+    grade: Grade = 1
+    purpose: Literal["", "craft", "harvest", "explosive"] = ""
+    listener: int | None = None  # the Charisma, 1 to 10, of whoever is being persuaded
+    edge: int = 0  # circumstances, from -2 to +2 steps
+    helped: bool = False
+
+
+class Modifier(Frozen):
+    label: str
+    value: int
+    rule: str
+
+
+class Check(Frozen):
+    """Rolling under, the modifiers add up to the target. Rolling over, they add to the dice."""
+
+    name: str
+    dice: str
+    rule: str
+    modifiers: tuple[Modifier, ...] = ()
+    needs: Literal["under", "over"] | None = None  # None for damage and tables
+    target: int | None = None
+    naturals: bool = False  # the best roll always passes, and the worst always fails
+    waived: bool = False  # too easy to roll
+
+    @property
+    def bonus(self) -> int:
+        added = 0 if self.needs == "under" else sum(each.value for each in self.modifiers)
+        return Notation.parse(self.dice).bonus + added
+
+    @property
+    def chance(self) -> Fraction:
+        if self.waived:
+            return Fraction(1)
+        dice, sides, _ = Notation.parse(self.dice)
+        ways = totals(dice, sides)
+        return Fraction(sum(n for natural, n in ways.items() if self.passes(natural)), sides**dice)
+
+    def passes(self, natural: int) -> bool:
+        if self.waived or self.target is None:
+            return True
+        if self.naturals:
+            dice, sides, _ = Notation.parse(self.dice)
+            if natural in (dice, dice * sides):
+                return (natural == dice) == (self.needs == "under")
+        if self.needs == "under":
+            return natural <= self.target
+        return natural + self.bonus >= self.target
+
+
+class Roll(Frozen):
+    check: Check
+    faces: tuple[int, ...]
+    numbers: tuple[int | None, ...]  # each die's place in its stream; None for a physical die
+    total: int
+    passed: bool
+    chance: str | None
+
+    @property
+    def margin(self) -> int:
+        """By how much it passed."""
+        target = self.check.target
+        if target is None or not self.passed or self.check.waived:
+            return 0
+        return max(0, target - self.total if self.check.needs == "under" else self.total - target)
+
+
+@cache
+def totals(dice: int, sides: int) -> dict[int, int]:
+    """In how many ways the dice can make each total."""
+    ways = Counter({0: 1})
+    for _ in range(dice):
+        before, ways = ways, Counter()
+        for total, n in before.items():
+            for pips in range(1, sides + 1):
+                ways[total + pips] += n
+    return dict(ways)
+
+
+def ratio(chance: Fraction) -> str:
+    return f"{chance.numerator}/{chance.denominator}"

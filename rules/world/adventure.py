@@ -1,0 +1,221 @@
+"""The adventure format. It holds no rule set's numbers, so each adventure plays under both."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from rules.base import (
+    Attitude,
+    Bench,
+    Entity,
+    Frozen,
+    Grade,
+    Hazard,
+    Id,
+    Named,
+    Slugged,
+    Task,
+)
+from rules.catalogue import Recipe
+
+Direction = Literal["north", "south", "east", "west", "up", "down", "in", "out"]
+Caps = Annotated[int, Field(ge=0, le=100_000)]
+_T = TypeVar("_T")
+
+
+def _keys_as_ids(tables: Any) -> Any:
+    if not isinstance(tables, dict):
+        return tables
+    return {key: {**v, "id": key} if isinstance(v, dict) else v for key, v in tables.items()}
+
+
+ById = Annotated[dict[Id, _T], BeforeValidator(_keys_as_ids)]
+Ids = Annotated[tuple[Id, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+"""A list of ids, or one id alone."""
+
+
+class Condition(Frozen):
+    """Holds when everything it names holds."""
+
+    flags: Ids = ()
+    any_flag: Ids = ()
+    not_flags: Ids = ()
+    has: Ids = ()
+    lacks: Ids = ()
+    caps: Caps = 0
+    at: Ids = ()  # in any of these places
+    visited: Ids = ()
+    opened: Ids = ()  # features opened, or people out of the way by any means
+    not_opened: Ids = ()
+    alive: Ids = ()
+    dead: Ids = ()
+    with_you: Ids = ()
+    after_hours: int = Field(0, ge=0)
+
+
+class Effects(Frozen):
+    """Everything that a story can do to the game."""
+
+    set: Ids = ()
+    unset: Ids = ()
+    give: Ids = ()
+    take: Ids = ()
+    caps: int = Field(0, ge=-100_000, le=100_000)
+    open: Ids = ()
+    reveal: Ids = ()  # hidden features, and people's secrets
+    attitude: dict[Id, Annotated[Attitude, Slugged]] = {}  # "hostile" starts a fight
+    join: Ids = ()
+    leave: Ids = ()  # these people walk out of the story
+    kill: Ids = ()
+    send: dict[Id, Id] = {}  # person = place
+    start: Ids = ()
+    finish: Ids = ()
+    fail: Ids = ()
+    hazard: Annotated[Hazard, Slugged] | None = None
+    heal: bool = False
+    minutes: int = Field(0, ge=0, le=10_080)
+    go: Id | None = None
+    end: Id | None = None
+
+
+class Passage(Frozen):
+    """Text that is shown only while its condition holds."""
+
+    when: Condition = Condition()
+    text: str
+
+
+class Way(Entity):
+    """One thing to try on a feature or a person. With no task, it just works."""
+
+    label: str
+    words: tuple[str, ...] = ()  # how else a player might put it
+    task: Annotated[Task, Slugged] | None = None
+    grade: Grade = 1
+    edge: int = Field(0, ge=-2, le=2)
+    when: Condition = Condition()  # unseen until this holds
+    needs: Ids = ()  # seen, but refused without these items
+    price: Caps = 0
+    opens: bool = False  # opens the feature, or gets the person out of the way
+    retry: bool = False
+    success: str
+    then: Effects = Effects()
+    failure: str = ""
+    otherwise: Effects = Effects()
+
+
+class Topic(Entity):
+    label: str
+    words: tuple[str, ...] = ()
+    when: Condition = Condition()
+    says: str
+    then: Effects = Effects()  # the first time only
+
+
+class Secret(Frozen):
+    cover: str
+    tell: str
+    truth: str
+    when: Condition | None = None  # or by a `reveal` effect
+
+
+class Exit(Frozen):
+    to: Id
+    direction: Annotated[Direction, Slugged] | None = None
+    blocked_by: Ids = ()  # features or people, all of which must be opened
+    when: Condition = Condition()  # unseen until this holds
+    minutes: int = Field(10, ge=0, le=10_080)
+    one_way: bool = False
+
+
+class Place(Named):
+    again: str = ""  # shown on later visits
+    passages: tuple[Passage, ...] = ()
+    exits: tuple[Exit, ...] = ()
+    depth: int = Field(2, ge=1, le=4)  # short, intermediate, long or very long
+    cover: bool = True
+    vault: bool = False
+    benches: tuple[Annotated[Bench, Slugged], ...] = ()
+    items: Ids = ()
+    salvage: Grade | None = None
+    wild: Grade | None = None
+    finds: Ids = ()  # what salvage or harvest yields first
+    seam: bool = False  # salvage here also pays in caps
+
+
+class Feature(Named):
+    """A door, a container, a terminal, a trap or a piece of scenery."""
+
+    place: Id
+    opened_text: str = ""
+    hidden: Annotated[Literal["search", "story"], Slugged] | None = None
+    trap: Annotated[Hazard, Slugged] | None = None  # springs on whoever takes the exit it blocks
+    sprung_text: str = ""
+    items: Ids = ()
+    caps: Caps = 0
+    ways: ById[Way] = {}
+
+
+class Person(Named):
+    """Anyone who is not a player: a trader, a raider, a rat or a turret."""
+
+    place: Id | None = None  # none until an effect sends them somewhere
+    foe: Id = "settler"  # whose numbers they fight with
+    pronoun: Annotated[Literal["he", "she", "they", "it"], Slugged] = "they"
+    attitude: Annotated[Attitude, Slugged] = "neutral"
+    alert: bool = False  # a hostile who attacks on sight, with no chance to sneak
+    side: Id | None = None  # attack one, and the others here join in
+    distance: int = Field(2, ge=0, le=4)  # where a fight starts; 0 is contact
+    charisma: int = Field(5, ge=1, le=10)
+    voice: str = ""
+    wants: str = ""
+    greeting: str = ""
+    passages: tuple[Passage, ...] = ()  # the last that holds replaces the greeting
+    secret: Secret | None = None
+    topics: ById[Topic] = {}
+    ways: ById[Way] = {}
+    items: Ids = ()
+    caps: Caps = 0
+    stock: Ids = ()
+    gambles: Grade | None = None
+
+
+class StoryItem(Named):
+    like: Id | None = None  # a catalogue item whose numbers it shares
+    caps: Caps | None = None
+
+
+class Quest(Named):
+    passages: tuple[Passage, ...] = ()  # leads, as they come up
+
+
+class Trigger(Entity):
+    """Happens once, outside a fight, when its condition first holds."""
+
+    when: Condition
+    text: str = ""
+    then: Effects = Effects()
+
+
+class Ending(Named):
+    passages: tuple[Passage, ...] = ()
+
+
+class Adventure(Frozen):
+    format: Literal[1]
+    id: Id
+    title: str
+    blurb: str = ""
+    opening: str
+    start: Id
+    hour: int = Field(8, ge=0, le=23)
+    endless: bool = False  # the wasteland grows beyond its places
+    then: Effects = Effects()
+    places: ById[Place]
+    features: ById[Feature] = {}
+    people: ById[Person] = {}
+    items: ById[StoryItem] = {}
+    recipes: ById[Recipe] = {}
+    quests: ById[Quest] = {}
+    triggers: ById[Trigger] = {}
+    endings: ById[Ending] = {}
