@@ -1,1 +1,13 @@
 """The only code that talks to a model server."""
+
+from agent.model.protocol import Model
+from agent.settings import Settings
+
+
+def connect(settings: Settings) -> Model | None:
+    """The configured model, if any. Nothing is sent, nor `openai` imported, until it is used."""
+    if settings.model is None:
+        return None
+    from agent.model.client import ServerModel
+
+    return ServerModel(settings)

@@ -1,0 +1,150 @@
+"""Turns the text of one attempt into clean prose for the listener, and then into a reply."""
+
+import re
+import time
+from dataclasses import dataclass
+
+from agent.model import json_tools
+from agent.model.draft import Draft
+from agent.model.protocol import Listener, Reply, Request, ToolCall
+from agent.model.sieve import THOUGHT_END, Sieve
+from agent.model.tidy import unused_id
+from agent.text import inert
+
+_MOST_REASONING = 100_000  # characters
+_DOUBT_SECONDS = 1.0
+_DELIBERATING = re.compile(
+    r"\W*(ok(ay)?|alright|hmm+|so,|first,|let me|let's|(we|i) (need|should|must|have)"
+    r"|the (user|player)|thinking|here's a thinking)(?!\w)",
+    re.I,
+)
+
+
+@dataclass
+class Habits:
+    """What a model's earlier replies have shown."""
+
+    # Some chat templates open the <think> tag themselves, so that reasoning looks like prose
+    # until the closing tag comes. None: no reply has been seen yet.
+    reasons_untagged: bool | None = None
+
+
+class Reading:
+    def __init__(
+        self, request: Request, listener: Listener | None, habits: Habits, *, as_json: bool
+    ) -> None:
+        self.draft = Draft()
+        self.stopped = False
+        self._limit = request.max_characters
+        self._listener = listener if request.wants == "prose" else None
+        self._habits = habits
+        self._as_json = as_json
+        self._tool_names = [tool.name for tool in request.tools]
+        self._sieve = Sieve(self._tool_names)
+        self._raw = ""
+        self._first_text_at = 0.0
+        self._thought_ended = False
+        self._said = 0  # how much of a JSON reply's words has gone into the sieve
+        self._held = ""
+        self._text = ""
+
+    @property
+    def heard(self) -> bool:
+        return bool(self._listener and self._text)
+
+    def feed(self, text: str) -> None:
+        if text:
+            if not self.draft.has_text:
+                self.draft.has_text, self._first_text_at = True, time.monotonic()
+            self._take(text)
+            if not self._may_be_reasoning():
+                self._release()
+        arguments = sum(len(call.name) + len(call.arguments) for call in self.draft.calls)
+        wrapping = len(self._raw) - self._said if self._is_json else self._sieve.withheld
+        blank = len(self._held) if self._held.isspace() else 0
+        # Markup gets some room of its own, so that a small limit on prose still admits a call.
+        overlong = max(arguments, wrapping, blank) > self._limit + 500
+        if overlong or len(self._raw) > self._limit + _MOST_REASONING:
+            self.stopped = True
+
+    def reply(self, origin: str) -> Reply:
+        """Finish. Extra fields are filed under `origin`, so that no other model is sent them."""
+        draft = self.draft
+        whole = draft.finished and not draft.cut_off and not self.stopped
+        if whole and self._habits.reasons_untagged is None and not self._is_json:
+            self._habits.reasons_untagged = False
+        self._held += self._sieve.close()
+        leaks = [self._raw] if self._is_json else self._sieve.leaks
+        recovered = [json_tools.recover(leak) for leak in leaks]
+        if not self._text and not self._said and (words := "".join(w for _, w in recovered)):
+            sieve = Sieve(self._tool_names)
+            self._held = sieve.feed(words) + sieve.close()
+        if whole or not self._looks_like_reasoning():
+            self._release()
+
+        calls = [call for call in draft.calls if call.name]
+        used: set[str] = set()
+        return Reply(
+            text=self._text,
+            calls=[
+                ToolCall(
+                    id=unused_id(call.id, used),
+                    name=inert(call.name),
+                    arguments=call.arguments or ("{}" if whole else ""),
+                    extra={origin: call.extra} if call.extra else {},
+                )
+                for call in calls or [call for found, _ in recovered for call in found]
+            ],
+            extra={origin: draft.extra} if draft.extra else {},
+            usage=draft.usage,
+            cut_off=not whole or self.stopped,
+        )
+
+    @property
+    def _is_json(self) -> bool:
+        return self._as_json and self._raw.lstrip().startswith("{")
+
+    def _take(self, text: str) -> None:
+        unsearched = max(0, len(self._raw) - 30)
+        self._raw += text
+        if self._is_json:
+            words = json_tools.said_so_far(self._raw)
+            text, self._said = words[self._said :], len(words)
+        elif not self._thought_ended and (end := THOUGHT_END.search(self._raw, unsearched)):
+            self._thought_ended = True
+            if end[0].replace("/", "") not in self._raw[: end.start()]:
+                self._habits.reasons_untagged = True
+                if self.heard:
+                    self.stopped, self._sieve = True, Sieve([])
+                    return
+                self._sieve, self._held, self._text = Sieve(self._tool_names), "", ""
+                text = self._raw[end.end() :]
+        self._held += self._sieve.feed(text)
+
+    def _looks_like_reasoning(self) -> bool:
+        if self._is_json or self._thought_ended or self._text:
+            return False
+        known = self._habits.reasons_untagged
+        return bool(_DELIBERATING.match(self._raw)) if known is None else known
+
+    def _may_be_reasoning(self) -> bool:
+        """A model's first reply is held for a moment, in case a closing tag is on its way."""
+        if self._habits.reasons_untagged is None and not self._looks_like_reasoning():
+            settled = self._is_json or self._thought_ended or self._text or self.draft.extra
+            early = time.monotonic() - self._first_text_at < _DOUBT_SECONDS or len(self._raw) < 20
+            return early and not settled and len(self._held) <= self._limit
+        return self._looks_like_reasoning()
+
+    def _release(self) -> None:
+        """Pass on what is held, except white space that may turn out to end the reply."""
+        held = inert(self._held) if self._text else inert(self._held).lstrip()
+        prose = held.rstrip()
+        self._held = held[len(prose) :]
+        if not prose or self.stopped:
+            return
+        room = self._limit - len(self._text)
+        if len(prose) > room:
+            prose, self.stopped = prose[:room].rstrip(), True
+        self._text += prose
+        if prose and self._listener and self._listener(prose) is False:
+            self.stopped = True
