@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import prompts
 from agent.model.protocol import Allowance, Message, Model, ModelError, Request, Tool, ToolCall
 
+_CHANCES = 3  # a small model that misses now and then is still worth playing with
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -21,10 +23,12 @@ def probe(model: Model, seconds: float) -> Findings:
         Message(role="system", content=_text("system")),
         Message(role="user", content=_text("action")),
     ]
-    allowance = Allowance(seconds=seconds)
-    first = model.complete(
-        Request(messages=messages, tools=tools, wants="calls", max_characters=300), allowance
-    )
+    allowance = Allowance(requests=10, seconds=seconds)
+    request = Request(messages=messages, tools=tools, wants="calls", max_characters=300)
+    for _ in range(_CHANCES):
+        first = model.complete(request, allowance)
+        if any(map(_is_right, first.calls)):
+            break
     messages += [
         Message(role="assistant", content=first.text, calls=first.calls, extra=first.extra),
         *(Message(role="tool", call_id=call.id, content=_text("result")) for call in first.calls),

@@ -15,8 +15,8 @@ class Sieve:
         tools = "|".join(map(re.escape, tool_names)) or "(?!)"
         self._marker = re.compile(
             rf"(?P<thought><{_THOUGHT}>|\[THINK\])"
-            rf"|(?P<stray></(?:{_THOUGHT}|{_CALL})>)"
             rf"|<(?P<tag>{_CALL}|{tools})[\s>=/]"
+            rf"|(?P<stray></(?:{_THOUGHT}|{_CALL})>|(?-i:</?[a-z_]+/?>))"  # such as <narrator>
             r"|(?P<fence>```)"
             r"|(?P<token><[|\uff5c]|\[TOOL_)"
             rf"|(?P<bracket>(?:\[\s*)?(?:\{{|\b(?:{tools})[({{]))",

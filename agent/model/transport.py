@@ -5,6 +5,7 @@ import socket
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 import openai
@@ -13,6 +14,12 @@ from agent.model.failures import Failure, garbled, reported
 from agent.settings import Settings
 
 _CONNECT_SECONDS = 10
+
+
+@cache
+def _http_client() -> openai.DefaultHttpxClient:
+    # Shared, because making one loads every trusted certificate.
+    return openai.DefaultHttpxClient()
 
 
 class Transport:
@@ -24,7 +31,11 @@ class Transport:
         if not settings.is_openai:
             headers |= {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
         self._client = openai.OpenAI(
-            base_url=self._url, api_key=key, default_headers=headers, max_retries=0
+            base_url=self._url,
+            api_key=key,
+            default_headers=headers,
+            max_retries=0,
+            http_client=_http_client(),
         )
 
     def models(self) -> list[str]:

@@ -132,6 +132,11 @@ def test_ordinary_prose_is_untouched(server, streaming, size):
     assert streaming.ask().text == text
 
 
+def test_a_wrapping_tag_is_dropped_and_its_words_kept(server, streaming):
+    server.script(in_pieces("<narrator>Dust blows.</narrator>", 2))
+    assert streaming.ask().text == "Dust blows."
+
+
 def test_control_characters_are_dropped(server, caller):
     server.script("Dust\x1b\x07 blows\ud800.")
     assert caller.ask().text == "Dust blows."

@@ -98,8 +98,9 @@ def test_doctor_passes_a_model_without_native_tools(server):
     assert (result.exit_code, "as JSON" in result.output) == (0, True)
 
 
-def test_doctor_fails_a_model_that_calls_no_tool(server):
-    server.script("Nice day.", "A barn.")
+def test_doctor_forgives_one_missed_call_but_not_three(server):
+    server.script("Nice day.", *PASS, *["Nice day."] * 3, "A barn.")
+    assert doctor(server).exit_code == 0
     result = doctor(server)
     assert (result.exit_code, "did not turn" in result.output) == (1, True)
 
