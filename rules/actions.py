@@ -17,6 +17,7 @@ Count = Annotated[int, Field(ge=1, le=99)]
 
 class Action(Frozen):
     callers: ClassVar[tuple[Caller, ...]] = ("player", "model", "overseer")
+    takes_turn: ClassVar[bool] = True  # false for what can be done at any moment, even dead
 
     @classmethod
     def verb(cls) -> str:

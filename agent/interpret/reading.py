@@ -1,0 +1,34 @@
+"""What the built-in parser is given, and what it makes of a line."""
+
+from typing import Literal, NamedTuple
+
+from rules.actions import Action
+from rules.options import Option
+from rules.scene import Blueprint, View, Waypoint
+
+
+class Situation(NamedTuple):
+    """All that the player knows, and so all that the parser may."""
+
+    view: View
+    places: list[Waypoint]
+    recipes: list[Blueprint]
+    recent: tuple[str, ...] = ()  # ids last acted on or mentioned, newest first, for pronouns
+
+
+class Reading(NamedTuple):
+    """A line's first step.
+
+    act:     do `action`, then read `rest` afresh in the situation that follows
+    answer:  a question, a look or a negation; `reply` answers it and nothing changes
+    ask:     `reply` asks which of `choices` was meant
+    unknown: `reply` says what could be tried instead
+    """
+
+    kind: Literal["act", "answer", "ask", "unknown"]
+    action: Action | None = None
+    rest: str = ""
+    reply: str = ""
+    choices: tuple[Option, ...] = ()
+    certain: bool = False  # every word was accounted for, so a model would add nothing
+    about: tuple[str, ...] = ()  # the ids that the line referred to

@@ -1,0 +1,170 @@
+"""The only way in: `begin` a game, then `decide` each action."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from rules import actions, special, two_d6
+from rules.actions import Action, Caller
+from rules.base import Refusal, Refused, slug
+from rules.character import Build, Character
+from rules.events import Event
+from rules.house import House
+from rules.ruleset import RuleSet
+from rules.state import Content, Dice, Entities, Game, State
+from rules.turn import Plan, Turn
+from rules.world import (
+    attacks,
+    crafting,
+    downtime,
+    fight,
+    gear,
+    manoeuvres,
+    obstacles,
+    people,
+    populate,
+    rounds,
+    searching,
+    story,
+    trade,
+    travel,
+)
+from rules.world.adventure import Ending
+from rules.world.arrival import arrive
+from rules.world.clock import pass_time
+
+RULE_SETS: dict[str, RuleSet] = {"special": special, "2d6": two_d6}
+
+PLANNERS: dict[type[Action], Callable[[State, Character, Any], Plan]] = {
+    actions.Go: travel.plan_go,
+    actions.Attack: attacks.plan_attack,
+    actions.Move: manoeuvres.plan_move,
+    actions.Attempt: obstacles.plan_attempt,
+    actions.Talk: people.plan_talk,
+    actions.Search: searching.plan_search,
+    actions.Take: gear.plan_take,
+    actions.Drop: gear.plan_drop,
+    actions.Use: gear.plan_use,
+    actions.Craft: crafting.plan_craft,
+    actions.Repair: crafting.plan_repair,
+    actions.Trade: trade.plan_trade,
+    actions.Gamble: trade.plan_gamble,
+    actions.Rest: downtime.plan_rest,
+    actions.Improve: downtime.plan_improve,
+}
+
+DEATH = Ending(id="death", name="Death", text="The wasteland keeps what it takes.")
+
+
+class Outcome(NamedTuple):
+    events: list[Event]
+    state: State  # the old state with each event applied
+
+
+def rule_set(name: str) -> RuleSet:
+    if slug(name) not in RULE_SETS:
+        raise ValueError(f"No rules are called {name!r}. Choose {' or '.join(RULE_SETS)}.")
+    return RULE_SETS[slug(name)]
+
+
+def resume(content: Content, saved: Entities) -> State:
+    return State(rule_set(content.rules), content, saved, {})
+
+
+def begin(content: Content, party: Sequence[Build], seed: str, house: House) -> Outcome | Refusal:
+    t, adventure = Turn.on(resume(content, {})), content.adventure
+    t.add(Game(id="game", house=house, began=adventure.hour * 60, minutes=adventure.hour * 60))
+    t.add(Dice(id="dice", seed=seed))
+    for place in adventure.places.values():
+        populate.found_site(t, place)
+    for place in adventure.places.values():
+        for way_out in place.exits:
+            populate.connect(t, place.id, way_out)
+    for feature in adventure.features.values():
+        populate.install(t, feature)
+    for person in adventure.people.values():
+        populate.embody(t, person)
+    try:
+        players = [populate.enlist(t, build, adventure.start) for build in party]
+    except Refused as refused:
+        return refused.refusal
+    t.emit("began", text=adventure.opening)
+    for who in players[:1]:
+        arrive(t, who, adventure.start)
+        story.happen(t, who, adventure.then)
+    _settle(t)
+    return Outcome(t.events, t.close())
+
+
+def plan(state: State, actor: str, action: Action, caller: Caller = "player") -> Plan | Refusal:
+    """What an action would be and its odds, without doing it."""
+    try:
+        if caller not in action.callers:
+            raise Refused("not-allowed", f"The {caller} may not use {action.verb()}.")
+        if not (who := state.find(Character, actor)):
+            raise Refused("no-actor", "There is no such character.")
+        if action.takes_turn:
+            _require_turn(state, who, caller)
+        return _plan(state, who, action)
+    except Refused as refused:
+        return refused.refusal
+
+
+def decide(
+    state: State, actor: str, action: Action, caller: Caller = "player", dice: Sequence[int] = ()
+) -> Outcome | Refusal:
+    """Do an action and everything that follows from it. `dice` are faces rolled by hand."""
+    if isinstance(planned := plan(state, actor, action, caller), Refusal):
+        return planned
+    t = Turn.on(state, actor, dice)
+    try:
+        planned.run(t)
+        who = t.character(actor)
+        if action.takes_turn and not (state.fight(who.place) or t.fight(who.place)):
+            t.rules.end_turn(t, who)  # wounds do not wait for a fight
+        _settle(t)
+    except Refused as refused:
+        return refused.refusal
+    return Outcome(t.events, t.close())
+
+
+def _plan(state: State, who: Character, action: Action) -> Plan:
+    return PLANNERS[type(action)](state, who, action)
+
+
+def _require_turn(state: State, who: Character, caller: Caller) -> None:
+    if state.game.ended:
+        raise Refused("ended", "The story is over.")
+    if not who.player and caller != "overseer":
+        raise Refused("not-allowed", f"You do not play {who.name}.")
+    if not who.standing or not who.place:
+        raise Refused("dead" if who.dead else "helpless", f"{who.name} cannot act.")
+    if (current := state.fight(who.place)) and who.id not in fight.may_act(state, current):
+        raise Refused("not-your-turn", f"It is not {who.name}'s turn.")
+
+
+def _settle(t: Turn) -> None:
+    """Let the world answer, until it is a player's move again."""
+    while not t.game.ended and any(_stir(t, t.character(name)) for name in t.game.party):
+        pass
+    if t.party and all(who.dead for who in t.party):
+        story.end(t, t.party[0], DEATH)
+
+
+def _stir(t: Turn, who: Character) -> bool:
+    """Let one thing happen around a player, and say whether anything did."""
+    place, before = str(who.place), len(t.events)
+    for where in dict.fromkeys(filter(None, (who.came_from, place))):
+        if t.fight(where):
+            rounds.run_fight(t, where, _plan)
+    if len(t.events) > before or t.fight(place) or who.dead:
+        return len(t.events) > before
+    if who.knocked_out:
+        pass_time(t, rounds.HOUR)
+        rounds.come_round(t, who, "helped")
+    elif any(foe.alerted for foe in t.hostiles(place)):
+        just_came = any(e.kind == "arrived" for e in t.events[-4:])
+        waiting = just_came and all(foe.met for foe in t.hostiles(place))
+        fight.begin(t, place, "ambush" if waiting else "spotted")
+    else:
+        return story.spring_trigger(t, who)
+    return True

@@ -1,0 +1,178 @@
+"""What a character could do now. Each is planned before it is offered, so none can be refused."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from rules import actions as do
+from rules.actions import Action
+from rules.base import Frozen, Refusal
+from rules.catalogue import Item
+from rules.character import Character
+from rules.commands import command
+from rules.dice import Notation
+from rules.engine import plan
+from rules.odds import ratio
+from rules.state import State
+from rules.world.adventure import Feature, Person, Place
+from rules.world.attacks import attacks_left, is_thrown
+from rules.world.conditions import exits, is_open
+from rules.world.crafting import recipes
+from rules.world.fight import enemies
+from rules.world.gear import at_hand
+from rules.world.obstacles import obstacles, ways
+from rules.world.packs import count, kinds
+from rules.world.people import asked, others, topics
+
+Group = Literal["fight", "story", "talk", "gear", "go", "trade", "craft", "train"]
+Offers = Iterator[tuple[Group, Action]]
+
+
+class Option(Frozen):
+    command: str
+    label: str
+    chance: str | None
+    group: Group
+    action: Action = Field(exclude=True)
+
+
+def options(state: State, who: Character) -> list[Option]:
+    """The likeliest choices first."""
+    if state.game.ended or not who.standing:
+        return []
+    offers = [*_fighting(state, who), *_ways(state, who), *_gear(state, who)]
+    if not state.fight(who.place):
+        offers += [*_talk(state, who), *_place(state, who), *_trade(state, who), *_work(state, who)]
+    found: dict[str, Option] = {}
+    for group, action in offers:
+        if isinstance(planned := plan(state, who.id, action), Refusal):
+            continue
+        chance = planned.check.chance if planned.check else None
+        if chance == 0:
+            continue
+        twin = found.get(planned.label)
+        if not twin or (isinstance(action, do.Attempt) and twin.action != action):
+            label = planned.label
+            if twin and isinstance(action, do.Attempt):
+                owner = state.find(Feature, action.target) or state.character(action.target)
+                label += f" ({owner.name})"
+            found[label] = Option(
+                command=command(action),
+                label=label,
+                chance=None if chance is None else ratio(chance),
+                group=group,
+                action=action,
+            )
+    return list(found.values())
+
+
+def _fighting(state: State, who: Character) -> Offers:
+    if not (foes := enemies(state, who)):
+        return
+    held = state.item(who.weapon)
+    for foe in foes:
+        mode: Literal["once", "twice"] = "twice" if attacks_left(state, who) > 1 else "once"
+        yield "fight", do.Attack(target=foe.id, mode=mode)
+    yield "fight", do.Attack(target=foes[0].id, mode="aimed")
+    for item in kinds(state, who.pack):
+        if item.kind == "weapon" and item != held and (is_thrown(item) or _better(item, held)):
+            yield "fight", do.Attack(target=foes[0].id, weapon=item.id)
+        elif item.kind == "trap":
+            yield "fight", do.Use(item=item.id)
+    if abs(foes[0].position - who.position) > state.rules.reach(who, held) and held.range:
+        yield "fight", do.Move(how="closer")
+    if any(state.item(foe.weapon).range for foe in foes):
+        yield "fight", do.Move(how="cover")
+    if held.range:
+        yield "fight", do.Move(how="back")
+    yield "fight", do.Move(how="hide")
+    if state.fight(who.place):
+        yield "fight", do.Move(how="flee")
+        yield "fight", do.Move(how="wait")
+
+
+def _ways(state: State, who: Character) -> Offers:
+    barring = {name for way_out in exits(state, who, who.place) for name in way_out.blocked_by}
+    for thing in obstacles(state, who):
+        person = state.find(Character, thing.id)
+        pressing = not person or person.hostile or (thing.id in barring and not person.aside)
+        if pressing or thing.id == who.talking_to:
+            for way in ways(state, who, thing):
+                yield "story", do.Attempt(target=thing.id, way=way.id)
+        if isinstance(thing, Feature) and thing.ways and not is_open(state, thing.id):
+            for item in kinds(state, who.pack):
+                if item.fuse:
+                    yield "story", do.Use(item=item.id, on=thing.id)
+
+
+def _talk(state: State, who: Character) -> Offers:
+    for each in others(state, who):
+        if each.id == who.talking_to:
+            person = state.get(Person, each.id)
+            for topic in topics(state, who, person):
+                if not asked(state, person, topic):
+                    yield "talk", do.Talk(person=each.id, topic=topic.id)
+        elif not each.player and (each.nature == "person" or state.get(Person, each.id).greeting):
+            yield "talk", do.Talk(person=each.id)
+
+
+def _gear(state: State, who: Character) -> Offers:
+    fighting = state.fight(who.place)
+    if not fighting:
+        yield "gear", do.Take(item="all")
+    for item in (*kinds(state, who.pack), *at_hand(state, who)):
+        if item.kind == "aid":
+            hurting = who.hp * 3 <= who.max_hp * 2 or who.bleeding or who.crippled
+            if hurting:
+                yield "gear", do.Use(item=item.id)
+        elif not fighting and item.kind in ("weapon", "armour") and not is_thrown(item):
+            current = who.weapon if item.kind == "weapon" else who.armour
+            if not current or _better(item, state.item(current)):
+                yield "gear", do.Use(item=item.id)
+
+
+def _place(state: State, who: Character) -> Offers:
+    for way_out in exits(state, who, who.place):
+        yield "go", do.Go(to=way_out.to)
+        yield "go", do.Go(to=way_out.to, sneak=True)
+    for how in ("here", "salvage", "harvest"):
+        yield "gear", do.Search.model_validate({"how": how})
+    if state.rules.trained(who, "survival") and state.get(Place, who.place).wild:
+        yield "gear", do.Search(how="forage")
+        yield "gear", do.Search(how="scout")
+    if who.hp < who.max_hp or who.crippled:
+        yield "gear", do.Rest()
+
+
+def _trade(state: State, who: Character) -> Offers:
+    if not who.talking_to:
+        return
+    trader = state.character(who.talking_to)
+    yield "trade", do.Trade(how="haggle", person=trader.id)
+    yield "talk", do.Gamble(person=trader.id)
+    if state.rules.trained(who, "steal"):
+        yield "talk", do.Trade(how="steal", person=trader.id)
+    for item in kinds(state, trader.stock):
+        yield "trade", do.Trade(how="buy", person=trader.id, item=item.id)
+    for item in kinds(state, who.pack):
+        if item.id not in (who.weapon, who.armour) or count(who.pack, item.id) > 1:
+            yield "trade", do.Trade(how="sell", person=trader.id, item=item.id)
+
+
+def _work(state: State, who: Character) -> Offers:
+    held = {stack.item for stack in who.pack}
+    for recipe in recipes(state):
+        if recipe.parts[0] in held:
+            yield "craft", do.Craft(item=recipe.id)
+    for stack in who.pack:
+        if stack.wear:
+            yield "craft", do.Repair(item=stack.item)
+    for offer in state.rules.improvements(who) if who.picks else ():
+        yield "train", do.Improve(skill=offer.name)
+
+
+def _better(item: Item, than: Item) -> bool:
+    if item.kind == "armour":
+        return item.protection > than.protection
+    return Notation.parse(item.damage).mean > Notation.parse(than.damage).mean

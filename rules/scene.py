@@ -1,0 +1,138 @@
+"""The shapes in which a game is shown. `rules.view` fills them with only what has been found."""
+
+from rules.base import Attitude, Frozen, Task
+from rules.options import Option
+
+
+class Thing(Frozen):
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    text: str = ""
+
+
+class Choice(Frozen):
+    """A way to try, or a topic to raise."""
+
+    id: str
+    label: str
+    words: tuple[str, ...] = ()
+    task: Task | None = None
+    needs: tuple[str, ...] = ()  # item ids
+    asked: bool = False
+
+
+class Goods(Thing):
+    kind: str
+    task: Task | None = None
+    count: int = 1
+    numbers: str = ""
+    strikes: int = 0
+    strikes_left: int = 0
+    in_use: bool = False
+    price: int | None = None
+
+
+class Fixture(Thing):
+    opened: bool = False
+    ways: tuple[Choice, ...] = ()
+
+
+class Figure(Thing):
+    pronoun: str = "they"
+    nature: str = "person"
+    player: bool = False
+    companion: bool = False
+    attitude: Attitude = "neutral"
+    hostile: bool = False
+    dead: bool = False
+    hp: int
+    max_hp: int
+    conditions: tuple[str, ...] = ()
+    weapon: str
+    position: int
+    distance: int
+    range: str
+    met: bool = False
+    voice: str = ""
+    wants: str = ""
+    story: str = ""  # a cover story and its tell, or the truth once it is out
+    topics: tuple[Choice, ...] = ()
+    ways: tuple[Choice, ...] = ()
+    wares: tuple[Goods, ...] = ()
+    gambles: bool = False
+
+
+class Route(Thing):
+    direction: str | None = None
+    visited: bool = False
+    back: bool = False
+    barred_by: tuple[str, ...] = ()  # names
+
+
+class Location(Thing):
+    benches: tuple[str, ...] = ()
+    exits: tuple[Route, ...] = ()
+    features: tuple[Fixture, ...] = ()
+    people: tuple[Figure, ...] = ()  # nearest first, the dead included
+    items: tuple[Goods, ...] = ()
+    caps: int = 0
+    salvage: bool = False
+    wild: bool = False
+
+
+class Sheet(Frozen):
+    id: str
+    name: str
+    background: str
+    hp: int
+    max_hp: int
+    xp: int
+    level: int
+    picks: int
+    caps: int
+    stats: dict[str, int]
+    skills: dict[str, int]
+    derived: dict[str, str]
+    conditions: tuple[str, ...]
+    weapon: str
+    armour: str | None
+    inventory: tuple[Goods, ...]
+
+
+class Skirmish(Frozen):
+    round: int
+    actions_left: int
+    position: int
+    to_act: tuple[str, ...]
+
+
+class Errand(Thing):
+    status: str
+
+
+class Blueprint(Thing):
+    parts: str
+    bench: str | None
+    task: Task
+    grade: int
+
+
+class Waypoint(Thing):
+    visited: bool
+    here: bool
+    exits: tuple[tuple[str, str | None], ...] = ()  # to, and in which direction
+
+
+class View(Frozen):
+    title: str
+    rules: str
+    clock: str
+    ended: str | None
+    place: Location
+    sheet: Sheet
+    fight: Skirmish | None
+    talking_to: str | None
+    at_hand: tuple[Goods, ...]  # usable but not carried: a dressing, a medbay
+    quests: tuple[Errand, ...]
+    options: tuple[Option, ...]

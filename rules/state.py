@@ -1,0 +1,205 @@
+"""The state of a game: small immutable entities, each under its own key.
+
+Nothing here walks over every entity, so a turn costs the same however large the world grows.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast
+
+from pydantic import Field
+
+from rules.base import Entity, Frozen, Id
+from rules.catalogue import Catalogue, Foe, Item, Recipe
+from rules.character import Character, Pack
+from rules.events import Event
+from rules.house import House
+from rules.world.adventure import Adventure, Exit, Feature, Person, Place, Quest, StoryItem
+
+if TYPE_CHECKING:
+    from rules.ruleset import RuleSet
+
+E = TypeVar("E", bound=Entity)
+DAY = 24 * 60
+StoryText = Annotated[str, Field(max_length=400)]
+
+
+class Story(Frozen):
+    """The player's own wishes for the tale. They change no number."""
+
+    backstory: StoryText = ""
+    goal: StoryText = ""
+    setting: StoryText = ""
+    tone: StoryText = ""
+    avoid: StoryText = ""
+
+
+class Content(Frozen):
+    """What a campaign is played from. It keeps its own copy, so later edits cannot reach it."""
+
+    rules: str
+    catalogue: Catalogue
+    adventure: Adventure
+    story: Story = Story()
+
+    @cached_property
+    def entities(self) -> dict[str, Entity]:
+        book, tale = self.catalogue, self.adventure
+        tables: list[Mapping[str, Entity]] = [
+            book.items, book.foes, book.recipes,
+            tale.places, tale.features, tale.people, tale.recipes, tale.quests,
+            {name: self._item(item) for name, item in tale.items.items()},
+        ]  # fmt: skip
+        return {key(type(each), each.id): each for table in tables for each in table.values()}
+
+    def _item(self, story: StoryItem) -> Item:
+        plain = Item(id=story.id, name=story.name, kind="stuff", small=True)
+        like = self.catalogue.items.get(story.like or "", plain)
+        own = story.model_dump(exclude={"like"}, exclude_none=True)
+        return like.model_copy(update=own | {"basis": "house"})
+
+
+class Game(Entity):
+    house: House = House()
+    began: int = 0
+    minutes: int = 0  # since midnight of the first day
+    party: tuple[Id, ...] = ()
+    companions: tuple[Id, ...] = ()
+    open_quests: tuple[Id, ...] = ()
+    closed_quests: tuple[tuple[Id, str], ...] = ()  # the latest few, and how each ended
+    manual_foes: bool = False  # a human Overseer plays everyone who is not a player
+    ended: str | None = None
+
+
+class Dice(Entity):
+    seed: str
+    open: int = 0  # how many have been rolled in each stream
+    secret: int = 0
+
+
+class Site(Entity):
+    """How things stand in a `Place`."""
+
+    exits: tuple[Exit, ...] = ()
+    characters: tuple[Id, ...] = ()
+    features: tuple[Id, ...] = ()
+    items: Pack = ()
+    caps: int = 0
+    snares: tuple[tuple[Id, Id], ...] = ()  # each trap set here, and who set it
+    visited: int | None = None  # the minute of the last arrival
+    facts: tuple[Id, ...] = ()
+
+
+class Fight(Entity):
+    """Its id is its place's."""
+
+    foes: tuple[Id, ...] = ()  # none once it is over
+    round: int = 0
+    queue: tuple[Id, ...] = ()  # who has yet to finish this round
+
+
+class Mark(Entity):
+    """A story flag, or, with a slash in its id, something the engine must not repeat."""
+
+    id: str
+    value: int = 0
+
+
+KINDS: dict[str, type[Entity]] = {
+    kind.__name__: kind
+    for kind in (
+        *(Game, Dice, Site, Fight, Mark, Character),
+        *(Place, Feature, Person, Quest, Item, Foe, Recipe),  # these can be made in play too
+    )
+}
+
+
+def key(kind: type[Entity], name: str) -> str:
+    return f"{kind.__name__}:{name}"
+
+
+class Entities(Protocol):
+    def get(self, key: str, /) -> Entity | None: ...
+
+
+@dataclass(frozen=True)
+class State:
+    rules: "RuleSet"
+    content: Content
+    saved: Entities  # may be read lazily from disk
+    fresh: dict[str, Entity]  # changed since then
+
+    def at(self, where: str) -> Entity | None:
+        return self.fresh.get(where) or self.saved.get(where) or self.content.entities.get(where)
+
+    def find(self, kind: type[E], name: str | None) -> E | None:
+        return cast(E | None, self.at(f"{kind.__name__}:{name}")) if name else None
+
+    def get(self, kind: type[E], name: str | None) -> E:
+        if (found := self.find(kind, name)) is None:
+            raise KeyError(key(kind, str(name)))
+        return found
+
+    @property
+    def game(self) -> Game:
+        return self.get(Game, "game")
+
+    @property
+    def house(self) -> House:
+        return self.game.house
+
+    @property
+    def day(self) -> int:
+        return self.game.minutes // DAY + 1
+
+    @property
+    def party(self) -> list[Character]:
+        return [self.character(name) for name in self.game.party]
+
+    def character(self, name: str) -> Character:
+        return self.get(Character, name)
+
+    def item(self, name: str) -> Item:
+        return self.get(Item, name)
+
+    def site(self, place: str | None) -> Site:
+        return self.get(Site, place)
+
+    def present(self, place: str | None) -> list[Character]:
+        return [self.character(name) for name in self.site(place).characters]
+
+    def hostiles(self, place: str | None) -> list[Character]:
+        return [each for each in self.present(place) if each.hostile]
+
+    def fight(self, place: str | None) -> Fight | None:
+        fight = self.find(Fight, place)
+        return fight if fight and fight.foes else None
+
+    def mark(self, name: str) -> int:
+        mark = self.find(Mark, name)
+        return mark.value if mark else 0
+
+
+def apply(state: State, event: Event) -> State:
+    """The state after an event. No rule runs here, so old events mean what they always did."""
+    changed = {at: patched(at, state.at(at), fields) for at, fields in event.changes.items()}
+    return replace(state, fresh=state.fresh | changed)
+
+
+def patched(where: str, entity: Entity | None, fields: dict[str, Any]) -> Entity:
+    kind = KINDS[where.partition(":")[0]]
+    return kind.model_validate((dump(entity) if entity else {}) | fields)
+
+
+def dump(entity: Entity) -> dict[str, Any]:
+    # Without defaults, a field added in a later release changes no stored hash.
+    return entity.model_dump(mode="json", exclude_defaults=True)
+
+
+def fingerprint(where: str, dumped: dict[str, Any]) -> int:
+    """A state's hash is the XOR of these, so a turn rehashes only what it touched."""
+    text = json.dumps([where, dumped], sort_keys=True)
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:16])

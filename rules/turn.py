@@ -1,0 +1,122 @@
+"""The draft in which one action is worked out. Thrown away on a refusal, it changes nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from rules.base import Entity, Named, Refused
+from rules.character import Character
+from rules.dice import Notation, face
+from rules.events import Event, Kind, Ref
+from rules.odds import Check, Modifier, Roll, ratio
+from rules.state import Dice, E, Mark, State, dump, key
+
+Subject = Named | Character | None
+
+
+@dataclass(frozen=True)
+class Turn(State):
+    actor: str = ""
+    entered: list[int] = field(default_factory=list)  # the actor's physical dice, used first
+    events: list[Event] = field(default_factory=list)
+    _changes: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def on(cls, state: State, actor: str = "", entered: Sequence[int] = ()) -> "Turn":
+        return cls(state.rules, state.content, state.saved, dict(state.fresh), actor, list(entered))
+
+    def add(self, entity: E) -> E:
+        where = key(type(entity), entity.id)
+        self.fresh[where] = entity
+        self._changes[where] = dump(entity)
+        return entity
+
+    def update(self, entity: E, **fields: object) -> E:
+        """Set fields on the latest version of an entity, and return the result."""
+        latest = self.get(type(entity), entity.id)
+        fields = {name: value for name, value in fields.items() if getattr(latest, name) != value}
+        if fields:
+            where = key(type(entity), entity.id)
+            self.fresh[where] = latest = latest.model_copy(update=fields)
+            patch = latest.model_dump(mode="json", include=set(fields))
+            self._changes.setdefault(where, {}).update(patch)
+        return latest
+
+    def put(self, blank: Entity, **fields: object) -> None:
+        """Update an entity, starting from `blank` if there is none yet."""
+        self.update(self.find(type(blank), blank.id) or self.add(blank), **fields)
+
+    def set_mark(self, name: str, value: int = 1) -> None:
+        self.put(Mark(id=name), value=value)
+
+    def first_time(self, name: str) -> bool:
+        if self.mark(name):
+            return False
+        self.set_mark(name)
+        return True
+
+    def emit(
+        self,
+        kind: Kind,
+        who: Subject = None,
+        whom: Subject = None,
+        what: Subject = None,
+        **facts: Any,
+    ) -> None:
+        """Record an event, with every change made since the last one."""
+        changes = dict(self._changes)
+        self._changes.clear()
+        self.events.append(
+            Event(
+                kind=kind, who=_ref(who), whom=_ref(whom), what=_ref(what), changes=changes, **facts
+            )
+        )
+
+    def close(self) -> State:
+        if self._changes:
+            self.emit("changed")
+        return State(self.rules, self.content, self.saved, self.fresh)
+
+    def roll(self, who: Character, check: Check, *, secret: bool = False) -> Roll:
+        count, sides, _ = Notation.parse(check.dice)
+        dice = [self._die(who, sides, secret) for _ in range(0 if check.waived else count)]
+        natural = sum(pips for pips, _ in dice)
+        roll = Roll(
+            check=check,
+            faces=tuple(pips for pips, _ in dice),
+            numbers=tuple(number for _, number in dice),
+            total=natural + check.bonus,
+            passed=check.passes(natural),
+            chance=ratio(check.chance) if check.needs else None,
+        )
+        self.emit("roll", who, roll=roll, secret=secret)
+        return roll
+
+    def total(self, who: Character, name: str, dice: str, rule: str, *added: Modifier) -> int:
+        """Roll damage, healing or on a table. A flat figure needs no roll."""
+        check = Check(name=name, dice=dice, rule=rule, modifiers=added)
+        return self.roll(who, check).total if Notation.parse(dice).dice else check.bonus
+
+    def _die(self, who: Character, sides: int, secret: bool) -> tuple[int, int | None]:
+        if self.entered and who.id == self.actor and not secret:
+            if not 1 <= (pips := self.entered.pop(0)) <= sides:
+                raise Refused("bad-die", f"A d{sides} cannot show {pips}.")
+            return pips, None
+        dice, stream = self.get(Dice, "dice"), "secret" if secret else "open"
+        number: int = getattr(dice, stream) + 1
+        self.update(dice, **{stream: number})
+        return face(dice.seed, stream, number, sides), number
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An action that has been found legal. Only `run` rolls dice or changes anything."""
+
+    label: str
+    run: Callable[[Turn], object]
+    check: Check | None = None
+    stakes: str = ""  # what a player should see, and agree to, first
+
+
+def _ref(subject: Subject) -> Ref | None:
+    return Ref(id=subject.id, name=subject.name) if subject else None

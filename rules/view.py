@@ -1,0 +1,271 @@
+"""The only way out of the engine. What a player has not found is in nothing built from here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rules import scene
+from rules.base import Named
+from rules.catalogue import Item
+from rules.character import Build, Character, Pack
+from rules.events import Event
+from rules.options import options
+from rules.state import State
+from rules.world import conditions as asks
+from rules.world.adventure import Exit, Feature, Person, Place, Quest, Way
+from rules.world.clock import time_of_day
+from rules.world.crafting import parts_for, recipes, tally
+from rules.world.fight import may_act
+from rules.world.gear import at_hand
+from rules.world.inventing import describe
+from rules.world.obstacles import ways
+from rules.world.packs import in_use
+from rules.world.people import asked, topics
+from rules.world.trade import buying_price, is_trader, margin_with
+from rules.world.travel import routes
+
+
+def view(state: State, name: str) -> scene.View:
+    who, skirmish = state.character(name), None
+    if fight := state.fight(who.place):
+        skirmish = scene.Skirmish(
+            round=fight.round,
+            actions_left=state.rules.actions_left(who),
+            position=who.position,
+            to_act=tuple(may_act(state, fight)),
+        )
+    return scene.View(
+        title=state.content.adventure.title,
+        rules=state.rules.NAME,
+        clock=time_of_day(state.game.minutes),
+        ended=state.game.ended,
+        place=_location(state, who),
+        sheet=sheet(state, who),
+        fight=skirmish,
+        talking_to=who.talking_to,
+        at_hand=tuple(_goods(state, item) for item in at_hand(state, who)),
+        quests=_errands(state, who),
+        options=tuple(options(state, who)),
+    )
+
+
+def visible(events: Iterable[Event]) -> list[Event]:
+    """Events as players may see them: nothing secret, and none of the state they changed."""
+    shown = (event for event in events if not event.secret and event.kind != "changed")
+    return [event.model_copy(update={"changes": {}}) for event in shown]
+
+
+def sheet(state: State, who: Character) -> scene.Sheet:
+    return scene.Sheet(
+        derived=state.rules.derived(who, state.house),
+        conditions=_conditions(who),
+        weapon=state.item(who.weapon).name,
+        armour=state.item(who.armour).name if who.armour else None,
+        inventory=_stacks(state, who.pack, who),
+        **{name: getattr(who, name) for name in _COPIED},
+    )
+
+
+def known_map(state: State, name: str) -> list[scene.Waypoint]:
+    """The places found, and those seen from them, nearest first."""
+    who = state.character(name)
+    known = routes(state, who, passable=False)
+    waypoints = []
+    for place in known:
+        visited = state.site(place).visited is not None
+        ways_out = asks.exits(state, who, place) if visited else []
+        waypoints.append(
+            scene.Waypoint(
+                **_named(state.get(Place, place), text=""),
+                visited=visited,
+                here=place == who.place,
+                exits=tuple((each.to, each.direction) for each in ways_out if each.to in known),
+            )
+        )
+    return waypoints
+
+
+def blueprints(state: State) -> list[scene.Blueprint]:
+    return [
+        scene.Blueprint(
+            **_named(state.item(recipe.id), text=describe(state, state.item(recipe.id))),
+            parts=tally(state, parts_for(state, recipe)),
+            bench=recipe.bench if state.rules.work(recipe.grade).bench else None,
+            task=recipe.task,
+            grade=recipe.grade,
+        )
+        for recipe in recipes(state)
+    ]
+
+
+def written_down(state: State, name: str) -> Build:
+    """A character as a file for another adventure. Story items and inventions stay behind."""
+    who, book = state.character(name), state.content.catalogue.items
+    kept = [stack for stack in who.pack if stack.item in book]
+    return Build(
+        rules=state.rules.NAME,
+        weapon=who.weapon if who.weapon in book else "fists",
+        armour=who.armour if who.armour in book else None,
+        items=tuple(stack.item for stack in kept for _ in range(stack.count)),
+        wear={stack.item: stack.wear for stack in kept if stack.wear},
+        **who.model_dump(
+            include={"name", "background", "origin", "xp", "picks", "stats", "skills", "caps"}
+        ),
+    )
+
+
+_COPIED = (
+    "id", "name", "background", "hp", "max_hp", "xp", "level", "picks", "caps", "stats", "skills",
+)  # fmt: skip
+
+
+def _named(thing: Named, **instead: str) -> dict[str, Any]:
+    return {
+        "id": thing.id,
+        "name": thing.name,
+        "aliases": thing.aliases,
+        "text": thing.text,
+    } | instead
+
+
+def _location(state: State, who: Character) -> scene.Location:
+    place, site = state.get(Place, who.place), state.site(who.place)
+    company = [each for each in state.present(who.place) if each.id != who.id]
+    company.sort(key=lambda each: (each.dead, abs(each.position - who.position)))
+    return scene.Location(
+        **_named(place, text=" ".join([place.text, *asks.passages(state, who, place.passages)])),
+        benches=place.benches,
+        exits=tuple(_route(state, who, each) for each in asks.exits(state, who, who.place)),
+        features=tuple(_fixture(state, who, each) for each in asks.features(state, who)),
+        people=tuple(_figure(state, who, each) for each in company),
+        items=_stacks(state, site.items),
+        caps=site.caps,
+        salvage=bool(place.salvage),
+        wild=bool(place.wild),
+    )
+
+
+def _route(state: State, who: Character, way_out: Exit) -> scene.Route:
+    barriers = asks.blockers(state, who.place, way_out)
+    return scene.Route(
+        **_named(state.get(Place, way_out.to), text=""),
+        direction=way_out.direction,
+        visited=state.site(way_out.to).visited is not None,
+        back=way_out.to == who.came_from,
+        barred_by=tuple(
+            "something"
+            if isinstance(each, Feature) and not asks.is_seen(state, each)
+            else each.name
+            for each in barriers
+        ),
+    )
+
+
+def _choice(way: Way) -> scene.Choice:
+    return scene.Choice(id=way.id, label=way.label, words=way.words, task=way.task, needs=way.needs)
+
+
+def _fixture(state: State, who: Character, feature: Feature) -> scene.Fixture:
+    opened = asks.is_open(state, feature.id)
+    return scene.Fixture(
+        **_named(feature, text=(opened and feature.opened_text) or feature.text),
+        opened=opened,
+        ways=tuple(map(_choice, ways(state, who, feature))),
+    )
+
+
+def _figure(state: State, who: Character, other: Character) -> scene.Figure:
+    distance = abs(other.position - who.position)
+    figure = scene.Figure(
+        **other.model_dump(
+            include={"id", "name", "nature", "player", "attitude", "dead", "hp", "max_hp", "met"}
+        ),
+        companion=other.follows is not None,
+        hostile=other.hostile,
+        conditions=_conditions(other),
+        weapon=state.item(other.weapon).name,
+        position=other.position,
+        distance=distance,
+        range=state.rules.describe_distance(distance),
+    )
+    if not (person := state.find(Person, other.id)):
+        return figure
+    known = _named(person) | {"pronoun": person.pronoun}
+    if other.standing:
+        known |= _company(state, who, other, person)
+    return figure.model_copy(update=known)
+
+
+def _company(state: State, who: Character, body: Character, person: Person) -> dict[str, Any]:
+    story = ""
+    if secret := person.secret:
+        story = secret.truth if body.unmasked else f"{secret.cover} {secret.tell}"
+    margin = margin_with(state, body)
+    wares = _stacks(state, body.stock) if is_trader(state, body) else ()
+    return {
+        "voice": person.voice,
+        "wants": person.wants,
+        "story": story,
+        "gambles": bool(person.gambles),
+        "ways": tuple(map(_choice, ways(state, who, person))),
+        "topics": tuple(
+            scene.Choice(id=t.id, label=t.label, words=t.words, asked=asked(state, person, t))
+            for t in topics(state, who, person)
+        ),
+        "wares": tuple(
+            each.model_copy(update={"price": buying_price(state.item(each.id), margin)})
+            for each in wares
+        ),
+    }
+
+
+def _conditions(who: Character) -> tuple[str, ...]:
+    bleeding = sum(rate for rate, _ in who.bleeding)
+    flags = {
+        "dead": who.dead,
+        "knocked out": who.knocked_out,
+        f"bleeding {bleeding}": bleeding,
+        "in cover": who.in_cover,
+        "fleeing": who.fleeing,
+        "hidden": who.hidden,
+        "dazed": who.dazed,
+        "has not seen you": who.hostile and not who.alerted,
+    }
+    limbs = [] if who.dead else [f"{limb.replace('-', ' ')} crippled" for limb in who.crippled]
+    return (*(name for name, holds in flags.items() if holds), *limbs)
+
+
+def _goods(state: State, item: Item, **facts: Any) -> scene.Goods:
+    numbers = describe(state, item)
+    return scene.Goods(**_named(item), kind=item.kind, task=item.task, numbers=numbers, **facts)
+
+
+def _stacks(state: State, pack: Pack, owner: Character | None = None) -> tuple[scene.Goods, ...]:
+    goods = []
+    for stack in pack:
+        item = state.item(stack.item)
+        held = in_use(pack, item) if owner and item.id in (owner.weapon, owner.armour) else None
+        goods.append(
+            _goods(
+                state,
+                item,
+                count=stack.count,
+                strikes=item.strikes,
+                strikes_left=item.strikes - stack.wear,
+                in_use=held is not None and held.wear == stack.wear,
+            )
+        )
+    return tuple(goods)
+
+
+def _errands(state: State, who: Character) -> tuple[scene.Errand, ...]:
+    errands = []
+    for name, status in (
+        *((name, "open") for name in state.game.open_quests),
+        *state.game.closed_quests,
+    ):
+        quest = state.get(Quest, name)
+        leads = asks.passages(state, who, quest.passages) if status == "open" else []
+        errands.append(
+            scene.Errand(**_named(quest, text=" ".join([quest.text, *leads])), status=status)
+        )
+    return tuple(errands)

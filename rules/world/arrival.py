@@ -1,0 +1,45 @@
+"""Walking into a place."""
+
+from rules.character import Character
+from rules.odds import Challenge
+from rules.state import DAY
+from rules.turn import Turn
+from rules.world.adventure import Feature, Place
+from rules.world.conditions import is_seen, passages
+from rules.world.populate import relocate
+
+
+def arrive(t: Turn, who: Character, where: str, *, passing: bool = False) -> None:
+    place, site = t.get(Place, where), t.site(where)
+    if site.visited is not None and t.game.minutes - site.visited >= DAY:
+        for each in t.present(where):
+            if each.standing and not each.ally:
+                t.update(each, hp=each.max_hp)
+    if who.place != where:
+        who = relocate(t, who, where)
+    for name in t.game.companions:
+        if t.character(name).follows == who.id:
+            relocate(t, t.character(name), where)
+    who = t.update(who, surfaced=who.surfaced or not place.vault)
+    first = site.visited is None
+    text = [place.text if first else place.again, *passages(t, who, place.passages)]
+    t.update(site, visited=t.game.minutes)
+    detail = "first" if first else "passing" if passing else "again"
+    t.emit("arrived", who, what=place, detail=detail, text=" ".join(filter(None, text)))
+    if first:
+        _watch_for_traps(t, who)
+
+
+def reveal(t: Turn, feature: Feature) -> None:
+    if not is_seen(t, feature):
+        t.set_mark(f"seen/{feature.id}")
+        t.emit("revealed", what=feature, text=feature.text)
+
+
+def _watch_for_traps(t: Turn, who: Character) -> None:
+    for name in t.site(who.place).features:
+        feature = t.get(Feature, name)
+        if feature.trap and feature.hidden == "search":
+            check = t.rules.check(who, Challenge(task="notice"), t.house)
+            if t.roll(who, check, secret=True).passed:
+                reveal(t, feature)

@@ -1,0 +1,25 @@
+"""Time passing, and the healing that comes with it."""
+
+from rules.state import DAY
+from rules.turn import Turn
+from rules.world.harm import heal
+
+NIGHT = 6 * 60  # the shortest rest that counts as a night's sleep
+
+
+def pass_time(t: Turn, minutes: int, *, resting: bool = False) -> None:
+    before = t.game.minutes
+    now = t.update(t.game, minutes=before + minutes).minutes
+    midnights = now // DAY - before // DAY
+    slept = (minutes + DAY - NIGHT) // DAY if resting else 0
+    for name in (*t.game.party, *t.game.companions):
+        who = t.character(name)
+        if who.standing:
+            heal(t, who, t.rules.recovery(who, midnights, slept), "rest")
+            for limb in [limb for limb, mends in who.crippled.items() if mends <= now]:
+                who = t.update(who, crippled={k: v for k, v in who.crippled.items() if k != limb})
+                t.emit("mended", whom=who, detail=limb)
+
+
+def time_of_day(minutes: int) -> str:
+    return f"Day {minutes // DAY + 1}, {minutes % DAY // 60:02}:{minutes % 60:02}"

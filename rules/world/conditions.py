@@ -1,0 +1,67 @@
+"""Questions that an adventure asks about the game."""
+
+from collections.abc import Iterable
+
+from rules.character import Character
+from rules.state import State
+from rules.world.adventure import Condition, Exit, Feature, Passage
+from rules.world.packs import count
+
+
+def holds(state: State, who: Character, when: Condition) -> bool:
+    return (
+        all(map(state.mark, when.flags))
+        and (not when.any_flag or any(map(state.mark, when.any_flag)))
+        and not any(map(state.mark, when.not_flags))
+        and all(count(who.pack, item) >= when.has.count(item) for item in when.has)
+        and not any(count(who.pack, item) for item in when.lacks)
+        and who.caps >= when.caps
+        and (not when.at or who.place in when.at)
+        and all(state.site(place).visited is not None for place in when.visited)
+        and all(is_open(state, name) for name in when.opened)
+        and not any(is_open(state, name) for name in when.not_opened)
+        and not any(state.character(name).dead for name in when.alive)
+        and all(state.character(name).dead for name in when.dead)
+        and all(state.character(name).follows for name in when.with_you)
+        and (not when.after_hours or state.game.minutes - state.game.began >= when.after_hours * 60)
+    )
+
+
+def passages(state: State, who: Character, candidates: Iterable[Passage]) -> list[str]:
+    return [passage.text for passage in candidates if holds(state, who, passage.when)]
+
+
+def is_open(state: State, name: str) -> bool:
+    """Whether a feature has been opened, or a person is out of the way by any means."""
+    if person := state.find(Character, name):
+        return person.aside or person.ally or not person.standing
+    return bool(state.mark(f"opened/{name}"))
+
+
+def is_seen(state: State, feature: Feature) -> bool:
+    return not feature.hidden or bool(state.mark(f"seen/{feature.id}"))
+
+
+def features(state: State, who: Character) -> list[Feature]:
+    here = (state.get(Feature, name) for name in state.site(who.place).features)
+    return [feature for feature in here if is_seen(state, feature)]
+
+
+def exits(state: State, who: Character, place: str | None) -> list[Exit]:
+    return [way for way in state.site(place).exits if holds(state, who, way.when)]
+
+
+def blockers(state: State, place: str | None, way_out: Exit) -> list[Feature | Character]:
+    """What bars an exit. A trap does not: it springs. A person bars it only while there."""
+    closed = (name for name in way_out.blocked_by if not is_open(state, name))
+    things = (state.find(Character, name) or state.get(Feature, name) for name in closed)
+    return [
+        thing
+        for thing in things
+        if (thing.place == place if isinstance(thing, Character) else not thing.trap)
+    ]
+
+
+def traps(state: State, way_out: Exit) -> list[Feature]:
+    things = (state.find(Feature, name) for name in way_out.blocked_by)
+    return [each for each in things if each and each.trap and not is_open(state, each.id)]

@@ -1,0 +1,105 @@
+"""Making and mending things."""
+
+from collections import Counter
+from itertools import cycle, islice
+
+from rules.actions import Craft, Repair
+from rules.base import Refused
+from rules.catalogue import Item, Recipe
+from rules.character import Character, Stack
+from rules.odds import Challenge
+from rules.state import State
+from rules.turn import Plan, Turn
+from rules.world.adventure import Place
+from rules.world.clock import pass_time
+from rules.world.fight import require_peace
+from rules.world.inventing import describe, invent
+from rules.world.names import listed, matches, pick, sentence, the
+from rules.world.obstacles import skill_check
+from rules.world.packs import added, carried, count, gain, lose, some, without
+
+SCRAP = "scrap-metal"
+REPAIR_MINUTES = 30
+
+
+def recipes(state: State) -> list[Recipe]:
+    return list((state.content.catalogue.recipes | state.content.adventure.recipes).values())
+
+
+def parts_for(state: State, recipe: Recipe) -> list[str]:
+    return list(islice(cycle(recipe.parts), state.rules.work(recipe.grade).parts))
+
+
+def tally(state: State, parts: list[str]) -> str:
+    named = ((state.item(part).name, n) for part, n in Counter(parts).items())
+    return listed(f"{name} x{n}" if n > 1 else name for name, n in named)
+
+
+def plan_craft(state: State, who: Character, action: Craft) -> Plan:
+    require_peace(state, who)
+    book = {recipe.id: recipe for recipe in recipes(state)}
+    known = [state.item(name) for name in book]
+    if not action.parts or (matches(action.item, known) and not action.kind):
+        unknown = f"You know no recipe for {action.item}. To invent one, say what it is made from."
+        item = pick(action.item, known, "no-recipe", unknown)
+        parts = parts_for(state, book[item.id])
+        if not action.parts or not _lacking(who, parts):
+            return _plan_work(state, who, item, book[item.id], parts)
+    item, recipe = invent(state, who, action)
+    stakes = (
+        f"{sentence(item.name)}: {describe(state, item)}. Uses {tally(state, list(recipe.parts))}."
+    )
+    plan = _plan_work(state, who, item, recipe, list(recipe.parts))
+    return Plan(plan.label, plan.run, plan.check, stakes)
+
+
+def plan_repair(state: State, who: Character, action: Repair) -> Plan:
+    require_peace(state, who)
+    item = carried(state, who, action.item)
+    (worn,) = some(who.pack, item.id, 1)
+    if not worn.wear:
+        raise Refused("not-worn", sentence(f"{the(item.name)} needs no repair."))
+    if not item.repairable:
+        raise Refused("beyond-repair", sentence(f"{the(item.name)} cannot be repaired."))
+    if not count(who.pack, SCRAP):
+        raise Refused("needs-item", f"You need {state.item(SCRAP).name} for that.")
+    check = skill_check(state, who, Challenge(task="repair"))
+
+    def run(t: Turn) -> None:
+        passed = t.roll(who, check).passed
+        restored = min(worn.wear, t.rules.strikes_repaired(who, item)) if passed else 0
+        mended = Stack(item=item.id, wear=worn.wear - restored)
+        t.update(who, pack=added(without(who.pack, worn), mended))
+        t.emit("repaired", who, what=item, task="repair", passed=passed, amount=restored)
+        lose(t, who, SCRAP, "used")
+        pass_time(t, REPAIR_MINUTES)
+
+    return Plan(f"Repair {the(item.name)}", run, check)
+
+
+def _lacking(who: Character, parts: list[str]) -> list[str]:
+    return list((Counter(parts) - Counter({p: count(who.pack, p) for p in parts})).elements())
+
+
+def _plan_work(state: State, who: Character, item: Item, recipe: Recipe, parts: list[str]) -> Plan:
+    work = state.rules.work(recipe.grade)
+    if lacking := _lacking(who, parts):
+        raise Refused("needs-item", f"To make {the(item.name)} you lack {tally(state, lacking)}.")
+    if work.bench and recipe.bench not in state.get(Place, who.place).benches:
+        raise Refused("no-bench", f"You need a {recipe.bench} to make {the(item.name)}.")
+    challenge = Challenge(task=recipe.task, grade=recipe.grade, purpose="craft")
+    check = skill_check(state, who, challenge)
+
+    def run(t: Turn) -> None:
+        passed = t.roll(who, check).passed
+        known = t.find(Item, item.id)
+        t.emit("crafted", who, what=item, task=recipe.task, passed=passed)
+        for part, n in Counter(parts if passed else parts[: work.spoiled]).items():
+            lose(t, who, part, "used" if passed else "spoiled", n)
+        if passed:
+            gain(t, who, (Stack(item=(known or t.add(item)).id),), "crafted")
+            if t.first_time(f"crafted/{recipe.id}"):
+                t.rules.reward(t, who, "check")
+        pass_time(t, work.minutes)
+
+    return Plan(f"Make {the(item.name)} from {tally(state, parts)}", run, check)

@@ -1,0 +1,52 @@
+"""Resting and training."""
+
+from rules.actions import Improve, Rest
+from rules.base import Refused
+from rules.character import Character
+from rules.state import DAY, State
+from rules.turn import Plan, Turn
+from rules.world.clock import NIGHT, pass_time
+from rules.world.fight import require_peace
+from rules.world.names import pick
+from rules.world.people import Handle
+
+MORNING = 7 * 60
+
+
+def plan_rest(state: State, who: Character, action: Rest) -> Plan:
+    require_peace(state, who)
+    if who.bleeding:
+        raise Refused("bleeding", "You would not wake up. Stop the bleeding first.")
+    now = state.game.minutes
+    minutes = action.hours * 60 if action.hours else (MORNING - now - NIGHT) % DAY + NIGHT
+
+    def run(t: Turn) -> None:
+        t.update(who, talking_to=None)
+        t.emit("waited", who, amount=minutes, detail="sleep" if minutes >= NIGHT else "rest")
+        pass_time(t, minutes, resting=True)
+
+    hours = round(minutes / 60)
+    return Plan(f"Rest for {hours} h" if action.hours else f"Rest until morning ({hours} h)", run)
+
+
+def plan_improve(state: State, who: Character, action: Improve) -> Plan:
+    require_peace(state, who)
+    offers = {each.name: each for each in state.rules.improvements(who)}
+    handles = [Handle(name, name.replace("-", " "), ()) for name in offers]
+    offer = offers[pick(action.skill, handles, "no-skill", "You cannot improve that.").id]
+    if offer.problem:
+        raise Refused("not-eligible", offer.problem)
+    if offer.cost > who.picks:
+        raise Refused("no-picks", f"That costs {offer.cost}, and you have {who.picks} to spend.")
+    # Before setting out, the training is taken to have happened already.
+    minutes = offer.minutes if state.game.minutes > state.game.began else 0
+
+    def run(t: Turn) -> None:
+        t.rules.improve(t, t.update(who, picks=who.picks - offer.cost), offer)
+        t.emit("improved", who, amount=offer.value, detail=offer.name)
+        if minutes:
+            t.emit("waited", who, amount=minutes, detail="delay")
+            pass_time(t, minutes, resting=True)
+
+    takes = f" ({minutes // DAY} days)" if minutes else ""
+    return Plan(f"Train {offer.name.replace('-', ' ')} to {offer.value}{takes}", run)

@@ -1,0 +1,75 @@
+"""Losing and regaining hit points, and what happens at zero."""
+
+from rules.base import Hazard
+from rules.character import Character
+from rules.turn import Turn
+from rules.world.packs import spill
+
+
+def hurt(t: Turn, who: Character, damage: int, how: str) -> None:
+    who = t.character(who.id)
+    if who.dead or damage <= 0:
+        return
+    who = t.update(who, hp=max(0, who.hp - damage), treated=False)
+    t.emit("hurt", whom=who, amount=damage, left=who.hp, detail=how)
+    if not who.hp:
+        fall(t, who)
+
+
+def endanger(t: Turn, who: Character, hazard: Hazard) -> None:
+    hurt(t, who, t.rules.hazard(t, who, hazard), "hazard")
+
+
+def heal(t: Turn, who: Character, points: int, how: str) -> None:
+    who = t.character(who.id)
+    if not who.dead and (points := min(points, who.max_hp - who.hp)) > 0:
+        t.update(who, hp=who.hp + points)
+        t.emit("healed", whom=who, amount=points, left=who.hp + points, detail=how)
+
+
+def stanch(t: Turn, who: Character) -> None:
+    if t.character(who.id).bleeding:
+        t.update(who, bleeding=())
+        t.emit("stanched", whom=who)
+
+
+def fall(t: Turn, who: Character) -> None:
+    if who.player and (t.house.death == "left-for-dead" or t.rules.survives(t, who)):
+        knock_out(t, t.update(who, hp=0, bleeding=()))
+    else:
+        kill(t, who)
+
+
+def knock_out(t: Turn, who: Character) -> None:
+    who = t.character(who.id)
+    if who.standing:
+        t.update(who, knocked_out=True)
+        t.emit("knocked-out", whom=who)
+        if who.hostile:
+            defeat(t, who)
+
+
+def kill(t: Turn, who: Character) -> None:
+    who = t.character(who.id)
+    if who.dead:
+        return
+    dismiss(t, who)
+    t.update(who, hp=0, dead=True, knocked_out=False, bleeding=(), fleeing=False)
+    if who.place and not who.player:
+        spill(t, who)
+    t.emit("died", whom=who)
+    if who.hostile:
+        defeat(t, who)
+
+
+def dismiss(t: Turn, who: Character) -> None:
+    t.update(who, follows=None)
+    t.update(t.game, companions=tuple(name for name in t.game.companions if name != who.id))
+
+
+def defeat(t: Turn, foe: Character) -> None:
+    """A foe is worth the same killed, routed or talked down, and only once."""
+    if foe.place and t.first_time(f"defeated/{foe.id}"):
+        for each in t.present(foe.place):
+            if each.player and not each.dead:
+                t.rules.reward(t, each, foe.threat)

@@ -1,0 +1,108 @@
+"""What characters carry. Every item and cap that changes hands goes through here."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from rules.catalogue import Item
+from rules.character import Character, Pack, Stack
+from rules.state import State
+from rules.turn import Turn
+from rules.world.names import pick
+
+BARE_HANDS = "fists"
+
+
+def packed(items: Iterable[str]) -> Pack:
+    return tuple(Stack(item=item, count=n) for item, n in Counter(items).items())
+
+
+def count(pack: Pack, item: str) -> int:
+    return sum(stack.count for stack in pack if stack.item == item)
+
+
+def added(pack: Pack, *more: Stack) -> Pack:
+    counts: Counter[tuple[str, int]] = Counter()
+    for stack in (*pack, *more):
+        counts[stack.item, stack.wear] += stack.count
+    return tuple(Stack(item=item, wear=wear, count=n) for (item, wear), n in counts.items())
+
+
+def without(pack: Pack, *gone: Stack) -> Pack:
+    counts = Counter({(stack.item, stack.wear): stack.count for stack in pack})
+    counts.subtract({(stack.item, stack.wear): stack.count for stack in gone})
+    return tuple(Stack(item=item, wear=wear, count=n) for (item, wear), n in counts.items() if n)
+
+
+def some(pack: Pack, item: str, wanted: int) -> Pack:
+    """That many of an item, the most worn first."""
+    taken = []
+    for stack in sorted((s for s in pack if s.item == item), key=lambda s: -s.wear):
+        if n := min(wanted, stack.count):
+            taken.append(stack.model_copy(update={"count": n}))
+            wanted -= n
+    return tuple(taken)
+
+
+def in_use(pack: Pack, item: Item) -> Stack | None:
+    """The one that would be wielded or worn: the most worn that is not yet broken."""
+    whole = tuple(s for s in pack if not item.strikes or s.wear < item.strikes)
+    return next(iter(some(whole, item.id, 1)), None)
+
+
+def kinds(state: State, pack: Pack) -> list[Item]:
+    return [state.item(name) for name in dict.fromkeys(stack.item for stack in pack)]
+
+
+def carried(state: State, who: Character, name: str, also: Iterable[Item] = ()) -> Item:
+    missing = f"You go through your pack twice, and there is no {name or 'such thing'} in it."
+    return pick(name, [*kinds(state, who.pack), *also], "not-carried", missing)
+
+
+def gain(t: Turn, who: Character, stacks: Pack, how: str) -> None:
+    for stack in stacks:
+        t.update(who, pack=added(t.character(who.id).pack, stack))
+        t.emit("gained", who, what=t.item(stack.item), amount=stack.count, detail=how)
+
+
+def lose(t: Turn, who: Character, item: str, how: str, wanted: int = 1) -> Pack:
+    pack = t.character(who.id).pack
+    if gone := some(pack, item, wanted):
+        _put_away(t, t.update(who, pack=without(pack, *gone)))
+        t.emit("lost", who, what=t.item(item), amount=count(gone, item), detail=how)
+    return gone
+
+
+def pay(t: Turn, who: Character, caps: int, why: str) -> None:
+    """Add caps, or take away as many as they have."""
+    had = t.character(who.id).caps
+    if caps := max(caps, -had):
+        t.update(who, caps=had + caps)
+        t.emit("caps", who, amount=caps, left=had + caps, detail=why)
+
+
+def strike(t: Turn, who: Character, item: Item) -> None:
+    """One strike of wear. The last one breaks it."""
+    pack = t.character(who.id).pack
+    if not item.strikes or not (stack := in_use(pack, item)):
+        return
+    worn = stack.model_copy(update={"wear": stack.wear + 1})
+    _put_away(t, t.update(who, pack=added(without(pack, stack), worn)))
+    if left := item.strikes - worn.wear:
+        t.emit("worn", who, what=item, left=left)
+    else:
+        t.emit("broke", who, what=item)
+
+
+def spill(t: Turn, who: Character) -> None:
+    """Everything they have lands on the ground."""
+    who, site = t.character(who.id), t.site(who.place)
+    t.update(site, items=added(site.items, *who.pack, *who.stock), caps=site.caps + who.caps)
+    _put_away(t, t.update(who, pack=(), stock=(), caps=0))
+
+
+def _put_away(t: Turn, who: Character) -> None:
+    weapon = t.item(who.weapon)
+    if not weapon.innate and not in_use(who.pack, weapon):
+        t.update(who, weapon=BARE_HANDS)
+    if who.armour and not (worn := t.item(who.armour)).innate and not in_use(who.pack, worn):
+        t.update(who, armour=None)

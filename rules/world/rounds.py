@@ -1,0 +1,129 @@
+"""Running a fight on, until a player must choose or it is over."""
+
+from collections.abc import Callable
+
+from rules.actions import Action
+from rules.character import Character
+from rules.ruleset import Blow
+from rules.state import Fight, State
+from rules.turn import Plan, Turn
+from rules.world.arrival import arrive
+from rules.world.attacks import strike_home
+from rules.world.clock import pass_time
+from rules.world.fight import may_act, next_round
+from rules.world.harm import defeat, stanch
+from rules.world.manoeuvres import hold
+from rules.world.packs import pay, spill
+from rules.world.populate import relocate, stand_down
+from rules.world.tactics import choose
+
+Planner = Callable[[State, Character, Action], Plan]
+HOUR = 60
+
+
+def run_fight(t: Turn, place: str, plan: Planner) -> None:
+    while fight := t.fight(place):
+        if outcome := _outcome(t, fight):
+            return _finish(t, fight, outcome)
+        queue = tuple(name for name in fight.queue if _fighting(t.character(name), place))
+        if not (fight := t.update(fight, queue=queue)).queue:
+            next_round(t, place)
+            continue
+        ready = [t.character(name) for name in may_act(t, fight)]
+        who = next((each for each in ready if each.fleeing or each.dazed), ready[0])
+        if who.fleeing:
+            _get_away(t, who)
+        elif who.dazed:
+            hold(t, t.update(who, dazed=False), "dazed")
+        elif who.hostile and _spring_snare(t, who):
+            continue
+        elif who.player or t.game.manual_foes:
+            return None
+        else:
+            plan(t, who, choose(t, who)).run(t)
+    return None
+
+
+def come_round(t: Turn, who: Character, how: str) -> None:
+    t.emit("woke", whom=t.update(who, knocked_out=False, hp=max(1, who.hp)), detail=how)
+
+
+def _fighting(who: Character, place: str) -> bool:
+    return who.place == place and who.standing and (who.ally or who.hostile)
+
+
+def _outcome(state: State, fight: Fight) -> str:
+    players = [each for each in state.present(fight.id) if each.player]
+    if not state.hostiles(fight.id):
+        foes = map(state.character, fight.foes)
+        return "truce" if any(f.standing and f.place == fight.id for f in foes) else "won"
+    if any(each.standing for each in players):
+        return ""
+    return "lost" if players else "escaped"
+
+
+def _spring_snare(t: Turn, foe: Character) -> bool:
+    """A fuse goes off as soon as a foe's turn comes. Any other trap waits for one to move."""
+    site = t.site(foe.place)
+    moved = "move" in foe.spent or foe.position < t.rules.span(1)
+    for n, (name, setter) in enumerate(site.snares):
+        if (trap := t.item(name)).fuse or moved:
+            t.update(site, snares=site.snares[:n] + site.snares[n + 1 :])
+            t.emit("sprung", whom=foe, what=trap)
+            strike_home(t, Blow(t.character(setter), foe, trap), None)
+            return True
+    return False
+
+
+def _get_away(t: Turn, who: Character) -> None:
+    t.emit("fled", who)
+    if who.player:
+        _bind_wounds(t, who)
+        arrive(t, who, str(who.came_from))
+    else:
+        defeat(t, who)
+        relocate(t, t.update(who, aside=True, bleeding=()), None)
+
+
+def _bind_wounds(t: Turn, who: Character) -> None:
+    """Ordinary bleeding is tied off once there is time. A player's heavy bleeding needs aid."""
+    heavy = tuple(wound for wound in who.bleeding if wound[1] and who.player)
+    if heavy or not who.ally:
+        t.update(who, bleeding=heavy)
+    else:
+        stanch(t, who)
+
+
+def _finish(t: Turn, fight: Fight, outcome: str) -> None:
+    t.update(fight, foes=(), queue=())
+    t.emit("fight-ended", detail=outcome)
+    for each in t.present(fight.id):
+        if not each.dead:
+            _bind_wounds(t, stand_down(t, t.update(each, dazed=False, hidden=False)))
+    for each in t.present(fight.id):
+        if not each.knocked_out:
+            continue
+        if outcome == "lost" and each.player:
+            _rob(t, each)
+        elif each.ally or outcome == "lost":
+            come_round(t, each, "helped")
+        else:
+            spill(t, each)
+            come_round(t, t.update(each, attitude="wary", aside=True), "beaten")
+            if each.nature != "person":
+                relocate(t, each, None)
+
+
+def _rob(t: Turn, who: Character) -> None:
+    """Left for dead: they lose their caps, but nothing that the story may need."""
+    victor = t.hostiles(who.place)[0]
+    t.update(victor, caps=victor.caps + who.caps)
+    pass_time(t, HOUR)
+    come_round(t, t.update(who, bleeding=()), "robbed")
+    pay(t, who, -who.caps, "robbed")
+    routes = [who.came_from, *(way.to for way in t.site(who.place).exits)]
+    if refuge := next((place for place in routes if place and not t.hostiles(place)), None):
+        arrive(t, t.character(who.id), refuge)
+    else:
+        for foe in t.hostiles(who.place):  # nowhere to be dumped: they lose interest
+            t.update(foe, alerted=False)
