@@ -15,7 +15,7 @@ class Item(Named):
     basis: Basis = "house"
     caps: int = 0  # list price; nobody buys what has none
     grade: Grade = 1
-    task: Task | None = None  # what using it rolls
+    task: Task | None = None  # what using it rolls; for stuff, what it is a good tool for
     innate: bool = False  # never carried: fists, fangs, a torn sleeve
     bench: Bench | None = None  # an innate item that is at hand only there
     small: bool = False  # fits a pocket
@@ -24,7 +24,7 @@ class Item(Named):
     wound: Literal["sharp", "blunt", "burn"] = "blunt"
     range: int = 0  # in the rule set's own measure; 0 is contact
     aimed_range: int = 0
-    blast: bool = False  # also hits whoever is beside the target, and is used up
+    blast: bool = False  # also hits whoever is beside the target
     fuse: bool = False  # a trap that needs nobody to step on it, and can breach a door
 
     protection: int = 0

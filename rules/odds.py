@@ -18,6 +18,7 @@ class Challenge(Frozen):
     listener: int | None = None  # the Charisma, 1 to 10, of whoever is being persuaded
     edge: int = 0  # circumstances, from -2 to +2 steps
     helped: bool = False
+    tool: Literal["", "good", "makeshift"] = ""
 
 
 class Modifier(Frozen):

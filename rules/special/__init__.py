@@ -14,6 +14,7 @@ from rules.special.character import (
 )
 from rules.special.checks import check, trained
 from rules.special.combat import (
+    BLAST_RADIUS,
     actions_left,
     attack_check,
     describe_distance,
@@ -30,9 +31,9 @@ NAME = "special"
 TITLE = "SPECIAL d20"
 
 __all__ = [
-    "CREATION", "NAME", "TITLE", "actions_left", "aid", "aid_problem", "attack_check",
-    "barter_margin", "check", "create", "derived", "describe_distance", "end_turn", "hazard",
-    "hit_points", "improve", "improvements", "land", "parts_found", "problems", "reach",
+    "BLAST_RADIUS", "CREATION", "NAME", "TITLE", "actions_left", "aid", "aid_problem",
+    "attack_check", "barter_margin", "check", "create", "derived", "describe_distance", "end_turn",
+    "hazard", "hit_points", "improve", "improvements", "land", "parts_found", "problems", "reach",
     "recovery", "reward", "roll_stats", "skill_problem", "span", "stride", "strikes_repaired",
     "survives", "trained", "turn_order", "work",
 ]  # fmt: skip

@@ -72,8 +72,6 @@ def problems(build: Build, house: House) -> list[str]:
     picked, allowed = sum(build.skills.values()) + (build.picks or 0), picks_by(build.level)
     if picked > allowed:
         found.append(f"That is {picked} skill picks of {allowed}.")
-    elif sum(tier - 1 for tier in build.skills.values()) > max(0, build.level // 3 - 1):
-        found.append("Tiers 2 and 3 can only come from picks earned at level 6 or later.")
     return found
 
 

@@ -28,7 +28,8 @@ def challenge_roll(
     who: Character, challenge: Challenge, skill: str | None, house: House, *extra: Modifier
 ) -> Check:
     task, tier = challenge.task, challenge.grade
-    rule = "challenge-rolls" if task in CHALLENGE_ROLLS else "unlisted-actions"
+    rule = f"{task}-roll".replace("barter", "speech")
+    rule = rule if task in CHALLENGE_ROLLS else "unlisted-actions"
     (first, second), rule = _PURPOSES.get(challenge.purpose, (_ROLLS[task][:2], rule))
     if first == second:
         modifiers = [Modifier(label=f"{first.title()} x2", value=2 * who.stats[first], rule=rule)]
@@ -42,7 +43,9 @@ def challenge_roll(
         perk = f"{skill.replace('-', ' ').title()} T{tier}"
         if house.missing_perk == "forbid" and who.player and task != "unarmed":
             raise Refused("missing-perk", f"That takes {perk}.")
-        modifiers.append(Modifier(label=f"no {perk}", value=MISSING_PERK, rule="missing-perk"))
+        why = "missing-perk" if skill not in who.skills else "missing-tier"
+        why = "listener" if skill in who.skills and challenge.listener is not None else why
+        modifiers.append(Modifier(label=f"no {perk}", value=MISSING_PERK, rule=why))
     steps = challenge.edge - (0 if skill else tier - 1)  # with no tiers, a grade is a circumstance
     arms = sum(limb.endswith("arm") for limb in who.crippled) if task in HAND_TASKS else 0
     modifiers += [

@@ -17,6 +17,7 @@ from rules.world.harm import fall, hurt, knock_out
 from rules.world.packs import strike
 
 TARGETED = ("small-guns", "energy-weapons", "melee", "unarmed")
+BLAST_RADIUS = 0  # contact
 
 
 def span(bands: int) -> int:
@@ -110,7 +111,7 @@ def land(t: Turn, blow: Blow, roll: Roll | None) -> None:
         return
     if weapon.wound == "sharp" and (crit.bleeds or t.house.bleeding == "every-hit"):
         bleed(t, target, damage - threshold, heavily=crit.bleeds)
-    cripple(t, blow, crit.limbs - bool(armour and armour.guards_limbs))
+    cripple(t, attacker, target, crit.limbs - bool(armour and armour.guards_limbs), blow.limb)
     if crit.knocks_out:
         knock_out(t, target)
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple, get_args
 
 from rules.base import Limb
+from rules.character import Character
 from rules.odds import Check, Modifier
 from rules.ruleset import Blow
 from rules.special.tables import L
@@ -39,13 +40,17 @@ SHARP = {
 
 
 def critical(t: Turn, blow: Blow) -> Critical:
-    """A d20 against Luck, and then another on the table."""
     who = blow.attacker
     if not who.player and t.house.enemy_criticals == "off":
         return NO_CRITICAL
     murder = (SNEAK_MURDER,) if who.hidden and who.skills.get("sneak", 0) >= 3 else ()
-    modifiers = (Modifier(label="Luck", value=who.stats[L], rule="critical-hits"), *murder)
-    luck = Check(
+    return roll_critical(t, who, who.stats[L], blow.weapon.wound, *murder)
+
+
+def roll_critical(t: Turn, who: Character, luck: int, wound: str, *bonus: Modifier) -> Critical:
+    """A d20 against Luck, and then another on the table."""
+    modifiers = (Modifier(label="Luck", value=luck, rule="critical-hits"), *bonus)
+    check = Check(
         name="Critical",
         dice="d20",
         rule="critical-hits",
@@ -53,22 +58,25 @@ def critical(t: Turn, blow: Blow) -> Critical:
         needs="under",
         target=sum(each.value for each in modifiers),
     )
-    if not t.roll(who, luck).passed:
+    if not t.roll(who, check).passed:
         return NO_CRITICAL
-    table, rule = (BLUNT, "blunt") if blow.weapon.wound == "blunt" else (SHARP, "sharp")
-    rolled = t.total(who, "Critical table", "d20", f"{rule}-criticals", *murder)
+    table, rule = (BLUNT, "blunt") if wound == "blunt" else (SHARP, "sharp")
+    rolled = t.total(who, "Critical table", "d20", f"{rule}-criticals", *bonus)
     return table[max(lowest for lowest in table if lowest <= rolled)]
 
 
-def cripple(t: Turn, blow: Blow, limbs: int) -> None:
+def cripple(
+    t: Turn, attacker: Character | None, target: Character, limbs: int, aim: Limb | None = None
+) -> None:
     """The limb aimed at goes first. The others are rolled for, among those still whole."""
     for _ in range(limbs):
-        target = t.character(blow.target.id)
+        target = t.character(target.id)
         whole: list[Limb] = [limb for limb in get_args(Limb) if limb not in target.crippled]
         if not whole:
             return
-        if blow.limb and blow.limb in whole:
-            whole = [blow.limb]
-        n = t.total(blow.attacker, "Limb", f"d{len(whole)}", "crippling") if len(whole) > 1 else 1
+        if aim and aim in whole:
+            whole = [aim]
+        roller = attacker or target
+        n = t.total(roller, "Limb", f"d{len(whole)}", "crippling") if len(whole) > 1 else 1
         t.update(target, crippled=target.crippled | {whole[n - 1]: t.game.minutes + MENDING})
-        t.emit("crippled", blow.attacker, target, detail=whole[n - 1])
+        t.emit("crippled", attacker, target, detail=whole[n - 1])

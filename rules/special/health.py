@@ -4,11 +4,13 @@ from rules.base import Hazard
 from rules.catalogue import Item
 from rules.character import Character
 from rules.odds import Roll
+from rules.special.criticals import NO_CRITICAL, cripple, roll_critical
 from rules.special.tables import E
 from rules.turn import Turn
-from rules.world.harm import hurt
+from rules.world.harm import hurt, knock_out
 
 HAZARD_DAMAGE = {"light": 5, "serious": 10, "deadly": 20}
+HAZARD_LUCK = 5
 
 
 def bleeding_rate(damage: int, *, heavily: bool) -> int:
@@ -34,14 +36,21 @@ def survives(t: Turn, who: Character) -> bool:
 
 
 def hazard(t: Turn, who: Character, hazard: Hazard) -> int:
-    return HAZARD_DAMAGE[hazard]
+    """Where enemies score criticals, so does a hazard, on the blunt table."""
+    crit = NO_CRITICAL
+    if t.house.enemy_criticals == "on":
+        crit = roll_critical(t, who, HAZARD_LUCK, "blunt")
+    cripple(t, None, who, crit.limbs)
+    if crit.knocks_out:
+        knock_out(t, who)
+    return t.character(who.id).hp if crit.kills else HAZARD_DAMAGE[hazard] * crit.multiplier
 
 
 def healing_rate(who: Character) -> int:
     return who.stats[E] + 6
 
 
-def recovery(who: Character, midnights: int, nights_slept: int) -> int:
+def recovery(who: Character, midnights: int, nights_slept: int, nursed: bool) -> int:
     return midnights * healing_rate(who)
 
 

@@ -14,6 +14,7 @@ from rules.two_d6.character import (
 )
 from rules.two_d6.checks import check, trained
 from rules.two_d6.combat import (
+    BLAST_RADIUS,
     actions_left,
     attack_check,
     describe_distance,
@@ -30,9 +31,9 @@ NAME = "2d6"
 TITLE = "2d6"
 
 __all__ = [
-    "CREATION", "NAME", "TITLE", "actions_left", "aid", "aid_problem", "attack_check",
-    "barter_margin", "check", "create", "derived", "describe_distance", "end_turn", "hazard",
-    "hit_points", "improve", "improvements", "land", "parts_found", "problems", "reach",
+    "BLAST_RADIUS", "CREATION", "NAME", "TITLE", "actions_left", "aid", "aid_problem",
+    "attack_check", "barter_margin", "check", "create", "derived", "describe_distance", "end_turn",
+    "hazard", "hit_points", "improve", "improvements", "land", "parts_found", "problems", "reach",
     "recovery", "reward", "roll_stats", "skill_problem", "span", "stride", "strikes_repaired",
     "survives", "trained", "turn_order", "work",
 ]  # fmt: skip

@@ -8,6 +8,9 @@ from rules.two_d6.tables import CRAFT_GRADES, DIFFICULTIES, GRADES, MODIFIERS, S
 
 TARGET = 8
 UNTRAINED = -3
+TOOLS = {"good": 1, "makeshift": -2}
+# A check of these is rolled even when it cannot fail, because its margin counts.
+BY_MARGIN = ("guns", "heavy-weapons", "melee", "athletics", "first-aid", "barter", "survival")
 
 
 def modifier(score: int) -> int:
@@ -26,8 +29,10 @@ def check(who: Character, challenge: Challenge, house: House) -> Check:
     ladder = list(DIFFICULTIES)
     rung = ladder.index((CRAFT_GRADES if challenge.purpose == "craft" else GRADES)[grade - 1])
     difficulty = ladder[max(0, min(len(ladder) - 1, rung - challenge.edge))]
-    helper = [Modifier(label="help", value=1, rule="help")] if challenge.helped else []
-    return task_check(who, TASKS[challenge.task], difficulty, house, *helper)
+    extra = [Modifier(label="help", value=1, rule="help")] if challenge.helped else []
+    if tool := challenge.tool:
+        extra.append(Modifier(label=f"{tool} tool", value=TOOLS[tool], rule="tools"))
+    return task_check(who, TASKS[challenge.task], difficulty, house, *extra)
 
 
 def task_check(who: Character, name: str, difficulty: str, house: House, *extra: Modifier) -> Check:
@@ -52,4 +57,5 @@ def task_check(who: Character, name: str, difficulty: str, house: House, *extra:
         naturals=house.naturals == "automatic",
     )
     trivial = ease >= DIFFICULTIES["easy"] and who.skills.get(name, 0) >= 2
-    return made.model_copy(update={"waived": True}) if trivial else made
+    certain = name not in BY_MARGIN and made.chance == 1
+    return made.model_copy(update={"waived": True}) if trivial or certain else made

@@ -13,6 +13,8 @@ from rules.two_d6.checks import modifier, task_check
 from rules.two_d6.tables import DEX, METRES, STR, TASKS
 from rules.world.harm import hurt
 
+BLAST_RADIUS = 3  # metres
+
 
 def span(bands: int) -> int:
     return METRES[bands]

@@ -27,8 +27,8 @@ def nightly_recovery(who: Character) -> int:
     return max(1, 3 + modifier(who.stats[END]))
 
 
-def recovery(who: Character, midnights: int, nights_slept: int) -> int:
-    return nights_slept * nightly_recovery(who)
+def recovery(who: Character, midnights: int, nights_slept: int, nursed: bool) -> int:
+    return nights_slept * nightly_recovery(who) * (2 if nursed else 1)
 
 
 def aid_problem(patient: Character, aid: Item) -> str:

@@ -69,7 +69,9 @@ def strike_home(t: Turn, blow: Blow, roll: Roll | None) -> None:
     beside = [
         each
         for each in t.present(target.place)
-        if each.position == target.position and each.id != target.id and (each.hostile or each.ally)
+        if each.id != target.id
+        and (each.hostile or each.ally)
+        and abs(each.position - target.position) <= t.rules.BLAST_RADIUS
     ]
     spreads = blow.weapon.blast and (roll is None or roll.passed)
     for victim in [target, *beside] if spreads else [target]:
@@ -159,7 +161,7 @@ def _attack_again(t: Turn, who: Character, target: Character, weapon: Item) -> N
     """The second attack goes to the next foe if the first has dropped."""
     who = t.character(who.id)
     if not who.spent or not who.standing or not (weapon.innate or in_use(who.pack, weapon)):
-        return None
+        return
     for foe in sorted(fight.enemies(t, who), key=lambda each: each.id != target.id):
         if _in_range(t, who, foe, weapon):
             blow = Blow(who, foe, weapon)

@@ -1,6 +1,7 @@
 """Time passing, and the healing that comes with it."""
 
-from rules.state import DAY
+from rules.character import Character
+from rules.state import DAY, State
 from rules.turn import Turn
 from rules.world.harm import heal
 
@@ -15,7 +16,7 @@ def pass_time(t: Turn, minutes: int, *, resting: bool = False) -> None:
     for name in (*t.game.party, *t.game.companions):
         who = t.character(name)
         if who.standing:
-            heal(t, who, t.rules.recovery(who, midnights, slept), "rest")
+            heal(t, who, t.rules.recovery(who, midnights, slept, _nursed(t, who)), "rest")
             for limb in [limb for limb, mends in who.crippled.items() if mends <= now]:
                 who = t.update(who, crippled={k: v for k, v in who.crippled.items() if k != limb})
                 t.emit("mended", whom=who, detail=limb)
@@ -23,3 +24,9 @@ def pass_time(t: Turn, minutes: int, *, resting: bool = False) -> None:
 
 def time_of_day(minutes: int) -> str:
     return f"Day {minutes // DAY + 1}, {minutes % DAY // 60:02}:{minutes % 60:02}"
+
+
+def _nursed(state: State, who: Character) -> bool:
+    """Whether another of the party, with more than basic training, is here to tend them."""
+    allies = (c for c in state.present(who.place) if c.ally and c.standing and c.id != who.id)
+    return any(state.rules.trained(each, "medicine") >= 2 for each in allies)

@@ -116,7 +116,11 @@ def _plan_aid(state: State, who: Character, item: Item, name: str) -> Plan:
         if state.mark(daily):
             raise Refused("already-tried", sentence(f"{the(item.name)} needs a day to reset."))
     if item.task:
-        check = skill_check(state, who, Challenge(task=item.task, grade=item.grade))
+        makeshift = item.innate and not item.bench
+        challenge = Challenge(
+            task=item.task, grade=item.grade, tool="makeshift" if makeshift else ""
+        )
+        check = skill_check(state, who, challenge)
 
     def run(t: Turn) -> None:
         roll = t.roll(who, check) if check else None

@@ -10,7 +10,7 @@ from rules.world.adventure import Feature, Person, Way
 from rules.world.conditions import features, holds, is_open
 from rules.world.fight import alert, require_peace, spend
 from rules.world.names import listed, matches, pick, the
-from rules.world.packs import count, pay
+from rules.world.packs import count, kinds, pay
 from rules.world.people import labelled, others, somebody
 from rules.world.story import happen, open_up
 
@@ -43,6 +43,8 @@ def skill_check(state: State, who: Character, challenge: Challenge) -> Check:
     alone = challenge.task in ("sneak", "steal", "gambling")
     if not alone and any(state.rules.trained(each, challenge.task) for each in allies):
         challenge = challenge.model_copy(update={"helped": True})
+    if any(each.kind == "stuff" and each.task == challenge.task for each in kinds(state, who.pack)):
+        challenge = challenge.model_copy(update={"tool": "good"})
     return state.rules.check(who, challenge, state.house)
 
 

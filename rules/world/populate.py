@@ -40,6 +40,7 @@ def embody(t: Turn, person: Person) -> Character:
     foe = t.get(Foe, person.foe)
     hp = foe.hp or t.rules.hit_points(foe.stats, 0)
     gear = [name for name in (foe.weapon, foe.armour) if name and not t.item(name).innate]
+    wares = [name for name in person.stock if t.item(name).caps or t.item(name).kind != "part"]
     body = Character(
         id=person.id,
         name=person.name,
@@ -47,7 +48,7 @@ def embody(t: Turn, person: Person) -> Character:
         max_hp=hp,
         caps=foe.caps + person.caps,
         pack=packed((*person.items, *foe.items, *gear)),
-        stock=packed(person.stock),
+        stock=packed(wares),  # a part with no price can only be found
         attitude=person.attitude,
         alerted=person.alert,
         **foe.model_dump(

@@ -53,7 +53,7 @@ def plan_plant(state: State, who: Character, action: Trade) -> Plan:
     def slip(t: Turn) -> None:
         t.emit("stole", who, victim, item, task="steal", passed=True, detail="plant")
         planted = lose(t, who, item.id, "planted")
-        if item.blast:
+        if item.blast and item.task != "big-guns":
             _detonate(t, who, victim, item)
         else:
             t.update(victim, pack=added(victim.pack, *planted))
