@@ -1,0 +1,282 @@
+"""Players made of rules of thumb. They see only the view, and choose only among its options."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from random import Random
+
+from rules import actions as do
+from rules.options import Option
+from rules.scene import View
+
+LAST_SWEEP = 8
+SPARE_AIDS = 3
+
+
+class RandomBot:
+    """Any option at all. It is there to find crashes."""
+
+    def __init__(self, seed: str) -> None:
+        self.random = Random(seed)
+
+    def choose(self, view: View) -> Option | None:
+        """The next move, or None when it has run out of ideas."""
+        group = self.random.choice(sorted({option.group for option in view.options}))
+        return self.random.choice([option for option in view.options if option.group == group])
+
+
+class SensibleBot(RandomBot):
+    """Sweeps the map, doing what looks wise, and is less choosy on each new sweep."""
+
+    def __init__(self, seed: str) -> None:
+        super().__init__(seed)
+        self.sweep = 0
+        self.curiosity = self.random.uniform(0.6, 1)
+        self.progress = 0  # things done that may have changed some other place
+        self.exhausted: dict[str, int] = {}  # the progress at which each place had nothing left
+        self.exits: dict[str, list[str]] = {}
+        self.feared: set[str] = set()
+        self.tries: Counter[tuple[str, str]] = Counter()
+        self.greeted: dict[str, int] = {}
+        self.whims: dict[str, float] = {}
+        self.fled = 0
+
+    def choose(self, view: View) -> Option | None:
+        self.view, self.here = view, view.place.id
+        self.health = view.sheet.hp / view.sheet.max_hp
+        self.foes = [each for each in view.place.people if each.hostile]
+        choice = self._fight() if view.fight else self._explore()
+        if choice:
+            self.tries[self.here, choice.command] += 1
+            self.progress += choice.group in ("story", "craft") or (
+                isinstance(choice.action, do.Talk) and bool(choice.action.topic)
+            )
+        return choice
+
+    def _fight(self) -> Option:
+        theirs = sum(foe.hp for foe in self.foes if "fleeing" not in foe.conditions)
+        losing = self.health < 0.45 and theirs > self.view.sheet.hp * 0.6
+        aid = self._aid(at_least=1) if self.health < 0.45 else None
+        if losing and not aid and self.fled < 3 and (escape := self._move("flee")):
+            self.feared.add(self.here)
+            self.fled += 1
+            return escape
+        return aid or self._way(0.5) or self._attack() or self.view.options[-1]
+
+    def _standoff(self) -> Option | None:
+        """Foes are here, but have not attacked yet."""
+        back = next((route.id for route in self.view.place.exits if route.back), None)
+        if self.health < 0.6 and back and (retreat := self._go(back)) and not self._tried(retreat):
+            return retreat
+        if way := self._way(0.4):
+            return way
+        if self.sweep or self._whim(f"fight {self.here}") < 0.7:
+            hide = self._move("hide")
+            return hide if hide and _odds(hide) >= 0.5 else self._attack()
+        return None
+
+    def _explore(self) -> Option | None:
+        self.exits[self.here] = [o.action.to for o in self._all() if isinstance(o.action, do.Go)]
+        while self.sweep <= LAST_SWEEP:
+            if choice := self._care() or (self._standoff() if self.foes else None):
+                return choice
+            if choice := self._business() or self._travel():
+                return choice
+            self.sweep += 1
+            self.progress += 1
+            self.tries.clear()
+            self.feared.clear()
+        return None
+
+    def _care(self) -> Option | None:
+        bleeding = any(each.startswith("bleeding") for each in self.view.sheet.conditions)
+        if (bleeding or self.health < 0.6) and (aid := self._aid()):
+            return aid
+        if self.health < 0.5 and (rest := self._first(do.Rest)):
+            return rest
+        # Training that takes days is not worth it with a story under way.
+        lessons = [o for o in self._all(do.Improve) if not o.label.endswith("days)")]
+        return max(lessons, key=self._worth_learning, default=None) or self._equip()
+
+    def _business(self) -> Option | None:
+        steps: tuple[Callable[[], Option | None], ...] = (
+            lambda: self._first(do.Take),
+            self._talk,
+            lambda: self._way(0.3 if self.sweep < 2 else 0),
+            self._trade,
+            self._work,
+            self._greet,
+        )
+        return next(filter(None, (step() for step in steps)), None)
+
+    def _talk(self) -> Option | None:
+        topics = [o for o in self._all() if isinstance(o.action, do.Talk) and o.action.topic]
+        return next((option for option in topics if self._minded(option)), None)
+
+    def _greet(self) -> Option | None:
+        """Talk to whoever is new, or has something new to offer."""
+        for person in self.view.place.people:
+            news = sum(not topic.asked for topic in person.topics) + 100 * len(person.ways)
+            news += 10_000 * self.sweep
+            if person.id == self.view.talking_to:
+                self.greeted[person.id] = news
+            elif self.greeted.get(person.id) != news:
+                for option in self._all(do.Talk):
+                    if option.action == do.Talk(person=person.id):
+                        return option
+        return None
+
+    def _way(self, at_least: float) -> Option | None:
+        ways = [
+            option
+            for option in self._all()
+            if option.group == "story"
+            and _odds(option) >= at_least
+            and not self._tried(option, 3)
+            and self._minded(option)
+        ]
+        return max(ways, key=lambda o: _odds(o) + self._whim(o.label), default=None)
+
+    def _minded(self, option: Option) -> bool:
+        """Each game puts off different things, so that every branch gets its turn."""
+        whim = self._whim(option.command)
+        if "ends the" in option.label.lower():
+            return self.sweep >= whim * 3 - 0.7
+        if isinstance(option.action, do.Attempt):
+            whim = max(whim, self._whim(option.action.target))
+        return whim < self.curiosity + 0.12 * self.sweep
+
+    def _trade(self) -> Option | None:
+        aids = sum(item.count for item in self.view.sheet.inventory if item.kind == "aid")
+        owned = {item.id: item for item in self.view.sheet.inventory}
+        wares = {item.id: item for each in self.view.place.people for item in each.wares}
+        for option in self._all():
+            deal = option.action
+            if self._tried(option) or not isinstance(deal, do.Trade | do.Gamble):
+                continue
+            if isinstance(deal, do.Gamble) or deal.how == "steal":
+                wanted = _odds(option) >= 0.5
+            elif deal.how == "sell":
+                wanted = owned[deal.item].kind in ("weapon", "armour")
+            elif deal.how == "buy" and wares[deal.item].kind == "aid":
+                wanted = aids < SPARE_AIDS
+            elif deal.how == "buy":
+                whim = self._whim(option.command)
+                wanted = deal.item not in owned and whim < 0.15 * (1 + self.sweep)
+            else:
+                wanted = True
+            if wanted:
+                return option
+        return None
+
+    def _work(self) -> Option | None:
+        for option in self._all(do.Search, do.Craft, do.Repair):
+            keen = isinstance(option.action, do.Search) or self._whim(option.command) < 0.5
+            if not self._tried(option) and ((keen and _odds(option) >= 0.3) or self.sweep >= 2):
+                return option
+        return None
+
+    def _travel(self) -> Option | None:
+        """One step towards the nearest place that is new, or else may have changed."""
+        self.exhausted[self.here] = self.progress
+        steps = {to: option for to in self.exits[self.here] if (option := self._go(to))}
+        first = {to: to for to in sorted(steps, key=self._whim) if to not in self.feared}
+        frontier = deque(first)
+        while frontier:
+            place = frontier.popleft()
+            for beyond in self.exits.get(place, ()):
+                if beyond not in (*first, *self.feared, self.here):
+                    first[beyond] = first[place]
+                    frontier.append(beyond)
+        new = [place for place in first if place not in self.exits]
+        stale = [place for place in first if self.exhausted.get(place, -1) < self.progress]
+        return next((steps[first[place]] for place in (*new, *stale)), None)
+
+    def _go(self, to: str) -> Option | None:
+        """Going round in circles for one reason or another, it gives an exit up for this sweep."""
+        ways = (o for o in self._all() if isinstance(o.action, do.Go) and o.action.to == to)
+        return next((option for option in ways if not self._tried(option, 12)), None)
+
+    def _attack(self) -> Option | None:
+        def worth(option: Option) -> float:
+            assert isinstance(option.action, do.Attack)
+            blows = 2 if option.label.endswith("twice") else 1
+            return float(Fraction(option.chance or 0)) * blows + 0.5 * bool(option.action.weapon)
+
+        return max(self._all(do.Attack), key=worth, default=None) or self._move("closer")
+
+    def _aid(self, at_least: float = 0) -> Option | None:
+        """Outside a fight, what must be rolled for goes first, and the sure cure is saved."""
+        aids = self._usable(lambda kind: kind == "aid")
+        usable = [o for o in aids if _odds(o) >= at_least and not self._tried(o, 6)]
+        return max(usable, key=lambda option: float(Fraction(option.chance or 0)), default=None)
+
+    def _equip(self) -> Option | None:
+        skills = self.view.sheet.inventory
+        held = next((i.task for i in skills if i.in_use and i.kind == "weapon"), None)
+        suits = {i.id for i in skills if i.kind == "armour" or held in (None, i.task)}
+        for option in self._usable(lambda kind: kind in ("weapon", "armour")):
+            assert isinstance(option.action, do.Use)
+            if option.action.item in suits and not self._tried(option, 2):
+                return option
+        return None
+
+    def _usable(self, wanted: Callable[[str], bool]) -> list[Option]:
+        ids = {i.id for i in (*self.view.sheet.inventory, *self.view.at_hand) if wanted(i.kind)}
+        return [o for o in self._all() if isinstance(o.action, do.Use) and o.action.item in ids]
+
+    def _worth_learning(self, option: Option) -> float:
+        """Deepen what it is already good at."""
+        assert isinstance(option.action, do.Improve)
+        return self.view.sheet.skills.get(option.action.skill, -1) + self._whim(option.command)
+
+    def _all(self, *kinds: type[do.Action]) -> Iterable[Option]:
+        return (
+            [o for o in self.view.options if type(o.action) in kinds]
+            if kinds
+            else self.view.options
+        )
+
+    def _first(self, kind: type[do.Action]) -> Option | None:
+        return next(iter(self._all(kind)), None)
+
+    def _move(self, how: str) -> Option | None:
+        moves = (o for o in self._all() if isinstance(o.action, do.Move) and o.action.how == how)
+        return next(moves, None)
+
+    def _tried(self, option: Option, times: int = 1) -> bool:
+        return self.tries[self.here, option.command] >= times
+
+    def _whim(self, about: str) -> float:
+        """A number from 0 to 1 that stays the same all game."""
+        if about not in self.whims:
+            self.whims[about] = self.random.random()
+        return self.whims[about]
+
+
+class RetreatingBot(SensibleBot):
+    """Answers every foe with a shot and a step back. That must not be a safe way to play."""
+
+    def _fight(self) -> Option:
+        assert self.view.fight
+        step = self._move("back") if self.view.fight.actions_left == 1 else None
+        for option in () if step else self._all(do.Attack):
+            assert isinstance(option.action, do.Attack)
+            if option.action.mode != "aimed":
+                once = option.action.model_copy(update={"mode": "once"})
+                return option.model_copy(update={"action": once})
+        return step or self._attack() or self.view.options[-1]
+
+    def _standoff(self) -> Option | None:
+        return self._attack()
+
+
+BOTS: dict[str, type[RandomBot]] = {
+    "sensible": SensibleBot,
+    "random": RandomBot,
+    "retreating": RetreatingBot,
+}
+
+
+def _odds(option: Option) -> float:
+    return float(Fraction(option.chance or 1))

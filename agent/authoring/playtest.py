@@ -1,0 +1,149 @@
+"""Bots playing an adventure through the real engine, and what came of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+from agent.authoring.bots import BOTS
+from rules import content, engine
+from rules.base import Refusal
+from rules.character import Build
+from rules.house import House
+from rules.state import Content, State
+from rules.view import view
+from rules.world.adventure import Adventure, Feature, Person
+from rules.world.conditions import is_seen
+
+MAX_TURNS = 1500
+ENDLESS_TURNS = 200
+Result = Literal["ending", "death", "dead end", "stalled", "played on", "refused", "crash"]
+FAULTS = ("dead end", "refused", "crash")
+
+
+class Trial(NamedTuple):
+    """One game to play. The same trial always goes the same way."""
+
+    seed: int
+    build: Build
+    bot: str = "sensible"
+
+
+class Played(NamedTuple):
+    trial: Trial
+    result: Result
+    detail: str  # the ending, or where and how it stopped
+    turns: int
+    best_skill: int
+    seen: frozenset[str]
+
+
+def trials(builds: Sequence[Build], games: int, bot: str, seed: int) -> list[Trial]:
+    return [Trial(n, builds[n % len(builds)], bot) for n in range(seed, seed + games)]
+
+
+def play_all(adventure: Adventure, games: Sequence[Trial], jobs: int = 1) -> Iterator[Played]:
+    if jobs == 1:
+        yield from map(partial(play, adventure), games)
+        return
+    with ProcessPoolExecutor(jobs) as pool:
+        yield from pool.map(partial(play, adventure), games, chunksize=4)
+
+
+def play(adventure: Adventure, trial: Trial) -> Played:
+    rules = trial.build.rules
+    pack = Content(rules=rules, catalogue=content.catalogue(rules), adventure=adventure)
+    begun = engine.begin(pack, [trial.build], str(trial.seed), House())
+    if isinstance(begun, Refusal):
+        raise ValueError(f"{trial.build.name}: {begun.message}")
+    state, bot = begun.state, BOTS[trial.bot](str(trial.seed))
+    me, turns, last = state.game.party[0], 0, "the opening"
+    fault: tuple[Result, str] | None = None
+    try:
+        while not state.game.ended and turns < (ENDLESS_TURNS if adventure.endless else MAX_TURNS):
+            seen = view(state, me)
+            if not seen.options or not (option := bot.choose(seen)):
+                break
+            turns, last = turns + 1, option.command
+            outcome = engine.decide(state, me, option.action)
+            if isinstance(outcome, Refusal):
+                fault = "refused", f"{last}: {outcome.message}"
+                break
+            state = outcome.state
+    except Exception as error:  # finding these is the point
+        fault = "crash", f"{error!r} at or after {last}"
+    result, detail = fault or _result(state, me)
+    best = max(state.character(me).skills.values(), default=0)
+    found = frozenset(name for name, was_seen in _content(adventure, state) if was_seen)
+    return Played(trial, result, detail, turns, best, found)
+
+
+def summary(adventure: Adventure, games: Sequence[Played]) -> dict[str, Any]:
+    """The report, as plain data."""
+    endings = Counter(game.detail for game in games if game.result == "ending")
+    characters = {}
+    for name in dict.fromkeys(game.trial.build.name for game in games):
+        own = [game for game in games if game.trial.build.name == name]
+        deaths = Counter(game.detail for game in own if game.result == "death")
+        characters[name] = {
+            "games": len(own),
+            "deaths": deaths.total(),
+            "died_at": dict(deaths.most_common()),
+            "best_skill": max(game.best_skill for game in own),
+        }
+    seen = frozenset[str]().union(*(game.seen for game in games))
+    return {
+        "rules": games[0].trial.build.rules,
+        "games": len(games),
+        "turns": sum(game.turns for game in games),
+        "results": dict(Counter(game.result for game in games)),
+        "endings": {each.name: endings[each.name] for each in adventure.endings.values()},
+        "characters": characters,
+        "problems": [
+            {"result": game.result, "detail": game.detail, "seed": game.trial.seed}
+            for game in games
+            if game.result in (*FAULTS, "stalled")
+        ],
+        "never_seen": [name for name, _ in _content(adventure, None) if name not in seen],
+    }
+
+
+def _result(state: State, me: str) -> tuple[Result, str]:
+    who = state.character(me)
+    if who.dead:
+        return "death", str(who.place)
+    if state.game.ended:
+        return "ending", state.game.ended
+    if not view(state, me).options:
+        return "dead end", f"nothing to do at {who.place}"
+    if state.content.adventure.endless:
+        return "played on", ""
+    return "stalled", f"gave up at {who.place}"
+
+
+def _content(adventure: Adventure, state: State | None) -> Iterator[tuple[str, object]]:
+    """Everything that an author wrote, by its table's name, and whether this game showed it."""
+
+    def visited(place: str | None) -> object:
+        return state and place and state.site(place).visited is not None
+
+    def marked(table: str, prefix: str, names: Iterable[str]) -> Iterator[tuple[str, object]]:
+        return ((f"{table}.{name}", state and state.mark(f"{prefix}/{name}")) for name in names)
+
+    for place in adventure.places:
+        yield f"places.{place}", visited(place)
+    things: list[Feature | Person] = [*adventure.features.values(), *adventure.people.values()]
+    for thing in things:
+        if isinstance(thing, Feature):
+            table = f"features.{thing.id}"
+            yield table, state and visited(thing.place) and is_seen(state, thing)
+        else:
+            table, body = f"people.{thing.id}", state and state.character(thing.id)
+            yield table, body and (body.met or visited(body.place or thing.place))
+            yield from marked(f"{table}.topics", f"asked/{thing.id}", thing.topics)
+            if thing.secret:
+                yield f"{table}.secret", body and body.unmasked
+        yield from marked(f"{table}.ways", f"done/{thing.id}", thing.ways)
+    yield from marked("triggers", "trigger", adventure.triggers)
+    yield from marked("quests", "closed", adventure.quests)

@@ -1,0 +1,107 @@
+"""`overseer adventure`: start, check and playtest an adventure file."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from textwrap import fill
+from typing import Annotated, Any, Literal
+
+import typer
+
+from agent.text import inert
+
+app = typer.Typer(help="Write, check and playtest adventures.", no_args_is_help=True)
+
+File = Annotated[str, typer.Argument(help="An adventure file, or a bundled adventure's name.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
+_MOST_LISTED = 8
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+@app.command()
+def playtest(
+    file: File,
+    games: Annotated[int, typer.Option(min=1, max=100_000, help="For each rule set.")] = 40,
+    rules: Annotated[str | None, typer.Option(help="special or 2d6. Default: both.")] = None,
+    character: Annotated[
+        str | None, typer.Option(help="A name or a file. Default: each ready-made one in turn.")
+    ] = None,
+    level: Annotated[int, typer.Option(min=0, max=30, help="Start at this level.")] = 0,
+    bot: Annotated[
+        Literal["sensible", "random", "retreating"], typer.Option(case_sensitive=False)
+    ] = "sensible",
+    seed: Annotated[int, typer.Option(min=0, help="The first game's seed.")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=60, help="Processes. Default: one a core.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let bots play it. Exits 1 on a crash, a dead end or a refused option."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from agent.authoring import playtest as bots
+    from agent.authoring.check import load
+    from rules import content, engine
+
+    reports, console = [], Console(stderr=True)
+    with _plain_errors():
+        adventure = load(file)
+        for name in [engine.rule_set(rules).NAME] if rules else engine.RULE_SETS:
+            names = [character] if character else content.ready_made(name)
+            builds = [content.character(each, name) for each in names]
+            if builds[0].rules != name and not rules:
+                continue  # a character file is for one rule set
+            builds = [b.model_copy(update={"level": max(level, b.level)}) for b in builds]
+            trials = bots.trials(builds, games, bot, seed)
+            played = bots.play_all(adventure, trials, jobs or min(os.cpu_count() or 1, games, 60))
+            quiet = not console.is_terminal
+            bar = track(played, name, games, console=console, transient=True, disable=quiet)
+            reports.append(bots.summary(adventure, list(bar)))
+    if as_json:
+        typer.echo(json.dumps({"format": 1, "adventure": adventure.id, "reports": reports}))
+    else:
+        typer.echo(inert("\n\n".join("\n".join(_told(adventure.title, r)) for r in reports)))
+    if any(fault in report["results"] for report in reports for fault in bots.FAULTS):
+        raise typer.Exit(1)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, OSError) as error:
+        typer.echo(inert(str(error)), err=True)
+        raise typer.Exit(2) from None
+
+
+def _told(title: str, report: dict[str, Any]) -> Iterator[str]:
+    games, results = report["games"], report["results"]
+    yield f"{title}, {report['rules']} rules: {games} games, {report['turns'] // games} turns a game"
+    if report["endings"]:
+        yield "\nEndings"
+    for name, times in report["endings"].items():
+        yield f"  {name:<32}{times or 'never':>6}"
+    yield "\nDeaths"
+    for name, each in report["characters"].items():
+        where = ", ".join(f"{place} {n}" for place, n in list(each["died_at"].items())[:4])
+        rate = f"{each['deaths']} of {each['games']}"
+        yield f"  {name:<12}{each['deaths'] / each['games']:>5.0%}  {rate:<12}{where}".rstrip()
+    kinds = {
+        "crash": "Crashes",
+        "refused": "Refused",
+        "dead end": "Dead ends",
+        "stalled": "Stalled",
+    }
+    yield "\n" + "   ".join(f"{label}: {results.get(kind, 0)}" for kind, label in kinds.items())
+    worst_first = sorted(report["problems"], key=lambda each: list(kinds).index(each["result"]))
+    for each in worst_first[:_MOST_LISTED]:
+        yield f"  {each['result']} (--seed {each['seed']} --games 1): {each['detail']}"
+    if unseen := ", ".join(report["never_seen"]):
+        yield "\nNever seen"
+        yield fill(unseen, 80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
