@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Notation(NamedTuple):
     bonus: int
 
     @classmethod
+    @lru_cache(maxsize=512)
     def parse(cls, text: str) -> "Notation":
         tidy = re.sub(r"\s*([+d-])\s*", r"\1", text.strip().lower()[:40])
         match = _NOTATION.fullmatch(tidy)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from rules.base import Frozen, Grade, Task
@@ -48,9 +48,7 @@ class Check(Frozen):
     def chance(self) -> Fraction:
         if self.waived:
             return Fraction(1)
-        dice, sides, _ = Notation.parse(self.dice)
-        ways = totals(dice, sides)
-        return Fraction(sum(n for natural, n in ways.items() if self.passes(natural)), sides**dice)
+        return _chance(self)
 
     def passes(self, natural: int) -> bool:
         if self.waived or self.target is None:
@@ -79,6 +77,13 @@ class Roll(Frozen):
         if target is None or not self.passed or self.check.waived:
             return 0
         return max(0, target - self.total if self.check.needs == "under" else self.total - target)
+
+
+@lru_cache(maxsize=1024)
+def _chance(check: Check) -> Fraction:
+    dice, sides, _ = Notation.parse(check.dice)
+    ways = totals(dice, sides)
+    return Fraction(sum(n for natural, n in ways.items() if check.passes(natural)), sides**dice)
 
 
 @cache

@@ -18,7 +18,7 @@ from rules.state import State
 from rules.world.adventure import Feature, Person, Place
 from rules.world.attacks import attacks_left, is_thrown
 from rules.world.conditions import exits, is_open
-from rules.world.crafting import recipes
+from rules.world.crafting import parts_for, recipes
 from rules.world.fight import enemies
 from rules.world.gear import at_hand
 from rules.world.obstacles import obstacles, ways
@@ -163,13 +163,14 @@ def _trade(state: State, who: Character) -> Offers:
 def _work(state: State, who: Character) -> Offers:
     held = {stack.item for stack in who.pack}
     for recipe in recipes(state):
-        if recipe.parts[0] in held:
+        if held.issuperset(parts_for(state, recipe)):
             yield "craft", do.Craft(item=recipe.id)
     for stack in who.pack:
         if stack.wear:
             yield "craft", do.Repair(item=stack.item)
     for offer in state.rules.improvements(who) if who.picks else ():
-        yield "train", do.Improve(skill=offer.name)
+        if offer.cost <= who.picks and not offer.problem:
+            yield "train", do.Improve(skill=offer.name)
 
 
 def _better(item: Item, than: Item) -> bool:

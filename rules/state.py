@@ -136,12 +136,12 @@ class State:
         return self.fresh.get(where) or self.saved.get(where) or self.content.entities.get(where)
 
     def find(self, kind: type[E], name: str | None) -> E | None:
-        return cast(E | None, self.at(f"{kind.__name__}:{name}")) if name else None
+        return cast("E | None", self.at(f"{kind.__name__}:{name}")) if name else None
 
     def get(self, kind: type[E], name: str | None) -> E:
-        if (found := self.find(kind, name)) is None:
+        if (found := self.at(f"{kind.__name__}:{name}")) is None:
             raise KeyError(key(kind, str(name)))
-        return found
+        return cast("E", found)
 
     @property
     def game(self) -> Game:

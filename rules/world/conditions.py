@@ -9,7 +9,7 @@ from rules.world.packs import count
 
 
 def holds(state: State, who: Character, when: Condition) -> bool:
-    return (
+    return not when.model_fields_set or (
         all(map(state.mark, when.flags))
         and (not when.any_flag or any(map(state.mark, when.any_flag)))
         and not any(map(state.mark, when.not_flags))

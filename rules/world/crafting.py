@@ -38,7 +38,7 @@ def tally(state: State, parts: list[str]) -> str:
 def plan_craft(state: State, who: Character, action: Craft) -> Plan:
     require_peace(state, who)
     book = {recipe.id: recipe for recipe in recipes(state)}
-    known = [state.item(name) for name in book]
+    known = [state.item(name) for name in ([action.item] if action.item in book else book)]
     if not action.parts or (matches(action.item, known) and not action.kind):
         unknown = f"You know no recipe for {action.item}. To invent one, say what it is made from."
         item = pick(action.item, known, "no-recipe", unknown)
