@@ -82,7 +82,7 @@ def _plain_errors() -> Iterator[None]:
 
 def _told(title: str, report: dict[str, Any]) -> Iterator[str]:
     games, results = report["games"], report["results"]
-    yield f"{title}, {report['rules']} rules: {games} games, {report['turns'] // games} turns a game"
+    yield f"{title}, {report['rules']}: {games} games, {report['turns'] // games} turns a game"
     if report["endings"]:
         yield "\nEndings"
     for name, times in report["endings"].items():

@@ -78,12 +78,15 @@ def test_the_map_lies_on_a_grid_without_overlap(name):
         "up": (0, 0, 1), "down": (0, 0, -1),
     }  # fmt: skip
     adventure = content.adventure(name)
+    links = []
+    for place in adventure.places.values():
+        for way_out in place.exits:
+            step = steps[way_out.direction]
+            links += [(place.id, way_out.to, step), (way_out.to, place.id, [-n for n in step])]
     cells = {adventure.start: (0, 0, 0)}
-    queue = [adventure.start]
-    for here in queue:
-        for way_out in adventure.places[here].exits:
-            cell = tuple(map(sum, zip(cells[here], steps[way_out.direction], strict=True)))
-            if way_out.to not in cells:
-                queue.append(way_out.to)
-            assert cells.setdefault(way_out.to, cell) == cell, way_out.to
+    for _ in adventure.places:
+        for here, there, step in links:
+            if here in cells:
+                cell = tuple(map(sum, zip(cells[here], step, strict=True)))
+                assert cells.setdefault(there, cell) == cell, there
     assert len(set(cells.values())) == len(adventure.places)
