@@ -38,6 +38,8 @@ class SensibleBot(RandomBot):
         self.feared: set[str] = set()
         self.tries: Counter[tuple[str, str]] = Counter()
         self.greeted: dict[str, int] = {}
+        self.needed: set[str] = set()  # items that some way was seen to call for
+        self.dealt: set[str] = set()  # items bought or sold, so as not to deal them back
         self.whims: dict[str, float] = {}
         self.fled = 0
 
@@ -45,6 +47,8 @@ class SensibleBot(RandomBot):
         self.view, self.here = view, view.place.id
         self.health = view.sheet.hp / view.sheet.max_hp
         self.foes = [each for each in view.place.people if each.hostile]
+        for thing in (*view.place.features, *view.place.people):
+            self.needed.update(item for way in thing.ways for item in way.needs)
         choice = self._fight() if view.fight else self._explore()
         if choice:
             self.tries[self.here, choice.command] += 1
@@ -61,7 +65,15 @@ class SensibleBot(RandomBot):
             self.feared.add(self.here)
             self.fled += 1
             return escape
-        return aid or self._way(0.5) or self._attack() or self.view.options[-1]
+        return aid or self._way(0.5) or self._cover() or self._attack() or self.view.options[-1]
+
+    def _cover(self) -> Option | None:
+        """Only where it costs no shot."""
+        assert self.view.fight
+        in_range = self._weapon_skill() not in ("melee", "unarmed") and not self._move("closer")
+        two_shots = any(option.label.endswith("twice") for option in self._all(do.Attack))
+        spare = self.view.fight.actions_left > 1 and not two_shots
+        return self._move("cover") if in_range and spare else None
 
     def _standoff(self) -> Option | None:
         """Foes are here, but have not attacked yet."""
@@ -147,32 +159,40 @@ class SensibleBot(RandomBot):
         return whim < self.curiosity + 0.12 * self.sweep
 
     def _trade(self) -> Option | None:
-        aids = sum(item.count for item in self.view.sheet.inventory if item.kind == "aid")
-        owned = {item.id: item for item in self.view.sheet.inventory}
-        wares = {item.id: item for each in self.view.place.people for item in each.wares}
-        for option in self._all():
-            deal = option.action
-            if self._tried(option) or not isinstance(deal, do.Trade | do.Gamble):
-                continue
-            if isinstance(deal, do.Gamble) or deal.how == "steal":
-                wanted = _odds(option) >= 0.5
-            elif deal.how == "sell":
-                wanted = owned[deal.item].kind in ("weapon", "armour")
-            elif deal.how == "buy" and wares[deal.item].kind == "aid":
-                wanted = aids < SPARE_AIDS
-            elif deal.how == "buy":
-                whim = self._whim(option.command)
-                wanted = deal.item not in owned and whim < 0.15 * (1 + self.sweep)
-            else:
-                wanted = True
-            if wanted:
+        for option in self._all(do.Trade, do.Gamble):
+            if not self._tried(option) and self._good_deal(option):
+                if isinstance(option.action, do.Trade):
+                    self.dealt.add(option.action.item)
                 return option
         return None
 
+    def _good_deal(self, option: Option) -> bool:
+        deal, whim = option.action, self._whim(option.command)
+        if not isinstance(deal, do.Trade):
+            return _odds(option) >= 0.5
+        if deal.how == "haggle":
+            return True
+        if deal.how == "steal":
+            return _odds(option) >= 0.7 and whim < 0.05
+        owned = {item.id: item for item in self.view.sheet.inventory}
+        if deal.how == "sell":
+            return owned[deal.item].kind in ("weapon", "armour") and deal.item not in self.dealt
+        ware = next(i for each in self.view.place.people for i in each.wares if i.id == deal.item)
+        if ware.kind == "aid":
+            return sum(item.count for item in owned.values() if item.kind == "aid") < SPARE_AIDS
+        if ware.id in (*owned, *self.dealt):
+            return False
+        useful = ware.kind in ("armour", "stuff") or ware.task == self._weapon_skill()
+        return ware.id in self.needed or (useful and whim < 0.5)
+
     def _work(self) -> Option | None:
+        owned = {item.id for item in self.view.sheet.inventory}
         for option in self._all(do.Search, do.Craft, do.Repair):
-            keen = isinstance(option.action, do.Search) or self._whim(option.command) < 0.5
-            if not self._tried(option) and ((keen and _odds(option) >= 0.3) or self.sweep >= 2):
+            job, worthwhile = option.action, _odds(option) >= 0.3
+            if isinstance(job, do.Craft):
+                idle = _odds(option) >= 0.5 and self._whim(option.command) < 0.2
+                worthwhile = job.item not in owned and (job.item in self.needed or idle)
+            if not self._tried(option) and (worthwhile or self.sweep >= 3):
                 return option
         return None
 
@@ -212,14 +232,17 @@ class SensibleBot(RandomBot):
         return max(usable, key=lambda option: float(Fraction(option.chance or 0)), default=None)
 
     def _equip(self) -> Option | None:
-        skills = self.view.sheet.inventory
-        held = next((i.task for i in skills if i.in_use and i.kind == "weapon"), None)
-        suits = {i.id for i in skills if i.kind == "armour" or held in (None, i.task)}
+        pack, held = self.view.sheet.inventory, self._weapon_skill()
+        suits = {i.id for i in pack if i.kind == "armour" or held in (None, i.task)}
         for option in self._usable(lambda kind: kind in ("weapon", "armour")):
             assert isinstance(option.action, do.Use)
             if option.action.item in suits and not self._tried(option, 2):
                 return option
         return None
+
+    def _weapon_skill(self) -> str | None:
+        pack = self.view.sheet.inventory
+        return next((item.task for item in pack if item.in_use and item.kind == "weapon"), None)
 
     def _usable(self, wanted: Callable[[str], bool]) -> list[Option]:
         ids = {i.id for i in (*self.view.sheet.inventory, *self.view.at_hand) if wanted(i.kind)}
