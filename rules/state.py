@@ -57,7 +57,7 @@ class Content(Frozen):
 
     def _item(self, story: StoryItem) -> Item:
         plain = Item(id=story.id, name=story.name, kind="stuff", small=True)
-        like = self.catalogue.items.get(story.like or "", plain)
+        like = self.catalogue.items.get(story.like or story.id, plain)
         own = story.model_dump(exclude={"like"}, exclude_none=True)
         return like.model_copy(update=own | {"basis": "house"})
 

@@ -1,9 +1,33 @@
 """Reading an adventure file, and everything that is wrong with it."""
 
+from pathlib import Path
+
+from agent.authoring.reach import out_of_reach
+from agent.authoring.references import broken_references
 from rules import content
+from rules.content.source import BadFile, Finding, Source
 from rules.world.adventure import Adventure
 
 
 def load(name_or_file: str) -> Adventure:
     """An adventure that is safe to hand to the engine, or a ValueError that says why not."""
-    return content.adventure(name_or_file)
+    path = content.adventure_path(name_or_file)
+    if path.is_relative_to(content.FOLDER):  # the tests examine these, so that starting is quick
+        return Adventure.model_validate(content.read_toml(path))
+    adventure, findings = examine(path)
+    if not adventure:
+        raise BadFile(path, findings)
+    return adventure
+
+
+def examine(path: Path) -> tuple[Adventure | None, list[Finding]]:
+    """The adventure, unless a finding is worse than a warning. Each stage needs the one before."""
+    catalogue = content.catalogue("special")  # every rule set has the same entries
+    try:
+        source = Source(path)
+        adventure = source.validated(Adventure, source.data)
+        source.require(broken_references(adventure, catalogue))
+    except BadFile as bad:
+        return None, bad.findings
+    findings = source.locate(out_of_reach(adventure, catalogue))
+    return adventure if all(each.warning for each in findings) else None, findings

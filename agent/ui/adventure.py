@@ -2,8 +2,10 @@
 
 import json
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from textwrap import fill
 from typing import Annotated, Any, Literal
 
@@ -16,11 +18,42 @@ app = typer.Typer(help="Write, check and playtest adventures.", no_args_is_help=
 File = Annotated[str, typer.Argument(help="An adventure file, or a bundled adventure's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 _MOST_LISTED = 8
+_NEW = Path("my-adventure.toml")
+_COUNTED = ("places", "features", "people", "quests", "endings")
 
 
-@app.callback()
-def _group() -> None:
-    pass
+@app.command()
+def new(file: Annotated[Path, typer.Argument(help="Where to write it.")] = _NEW) -> None:
+    """Write a small commented adventure to build on. It never overwrites a file."""
+    from agent.authoring.example import write
+
+    with _plain_errors():
+        write(file)
+    name = shlex.quote(str(file))
+    steps = (f"adventure check {name}", f"adventure playtest {name}", f"play --adventure {name}")
+    typer.echo(inert("\n  overseer ".join([f"Wrote {file}. Edit it, and then:", *steps])))
+
+
+@app.command()
+def check(file: File, as_json: AsJson = False) -> None:
+    """Report mistakes, each with its line. Exits 2 on any that is more than a warning."""
+    from agent.authoring.check import examine
+    from rules.content import adventure_path
+    from rules.content.source import report
+
+    with _plain_errors():
+        path = adventure_path(file)
+    adventure, findings = examine(path)
+    if as_json:
+        problems = [each._asdict() for each in findings]
+        typer.echo(json.dumps({"format": 1, "ok": bool(adventure), "problems": problems}))
+    elif findings:
+        typer.echo(inert(report(path, findings)))
+    if not adventure:
+        raise typer.Exit(2)
+    if not as_json:
+        sizes = (f"{name} {len(getattr(adventure, name))}" for name in _COUNTED)
+        typer.echo(inert(f"{adventure.title} is ready to play: {', '.join(sizes)}."))
 
 
 @app.command()

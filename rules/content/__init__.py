@@ -1,44 +1,25 @@
 """Reads the TOML beside this file, and the adventures and characters that people write."""
 
 import tomllib
-from difflib import get_close_matches
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import Any
 
 from rules.base import slug
 from rules.catalogue import Catalogue
 from rules.character import Build
+from rules.content.source import Source, suggest
 from rules.world.adventure import Adventure
 
 FOLDER = Path(__file__).parent
 DEFAULT_ADVENTURE = "the-last-pump"
-MAX_FILE_BYTES = 2_000_000
 _RULE_SETS = ("special", "2d6")
-_M = TypeVar("_M", bound=BaseModel)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        if not path.is_file():
-            raise ValueError("there is no such file.")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise ValueError(f"the limit is {MAX_FILE_BYTES:,} bytes.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise ValueError(f"{path}: save it as UTF-8, which TOML requires.") from None
-    except (OSError, ValueError, RecursionError) as error:
-        raise ValueError(f"{path}: {error}") from None
-
-
-def validated(model: type[_M], data: object, source: object) -> _M:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:10])
-        raise ValueError(f"{source}: " + "\n  ".join(problems)) from None
+    """A bundled file. Anyone else's goes through `Source`."""
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 def _entries(name: str, rules: str) -> dict[str, dict[str, Any]]:
@@ -79,8 +60,9 @@ def adventure_path(name_or_file: str) -> Path:
 
 
 def adventure(name_or_file: str) -> Adventure:
-    path = adventure_path(name_or_file)
-    return validated(Adventure, read_toml(path), path)
+    """Its shape is checked here, and its sense by `agent.authoring.check`."""
+    source = Source(adventure_path(name_or_file))
+    return source.validated(Adventure, source.data)
 
 
 def character(name_or_file: str, rules: str) -> Build:
@@ -88,12 +70,15 @@ def character(name_or_file: str, rules: str) -> Build:
     for key, build in ready_made(rules).items():
         if slug(name_or_file) in (key, slug(build.name)):
             return build
-    path = _file(name_or_file, "character", list(ready_made(rules)))
-    return validated(Build, {"rules": rules} | read_toml(path), path)
+    from rules.content.character_file import read_build, rules_named  # needs the whole engine
+
+    source = Source(_file(name_or_file, "character", list(ready_made(rules))))
+    rules = rules_named(source, rules)
+    return read_build(source, rules, catalogue(rules))
 
 
 def _file(name: str, kind: str, bundled: list[str]) -> Path:
-    if (path := Path(name).expanduser()).exists():
-        return path
-    near = get_close_matches(slug(name), bundled, 1) or bundled
-    raise ValueError(f"No {kind} or file is called {name!r}. Try {', '.join(near)}.")
+    with suppress(OSError, RuntimeError):  # too long for a path, or ~ of an unknown user
+        if (path := Path(name).expanduser()).exists():
+            return path
+    raise ValueError(f"No {kind} or file is called {name[:200]!r}. {suggest(name, bundled)}")

@@ -1,0 +1,117 @@
+"""Names in an adventure that lead nowhere, or to the wrong kind of thing."""
+
+from collections.abc import Iterator, Mapping
+
+from pydantic import BaseModel
+
+from rules.catalogue import Catalogue, Recipe
+from rules.content.lines import Key
+from rules.content.source import Problem, suggest
+from rules.world import adventure as tale
+from rules.world.adventure import Adventure
+
+# By table, the fields that name something, under the kind of thing that they name.
+_REFERENCES: dict[type[BaseModel], dict[str, str]] = {
+    Adventure: {"place": "start"},
+    tale.Condition: {
+        "flag": "flags any_flag",
+        "item": "has lacks",
+        "place": "at visited",
+        "feature or person": "opened not_opened",
+        "person": "alive dead with_you",
+    },
+    tale.Effects: {
+        "item": "give take",
+        "feature or person": "open reveal",
+        "person": "attitude join leave kill send",
+        "quest": "start finish fail",
+        "place": "go",
+        "ending": "end",
+    },
+    tale.Way: {"item": "needs"},
+    tale.Exit: {"place": "to", "feature or person": "blocked_by"},
+    tale.Place: {"item": "items finds"},
+    tale.Feature: {"place": "place", "item": "items"},
+    tale.Person: {"place": "place", "foe": "foe", "item": "items stock"},
+    tale.StoryItem: {"standard item": "like"},
+    Recipe: {"item": "id parts"},
+}
+_REMEDIES = {
+    "flag": 'Nothing sets it. Add then = {{ set = "{}" }} to a way, a topic or a trigger.',
+    "feature or person": "Add [features.{0}] or [people.{0}].",
+    "person": "Add [people.{}].",
+    "place": "Add [places.{}].",
+    "item": "Add [items.{}].",
+    "quest": "Add [quests.{}].",
+    "ending": "Add [endings.{}].",
+}
+
+
+def tables(value: object, key: Key = ()) -> Iterator[tuple[Key, BaseModel]]:
+    """Every table that the author wrote, however deep, with the way down to it."""
+    if isinstance(value, BaseModel):
+        yield key, value
+        for name in type(value).model_fields:
+            if name in value.model_fields_set:
+                yield from tables(getattr(value, name), (*key, name))
+    elif isinstance(value, dict | tuple):
+        for part, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from tables(each, (*key, part))
+
+
+def flags_set(adventure: Adventure) -> set[str]:
+    effects = (each for _, each in tables(adventure) if isinstance(each, tale.Effects))
+    return {flag for each in effects for flag in each.set}
+
+
+def broken_references(adventure: Adventure, catalogue: Catalogue) -> Iterator[Problem]:
+    gear = {name: item for name, item in catalogue.items.items() if not item.innate}
+    known: dict[str, Mapping[str, object]] = {
+        "flag": dict.fromkeys(sorted(flags_set(adventure))),
+        "feature or person": {**adventure.features, **adventure.people},
+        "person": adventure.people,
+        "place": adventure.places,
+        "quest": adventure.quests,
+        "ending": adventure.endings,
+        "foe": catalogue.foes,
+        "item": {**gear, **adventure.items},
+        "standard item": gear,
+    }
+    for key, kind, name in _references(adventure):
+        if name not in known[kind]:
+            hint = suggest(name, known[kind], _REMEDIES.get(kind, "").format(name))
+            yield Problem(key, f"No {kind} is called {name}.", hint)
+    yield from _clashes(adventure, catalogue)
+
+
+def _references(adventure: Adventure) -> Iterator[tuple[Key, str, str]]:
+    for key, table in tables(adventure):
+        for kind, fields in _REFERENCES.get(type(table), {}).items():
+            for field in fields.split():
+                named = getattr(table, field) or ()
+                for index, name in enumerate([named] if isinstance(named, str) else named):
+                    yield (*key, field, index), kind, name
+        if isinstance(table, tale.Effects):
+            for person, place in table.send.items():
+                yield (*key, "send", person), "place", place
+
+
+def _clashes(adventure: Adventure, catalogue: Catalogue) -> Iterator[Problem]:
+    for name in adventure.people:
+        if name in adventure.features:
+            yield Problem(("people", name), "A feature has the same id.", "Rename one of them.")
+    for name, item in adventure.items.items():
+        standard = catalogue.items.get(name)
+        if standard and (standard.innate or item.like not in (None, name)):
+            yield Problem(("items", name), "A standard item has the same id.", "Rename yours.")
+    for name, recipe in adventure.recipes.items():
+        if not recipe.parts:
+            yield Problem(("recipes", name, "parts"), "It is made from nothing.", "Name a part.")
+    for name, place in adventure.places.items():
+        reached = {name}
+        for index, way_out in enumerate(place.exits):
+            if way_out.to in reached:
+                message = f"This {'also' if way_out.to != name else 'only'} leads to {way_out.to}."
+                hint = "Each exit must lead to a different place."
+                yield Problem(("places", name, "exits", index), message, hint)
+            reached.add(way_out.to)

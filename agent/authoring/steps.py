@@ -1,0 +1,153 @@
+"""An adventure as steps: given these facts, a player can bring about those.
+
+Every roll goes as the player would wish and nothing is used up, so whatever these steps cannot
+reach, no game can.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from rules.catalogue import Catalogue
+from rules.content.lines import Key
+from rules.world.adventure import Adventure, Condition, Effects, Feature, Person, Way
+
+Kind = Literal["place", "item", "flag", "any", "seen", "open", "dead", "joined", "quest", "ending"]
+Fact = tuple[Kind, str]
+
+
+class Step(NamedTuple):
+    key: Key
+    needs: tuple[Fact, ...]
+    gives: tuple[Fact, ...]
+
+
+def follow(steps: Iterable[Step], given: Iterable[Fact] = ()) -> set[Fact]:
+    """Every fact that the steps lead to, in time linear in their number."""
+    waiting: dict[Fact, list[tuple[set[Fact], Step]]] = defaultdict(list)
+    fresh, known = list(given), set[Fact]()
+    for step in steps:
+        unmet = set(step.needs)
+        for fact in unmet:
+            waiting[fact].append((unmet, step))
+        if not unmet:
+            fresh += step.gives
+    while fresh:
+        known.add(fact := fresh.pop())
+        for unmet, step in waiting.pop(fact, ()):
+            unmet.remove(fact)
+            if not unmet:
+                fresh += step.gives
+    return known
+
+
+def steps(tale: Adventure, catalogue: Catalogue) -> Iterator[Step]:
+    # Gear may be brought, looted or made. Only plain stuff must be put somewhere by the author.
+    common = [
+        item.id
+        for item in catalogue.items.values()
+        if item.kind != "stuff" or item.id in catalogue.recipes or tale.endless
+    ]
+    yield Step((), (), (("place", tale.start), *_each("item", common)))
+    yield from _happening(("then",), (), Condition(), tale.then)
+    yield from _travel(tale)
+    for feature in tale.features.values():
+        yield from _feature(feature)
+    for person in tale.people.values():
+        yield from _person(person, catalogue.foes[person.foe].items)
+    for name, recipe in tale.recipes.items():
+        yield Step(("recipes", name), _each("item", recipe.parts[:1]), (("item", name),))
+    for name, trigger in tale.triggers.items():
+        yield from _happening(("triggers", name), (), trigger.when, trigger.then)
+
+
+def _each(kind: Kind, names: Iterable[str]) -> tuple[Fact, ...]:
+    return tuple((kind, name) for name in names)
+
+
+def _gated(key: Key, needs: Iterable[Fact], when: Condition, *gives: Fact) -> Iterator[Step]:
+    needs = (
+        *needs,
+        *_each("flag", when.flags),
+        *_each("item", when.has),
+        *_each("place", when.visited),
+        *_each("open", when.opened),
+        *_each("dead", when.dead),
+        *_each("joined", when.with_you),
+    )
+    for choices in (_each("flag", when.any_flag), _each("place", when.at)):
+        if len(choices) > 1:
+            either: Fact = ("any", " or ".join(f"{kind} {name}" for kind, name in choices))
+            yield from (Step(key, (choice,), (either,)) for choice in choices)
+            choices = (either,)
+        needs += choices
+    yield Step(key, needs, gives)
+
+
+def _happening(
+    key: Key, needs: Iterable[Fact], when: Condition, *outcomes: Effects
+) -> Iterator[Step]:
+    gives: list[Fact] = []
+    for effects in outcomes:
+        gives += (
+            *_each("flag", effects.set),
+            *_each("item", effects.give),
+            *_each("open", (*effects.open, *effects.leave, *effects.kill)),
+            *_each("seen", (*effects.reveal, *effects.send, *effects.join)),
+            *_each("dead", effects.kill),
+            *_each("joined", effects.join),
+            *_each("quest", (*effects.start, *effects.finish)),
+            *_each("place", filter(None, [effects.go])),
+            *_each("ending", filter(None, [effects.end])),
+        )
+    return _gated(key, needs, when, *gives)
+
+
+def _travel(tale: Adventure) -> Iterator[Step]:
+    written = {(name, way.to) for name, place in tale.places.items() for way in place.exits}
+    for name, place in tale.places.items():
+        finds = place.finds if place.salvage or place.wild else ()
+        yield Step(("places", name), (("place", name),), _each("item", (*place.items, *finds)))
+        for index, way in enumerate(place.exits):
+            # A person can always be fought, and a trap walked through.
+            things = [tale.features[each] for each in way.blocked_by if each in tale.features]
+            doors = _each("open", (each.id for each in things if not each.trap))
+            traps = [each.id for each in things if each.trap]
+            sprung = (*_each("open", traps), *_each("seen", traps))
+            returns = not way.one_way and (way.to, name) not in written
+            for here, there in [(name, way.to), (way.to, name)][: 1 + returns]:
+                key, needs = ("places", name, "exits", index), (*_each("place", [here]), *doors)
+                yield from _gated(key, needs, way.when, ("place", there), *sprung)
+
+
+def _feature(feature: Feature) -> Iterator[Step]:
+    key, name = ("features", feature.id), feature.id
+    here = _each("place", [feature.place])
+    seen: Fact = ("seen", name)
+    opened: Fact = ("open", name)
+    if feature.hidden != "story":
+        yield Step(key, here, (seen,))
+    if not feature.ways and (feature.items or feature.caps):
+        yield Step(key, (*here, seen), (opened,))
+    yield Step(key, (opened,), _each("item", feature.items))
+    yield from _ways(key, (*here, seen), name, feature.ways.values())
+
+
+def _person(person: Person, kit: tuple[str, ...]) -> Iterator[Step]:
+    key, name, met = ("people", person.id), person.id, _each("seen", [person.id])
+    if person.place:
+        yield Step(key, (("place", person.place),), met)
+    loot = _each("item", (*person.items, *person.stock, *kit))
+    yield Step(key, met, (("open", name), ("dead", name), *loot))
+    yield Step(key, (("dead", name),), loot)
+    yield from _ways(key, met, name, person.ways.values())
+    for topic in person.topics.values():
+        yield from _happening((*key, "topics", topic.id), met, topic.when, topic.then)
+
+
+def _ways(key: Key, at: tuple[Fact, ...], owner: str, ways: Iterable[Way]) -> Iterator[Step]:
+    for way in ways:
+        opening = Effects(open=(owner,) if way.opens else ())
+        outcomes = [opening, way.then, *([way.otherwise] if way.task else [])]
+        needs = (*at, *_each("item", way.needs))
+        yield from _happening((*key, "ways", way.id), needs, way.when, *outcomes)
