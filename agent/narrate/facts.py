@@ -1,0 +1,76 @@
+"""A turn in plain statements: for a model to narrate, and for the campaign to remember."""
+
+from collections.abc import Sequence
+
+from agent.narrate import english
+from agent.narrate.cast import actor, last_arrival, severity
+from rules.events import Event, Ref
+from rules.scene import View
+from rules.world.names import listed, sentence
+
+NOTABLE_CAPS = 50
+
+
+def facts(events: Sequence[Event], view: View) -> list[str]:
+    """What happened, in order, with the viewer as 'you'. There are no figures for damage."""
+    lines, arrival = [], last_arrival(events, view)
+    for event in events:
+        line = _statement("facts", event, view, view.sheet.id)
+        text = "" if event.kind == "moved" else " ".join(event.text.split())
+        lines.append(f"{line} {text}".strip())
+        if event is arrival:
+            alive = [each for each in view.place.people if not each.dead]
+            names = listed(english.definite(each.name) for each in alive)
+            lines.append(f"Here: {names}." if names else "Nobody else is here.")
+    return [line for line in lines if line]
+
+
+def recap(events: Sequence[Event], view: View) -> list[str]:
+    """Only what will matter later, each line complete in itself."""
+    lines = (_statement("recap", e, view, None) for e in events if _is_notable(e, view))
+    return list(dict.fromkeys(filter(None, lines)))
+
+
+def _is_notable(event: Event, view: View) -> bool:
+    if event.kind == "caps":
+        return event.detail == "robbed" or (
+            event.detail != "trade" and abs(event.amount or 0) >= NOTABLE_CAPS
+        )
+    if event.kind == "gained" and event.detail in ("took", "found") and event.what:
+        kinds = {each.id: each.kind for each in view.sheet.inventory}
+        return kinds.get(event.what.id) in ("weapon", "armour", "stuff")
+    return True
+
+
+def _statement(table: str, event: Event, view: View, reader: str | None) -> str:
+    """The most specific wording that the table has for an event, filled in."""
+    wordings: dict[str, str] = english.wordlist("statements")[table]
+    result = {True: "passed", False: "failed", None: ""}[event.passed]
+    if event.kind == "caps":
+        result = "up" if (event.amount or 0) > 0 else "down"
+    keys = (f"{event.detail} {result}", event.detail, result, "")
+    keys_ = (f"{event.kind} {key}".strip() for key in keys if key.strip() == key)
+    wording = next((wordings[key] for key in keys_ if key in wordings), "")
+    if not wording:
+        return ""
+
+    def called(ref: Ref | None) -> str:
+        return "you" if not ref or ref.id == reader else english.definite(ref.name)
+
+    name, amount = event.what.name if event.what else "", event.amount or 0
+    line = wording.format(
+        who=called(event.who or (None if reader else Ref(id="", name=view.sheet.name))),
+        whom=called(event.whom),
+        name=name,
+        the=english.definite(name) if name else "it",
+        things=english.counted(name, amount or 1) if name else english.caps(amount),
+        place=english.place(name or view.place.name),
+        here=english.place(view.place.name),
+        amount=amount,
+        caps=f"{abs(amount)} caps",
+        time=english.duration(amount),
+        detail=event.detail if event.kind == "attempted" else event.detail.replace("-", " "),
+        text=" ".join(event.text.split()),
+        wound=severity(event, actor(event.whom, view)) if event.whom else "",
+    )
+    return sentence(line.replace("you was ", "you were ").replace("you's ", "your "))

@@ -1,0 +1,154 @@
+"""Choosing a phrase from the banks, and making it agree with whoever it is about.
+
+In a phrase, `{who}` is a subject, `{who:him}` an object, `{who:his}` a possessive and
+`{who:himself}` a reflexive. `[verb]` agrees with the last subject, and `<a|b>` is either.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from agent.narrate.cast import Actor, actor
+from agent.narrate.english import is_plural, with_s
+from rules.content import read_toml
+from rules.events import Event, Ref
+from rules.scene import View
+from rules.world.names import sentence
+
+Slot = Actor | str
+_FORMS = ("", "him", "his", "himself")
+_PRONOUNS = {
+    "you": ("you", "you", "your", "yourself"),
+    "he": ("he", "him", "his", "himself"),
+    "she": ("she", "her", "her", "herself"),
+    "it": ("it", "it", "its", "itself"),
+    "they": ("they", "them", "their", "themselves"),
+}
+_MARK = re.compile(r"\{(\w+)(?::(\w+))?\}|\[(\w+)\]|(?<=[.!?] )")
+_EITHER = re.compile(r"<([^<>]*)>")
+
+
+@cache
+def banks() -> dict[str, list[str]]:
+    """Every list of phrases, under its dotted name. `any` takes the name of its table."""
+
+    def flat(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, list[str]]]:
+        for name, value in table.items():
+            if isinstance(value, list):
+                yield (prefix + name).removesuffix(".any"), value
+            else:
+                yield from flat(value, f"{prefix}{name}.")
+
+    files = sorted(Path(__file__).with_name("phrases").glob("*.toml"))
+    return {name: bank for file in files for name, bank in flat(read_toml(file), "")}
+
+
+class Voice:
+    """One telling of one turn."""
+
+    def __init__(self, view: View, variety: int, third_person: bool) -> None:
+        self.view, self.variety = view, variety
+        self.reader = None if third_person else view.sheet.id
+        self._paragraphs: list[list[str]] = [[]]
+        self._used: Counter[str] = Counter()
+        self._sentence = 0
+        self._mentioned: dict[Actor, int] = {}  # the last sentence each was in
+        self._named: dict[Actor, int] = {}
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(" ".join(each) for each in self._paragraphs if each)
+
+    @property
+    def length(self) -> int:
+        """Of the paragraph so far."""
+        return sum(map(len, self._paragraphs[-1]))
+
+    def paragraph(self) -> None:
+        self._paragraphs.append([])
+        self._mentioned.clear()
+
+    def quote(self, text: str) -> None:
+        """Add an author's words as they stand."""
+        if text.strip():
+            self._paragraphs[-1].append(text.strip())
+            self._mentioned.clear()
+
+    def actor(self, ref: Ref | None) -> Actor:
+        return actor(ref or Ref(id=self.view.sheet.id, name=self.view.sheet.name), self.view)
+
+    def tell(self, key: str, event: Event, **slots: Slot) -> None:
+        self.say(self.pick(key), event, **slots)
+
+    def pick(self, key: str) -> str:
+        """A phrase from the most specific bank there is: 'a.b.c', else 'a.b', else 'a'."""
+        key = self._bank(key)
+        bank, uses = banks()[key], self._used[key]
+        self._used[key] += 1
+        # A second use looks across the bank, since the next phrase along is next turn's.
+        across = uses % 2 * (len(bank) // 2) + uses // 2
+        phrase = bank[(crc32(key.encode()) + self.variety + across) % len(bank)]
+
+        def either(match: re.Match[str]) -> str:
+            choices = match[1].split("|")
+            return choices[crc32(f"{self.variety}{uses}{match[1]}".encode()) % len(choices)]
+
+        return _EITHER.sub(either, phrase)
+
+    def knows(self, key: str) -> bool:
+        return bool(self._bank(key))
+
+    def say(self, phrase: str, event: Event, **slots: Slot) -> None:
+        slots = {"who": self.actor(event.who), "whom": self.actor(event.whom)} | slots
+        plural, opening = False, True
+        self._sentence += 1
+        parts, end = [], 0
+        for mark in _MARK.finditer(phrase):
+            slot, form, verb = mark.groups(default="")
+            literal, end, word = phrase[end : mark.start()], mark.end(), ""
+            if verb:
+                word = verb if plural else with_s(verb)
+            elif not slot:
+                self._sentence += 1
+            elif isinstance(value := slots[slot], str):
+                word = value
+                plural = is_plural(value) if phrase[end : end + 2] == " [" else plural
+            else:
+                word = self._mention(value, form)
+                plural = plural if form else word in ("you", "they")
+            parts.append(sentence(literal + word) if opening else literal + word)
+            opening = not mark[0] or (opening and not parts[-1])
+        parts.append(sentence(phrase[end:]) if opening else phrase[end:])
+        if said := "".join(parts):
+            self._paragraphs[-1].append(said)
+
+    def _mention(self, who: Actor, form: str) -> str:
+        if who.id == self.reader:
+            return _PRONOUNS["you"][_FORMS.index(form)]
+        clear = form == "himself" or self._is_clear(who, form)
+        self._mentioned[who] = self._sentence
+        if clear:
+            return _PRONOUNS[who.pronoun][_FORMS.index(form)]
+        self._named[who] = self._sentence
+        return f"{who.called}'s" if form == "his" else who.called
+
+    def _is_clear(self, who: Actor, form: str) -> bool:
+        """Whether a pronoun could mean nobody else."""
+        recent = [each for each, n in self._mentioned.items() if n >= self._sentence - 1]
+        if who not in recent:
+            return False
+        if form == "his" and self._mentioned[who] == self._sentence:
+            recent = [each for each in recent if self._mentioned[each] == self._sentence]
+        elif who.pronoun == "they" or self._sentence - self._named[who] > 2:
+            return False
+        return [each.pronoun for each in recent].count(who.pronoun) == 1
+
+    @staticmethod
+    def _bank(key: str) -> str:
+        while key and key not in banks():
+            key = key.rpartition(".")[0]
+        return key

@@ -1,0 +1,19 @@
+"""Real turns, played by bots."""
+
+from functools import cache
+
+from agent.authoring.bots import BOTS
+from rules.view import view, visible
+from tests.games import Table
+
+
+@cache
+def played(tale, rules, who, seed, bot="sensible", limit=150):
+    """Each turn's visible events, and the view after it."""
+    table, player = Table(tale, rules, who, seed), BOTS[bot](seed)
+    turns = [(visible(table.events), view(table.state, table.id))]
+    while len(turns) < limit and (seen := turns[-1][1]).options and not seen.ended:
+        if not (option := player.choose(seen)):
+            break
+        turns.append((visible(table.do(option.action)), view(table.state, table.id)))
+    return turns
