@@ -8,6 +8,7 @@ from rules.base import Attitude, Entity, Frozen, Id, Limb, Slugged, Threat
 
 Origin = Literal["vault", "wasteland"]
 MAX_LEVEL = 30
+MAX_ITEMS = 500
 
 
 class Build(Frozen):
@@ -25,7 +26,7 @@ class Build(Frozen):
     skills: dict[Id, int] = {}
     weapon: Id | None = None
     armour: Id | None = None
-    items: tuple[Id, ...] | None = Field(None, max_length=500)  # otherwise the starting kit
+    items: tuple[Id, ...] | None = Field(None, max_length=MAX_ITEMS)  # or the starting kit
     wear: dict[Id, Annotated[int, Field(ge=0)]] = {}
     caps: int = Field(50, ge=0, le=10**9)
 

@@ -77,7 +77,9 @@ def _name_gear(data: dict[str, Any], items: list[Item]) -> Iterator[Problem]:
             return name
         if len(found := matches(slug(name), stock)) == 1:
             return found[0].id
-        hint = suggest(name, [each.id for each in found or stock if not each.innate])
+        hint = suggest(
+            "" if found else name, [each.id for each in found or stock if not each.innate]
+        )
         problems.append(Problem(key, f"No one item here is called {name[:60]!r}.", hint))
         return name
 
