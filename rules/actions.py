@@ -5,14 +5,30 @@ Fields that name a thing take its id or its name. Docstrings and descriptions go
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from rules.base import Frozen, Limb, Slugged, slug
+from rules.base import Frozen, Limb, Slugged, Task, slug
 from rules.catalogue import Invention
 
 Caller = Literal["player", "model", "overseer"]
 Name = Annotated[str, Field(max_length=120)]
 Count = Annotated[int, Field(ge=1, le=99)]
+OneLine = BeforeValidator(lambda text: " ".join(text.split()) if isinstance(text, str) else text)
+Line = Annotated[str, Field(min_length=1, max_length=240), OneLine]
+
+# What a character sheet calls things, under either rule set.
+_SHEET_NAMES = {
+    "strength": "force", "perception": "notice", "endurance": "endure", "charisma": "speech",
+    "intelligence": "reason", "agility": "dodge", "dexterity": "dodge", "explosives": "traps",
+    "guns": "small-guns", "heavy-weapons": "big-guns", "athletics": "climb",
+    "security": "lockpick", "first-aid": "medicine", "persuade": "speech",
+}  # fmt: skip
+AsTask = BeforeValidator(lambda name: _SHEET_NAMES.get(slug(str(name)), slug(str(name))))
+Success = Literal[
+    "nothing", "open", "block", "reveal", "befriend", "hurt", "distract", "disable",
+    "give", "join", "leave", "fight", "truce", "salvage",
+]  # fmt: skip
+Failure = Literal["nothing", "time", "hazard", "pay", "block", "anger", "fight", "leave"]
 
 
 class Action(Frozen):
@@ -127,3 +143,62 @@ class Improve(Action):
     """Spend a pick on a skill or stat."""
 
     skill: Name
+
+
+class Improvise(Action):
+    """Try something unlisted. Set both stakes before the roll."""
+
+    what: Line
+    skill: Annotated[Task, AsTask] = "luck"
+    difficulty: Annotated[Literal["trivial", "easy", "normal", "hard"], Slugged] = "normal"
+    target: Name = ""
+    success: Annotated[Success, Slugged] = "nothing"
+    failure: Annotated[Failure, Slugged] = "time"
+
+
+class Introduce(Action):
+    """Bring something new into the story. A quest is done `at` a place."""
+
+    callers = ("model", "overseer")
+
+    kind: Annotated[Literal["person", "place", "quest", "encounter"], Slugged]
+    name: Annotated[str, Field(min_length=1, max_length=40), OneLine]
+    text: Line
+    at: Name = ""
+
+
+class Note(Action):
+    """Remember a fact or promise about a person or place."""
+
+    takes_turn = False
+
+    text: Line
+    about: Name = ""
+    promise: bool = False
+
+
+class Forget(Action):
+    """Strike out a noted fact."""
+
+    callers = ("player", "overseer")
+    takes_turn = False
+
+    fact: Line
+
+
+class Reward(Action):
+    """Reward good roleplay, rarely."""
+
+    callers = ("model", "overseer")
+    takes_turn = False
+
+    why: Line
+
+
+class Oracle(Action):
+    """Roll yes or no on what the story has not fixed."""
+
+    takes_turn = False
+
+    question: Line
+    likelihood: Annotated[Literal["unlikely", "even", "likely"], Slugged] = "even"

@@ -14,12 +14,17 @@ from rules.state import Content, Dice, Entities, Game, State
 from rules.turn import Plan, Turn
 from rules.world import (
     attacks,
+    budgets,
     crafting,
     downtime,
+    facts,
     fight,
     gear,
+    improvising,
+    introducing,
     manoeuvres,
     obstacles,
+    oracle,
     people,
     populate,
     rounds,
@@ -50,6 +55,12 @@ PLANNERS: dict[type[Action], Callable[[State, Character, Any], Plan]] = {
     actions.Gamble: trade.plan_gamble,
     actions.Rest: downtime.plan_rest,
     actions.Improve: downtime.plan_improve,
+    actions.Improvise: improvising.plan_improvise,
+    actions.Introduce: introducing.plan_introduce,
+    actions.Reward: introducing.plan_reward,
+    actions.Note: facts.plan_note,
+    actions.Forget: facts.plan_forget,
+    actions.Oracle: oracle.plan_oracle,
 }
 
 DEATH = Ending(id="death", name="Death", text="The wasteland keeps what it takes.")
@@ -122,6 +133,7 @@ def decide(
         if action.takes_turn and not (state.fight(who.place) or t.fight(who.place)):
             t.rules.end_turn(t, who)  # wounds do not wait for a fight
         _settle(t)
+        budgets.note_progress(t)
     except Refused as refused:
         return refused.refusal
     return Outcome(t.events, t.close())

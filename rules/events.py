@@ -23,6 +23,15 @@ Kind = Literal[
     "waited",  # amount: minutes; detail: rest, sleep or delay
     "sneaked",  # who, passed
     "sprung",  # what: the trap; whom
+    # made up in play
+    "improvised",  # who, what; detail: what was tried; task, passed, text: the stake, if rolled
+    "introduced",  # what; detail: person, place, quest or encounter; text
+    "noted",  # what: who or where it is about; detail: promise; text
+    "forgot",  # detail: the fact's id; text
+    "rewarded",  # who; text: what for
+    "oracle",  # passed: yes; amount: the d12; detail: again; text: the question and its answer
+    "dazed",  # who, whom: a foe distracted
+    "barred",  # what: the place that can no longer be reached; text
     # dice
     "roll",  # who, roll
     # fights

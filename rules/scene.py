@@ -61,6 +61,7 @@ class Figure(Thing):
     ways: tuple[Choice, ...] = ()
     wares: tuple[Goods, ...] = ()
     gambles: bool = False
+    facts: tuple[str, ...] = ()
 
 
 class Route(Thing):
@@ -79,6 +80,7 @@ class Location(Thing):
     caps: int = 0
     salvage: bool = False
     wild: bool = False
+    facts: tuple[str, ...] = ()
 
 
 class Sheet(Frozen):
@@ -136,3 +138,4 @@ class View(Frozen):
     at_hand: tuple[Goods, ...]  # usable but not carried: a dressing, a medbay
     quests: tuple[Errand, ...]
     options: tuple[Option, ...]
+    facts: tuple[str, ...] = ()  # about the player, and the world at large

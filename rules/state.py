@@ -72,6 +72,7 @@ class Game(Entity):
     closed_quests: tuple[tuple[Id, str], ...] = ()  # the latest few, and how each ended
     manual_foes: bool = False  # a human Overseer plays everyone who is not a player
     ended: str | None = None
+    facts: tuple[Id, ...] = ()
 
 
 class Dice(Entity):
@@ -108,10 +109,28 @@ class Mark(Entity):
     value: int = 0
 
 
+class Fact(Entity):
+    text: str
+    about: Id | None = None  # a person or a place; otherwise the world
+    promise: bool = False
+    forgotten: bool = False
+
+    @property
+    def line(self) -> str:
+        return f"Promise: {self.text}" if self.promise else self.text
+
+
+class Byname(Entity):
+    """Its id is the words of a name."""
+
+    id: str
+    subject: Id
+
+
 KINDS: dict[str, type[Entity]] = {
     kind.__name__: kind
     for kind in (
-        *(Game, Dice, Site, Fight, Mark, Character),
+        *(Game, Dice, Site, Fight, Mark, Fact, Byname, Character),
         *(Place, Feature, Person, Quest, Item, Foe, Recipe),  # these can be made in play too
     )
 }

@@ -115,7 +115,8 @@ class Plan:
     label: str
     run: Callable[[Turn], object]
     check: Check | None = None
-    stakes: str = ""  # what a player should see, and agree to, first
+    stakes: str = ""  # what success and failure would each bring
+    confirm: bool = False  # so costly that a player should agree to the stakes first
 
 
 def _ref(subject: Subject) -> Ref | None:

@@ -14,6 +14,7 @@ from rules.world import conditions as asks
 from rules.world.adventure import Exit, Feature, Person, Place, Quest, Way
 from rules.world.clock import time_of_day
 from rules.world.crafting import parts_for, recipes, tally
+from rules.world.facts import remembered, told
 from rules.world.fight import may_act
 from rules.world.gear import at_hand
 from rules.world.inventing import describe
@@ -45,6 +46,7 @@ def view(state: State, name: str) -> scene.View:
         at_hand=tuple(_goods(state, item) for item in at_hand(state, who)),
         quests=_errands(state, who),
         options=tuple(options(state, who)),
+        facts=told(state, who) + told(state, state.game),
     )
 
 
@@ -82,6 +84,15 @@ def known_map(state: State, name: str) -> list[scene.Waypoint]:
             )
         )
     return waypoints
+
+
+def facts(state: State) -> list[scene.Thing]:
+    """Every story fact, oldest first, named for whoever or wherever it is about."""
+    things = []
+    for fact in remembered(state):
+        about = state.find(Character, fact.about) or state.find(Place, fact.about)
+        things.append(scene.Thing(id=fact.id, name=about.name if about else "", text=fact.line))
+    return things
 
 
 def blueprints(state: State) -> list[scene.Blueprint]:
@@ -145,6 +156,7 @@ def _location(state: State, who: Character) -> scene.Location:
         caps=site.caps,
         salvage=bool(place.salvage),
         wild=bool(place.wild),
+        facts=told(state, site),
     )
 
 
@@ -189,6 +201,7 @@ def _figure(state: State, who: Character, other: Character) -> scene.Figure:
         weapon=state.item(other.weapon).name,
         position=other.position,
         distance=distance,
+        facts=told(state, other),
         range=state.rules.describe_distance(distance),
     )
     if not (person := state.find(Person, other.id)):

@@ -1,5 +1,7 @@
 """Bringing places, things and people into a game, whoever made them up."""
 
+import re
+
 from rules.base import Refused
 from rules.catalogue import Foe, Item
 from rules.character import Build, Character, Stack
@@ -15,6 +17,13 @@ OPPOSITE: dict[Direction | None, Direction] = {
     "north": "south", "south": "north", "east": "west", "west": "east",
     "up": "down", "down": "up", "in": "out", "out": "in",
 }  # fmt: skip
+
+
+def fresh_id(t: Turn, name: str) -> str:
+    """An id that nothing has yet, for something made in play."""
+    t.set_mark("count/ids", number := t.mark("count/ids") + 1)
+    stem = "-".join(re.findall("[a-z0-9]+", name.lower().replace("'", "")))[:30].strip("-")
+    return f"{stem or 'new'}-x{number}"
 
 
 def found_site(t: Turn, place: Place) -> None:

@@ -42,7 +42,7 @@ def plan_search(state: State, who: Character, action: Search) -> Plan:
         roll = t.roll(who, check)
         t.set_mark(today if how == "here" and not roll.passed else done)
         pass_time(t, MINUTES[how])
-        hidden = _hidden(t, place) if how == "here" and roll.passed else []
+        hidden = concealed(t, place) if how == "here" and roll.passed else []
         text = _scout(t, who) if how == "scout" and roll.passed else ""
         found = roll.passed and (how != "here" or bool(hidden))
         t.emit(
@@ -77,7 +77,7 @@ def _challenge(place: Place, how: str) -> Challenge:
     raise Refused("nothing-there", f"There is nothing {nothing} here.")
 
 
-def _hidden(state: State, place: Place) -> list[Feature]:
+def concealed(state: State, place: Place) -> list[Feature]:
     here = (state.get(Feature, name) for name in state.site(place.id).features)
     return [each for each in here if each.hidden == "search" and not is_seen(state, each)]
 

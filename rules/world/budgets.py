@@ -1,0 +1,61 @@
+"""How much may be made up. Every allowance grows with honest progress, and with nothing else."""
+
+from typing import Literal, NamedTuple
+
+from rules.base import Refused
+from rules.state import State
+from rules.turn import Turn
+
+Allowance = Literal["caps", "reward", "person", "place", "encounter", "quest"]
+Milestone = Literal["place", "quest"]  # one found, or one finished
+
+
+class Budget(NamedTuple):
+    start: int
+    gain: int
+    every: int
+    milestone: Milestone
+
+
+BUDGETS: dict[Allowance, Budget] = {
+    "caps": Budget(15, 5, 1, "place"),
+    "reward": Budget(1, 1, 2, "place"),
+    "person": Budget(2, 1, 2, "place"),
+    "place": Budget(1, 1, 3, "place"),
+    "encounter": Budget(1, 1, 8, "place"),
+    "quest": Budget(1, 1, 3, "quest"),
+}
+
+
+def left(state: State, allowance: Allowance) -> int:
+    start, gain, every, milestone = BUDGETS[allowance]
+    earned = gain * (progress(state, milestone) // every)
+    return start + earned - state.mark(f"spent/{allowance}")
+
+
+def require(state: State, allowance: Allowance, amount: int = 1) -> None:
+    if left(state, allowance) < amount:
+        message = "There is no more of that to be had until the story has moved on."
+        raise Refused("over-budget", message)
+
+
+def charge(t: Turn, allowance: Allowance, amount: int = 1) -> None:
+    t.set_mark(f"spent/{allowance}", t.mark(f"spent/{allowance}") + amount)
+
+
+def progress(state: State, milestone: Milestone) -> int:
+    return state.mark(f"progress/{milestone}")
+
+
+def made_up(state: State, name: str) -> bool:
+    return bool(state.mark(f"introduced/{name}"))
+
+
+def note_progress(t: Turn) -> None:
+    """Count this turn's milestones. What was made up earns nothing towards making up more."""
+    for event in t.events:
+        found = (event.kind, event.detail) == ("arrived", "first")
+        finished = (event.kind, event.detail) == ("quest", "finished")
+        if (found or finished) and event.what and not made_up(t, event.what.id):
+            milestone: Milestone = "place" if found else "quest"
+            t.set_mark(f"progress/{milestone}", progress(t, milestone) + 1)

@@ -1,0 +1,320 @@
+"""What an improvised action can win. Each stake is checked first, and then enforced as stated."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules.actions import Improvise
+from rules.base import Attitude, Hazard, Refused
+from rules.character import Character
+from rules.state import State
+from rules.turn import Turn
+from rules.world import budgets, fight
+from rules.world.adventure import Effects, Feature, Person, Place, Way
+from rules.world.arrival import reveal
+from rules.world.attacks import provoke
+from rules.world.barricades import barricade
+from rules.world.conditions import blockers, exits, features, is_open, is_seen
+from rules.world.harm import endanger, knock_out
+from rules.world.names import listed, matches, sentence, the, words
+from rules.world.obstacles import ways
+from rules.world.packs import gain, packed, pay
+from rules.world.people import Handle, handle, others, somebody
+from rules.world.searching import concealed
+from rules.world.story import depart, happen, join, open_up, shift
+
+Target = Character | Feature | Place | None
+CEILING = Fraction(3, 4)
+AGAINST = {"weak": Fraction(3, 4), "even": Fraction(1, 2), "strong": Fraction(3, 10)}
+GIFTS = (5, 10, 20)  # caps, by grade
+HARM: tuple[Hazard, ...] = ("light", "light", "serious")
+MAX_COMPANIONS = 2
+WARMER: dict[Attitude, Attitude] = {"wary": "neutral", "neutral": "friendly"}
+
+
+class Try(NamedTuple):
+    state: State
+    who: Character
+    action: Improvise
+    target: Target
+    grade: int
+
+    @property
+    def about(self) -> str:
+        return self.target.id if self.target else str(self.who.place)
+
+    def person(self) -> Character:
+        """Whoever it is aimed at, or else the only one it could be."""
+        if isinstance(self.target, Character):
+            return self.target
+        present = [each for each in others(self.state, self.who) if not each.player]
+        foes = [each for each in present if each.hostile]
+        name = "" if foes and self.target else self.action.target
+        return somebody(self.state, self.who, name, foes or present, nearest=bool(foes))
+
+
+class Stake(NamedTuple):
+    text: str
+    run: Callable[[Turn], object] = lambda t: None
+    keys: Sequence[str] = ()  # what it is a try for, whatever the words; none if it wins nothing
+    ceiling: Fraction = Fraction(1)
+    grade: int = 1  # the least
+    ways: Sequence[Way] = ()  # the author's own ways to the same end
+    costly: bool = False
+
+
+def target_of(state: State, who: Character, action: Improvise) -> Target:
+    """Something in sight. Any other target is scenery, which the engine does not track."""
+    people = [each for each in state.present(who.place) if not each.player]
+    people.sort(key=lambda each: (not each.standing, not each.hostile))
+    things: dict[Handle, Target] = {handle(state, each): each for each in people}
+    things |= {Handle(f.id, f.name, f.aliases): f for f in features(state, who)}
+    for way_out in exits(state, who, who.place):
+        place = state.get(Place, way_out.to)
+        things[Handle(place.id, place.name, (*place.aliases, way_out.direction or ""))] = place
+    target = next((things[each] for each in matches(action.target, list(things))), None)
+    if isinstance(target, Character) and not target.standing and action.success != "nothing":
+        somebody(state, who, target.id, [])  # says that they are dead, or out cold
+    return target
+
+
+def gain_from(attempt: Try) -> Stake:
+    return _GAINS[attempt.action.success](attempt)
+
+
+def _nothing(attempt: Try) -> Stake:
+    return Stake("you manage it, though it wins you nothing")
+
+
+def _open(attempt: Try) -> Stake:
+    state, who, _, target, _ = attempt
+    if isinstance(target, Place):
+        way_out = next(e for e in exits(state, who, who.place) if e.to == target.id)
+        if not (barred := blockers(state, who.place, way_out)):
+            raise Refused("already-done", f"Nothing bars the way to {the(target.name)}.")
+        target = barred[0]
+    if not target:
+        names = [each.name for each in features(state, who)]
+        raise Refused("not-here", "Name what is in the way.", names)
+    if isinstance(target, Character):
+        return _get_past(attempt, [target], f"{the(target.name)} stands aside")
+    if not is_seen(state, target) or target.place != who.place:
+        raise Refused("no-way", "You can find nothing to work on.")
+    if is_open(state, target.id):
+        raise Refused("already-done", sentence(f"{the(target.name)} is dealt with already."))
+    authored = _ways_past(attempt, target)
+    if not authored and not target.trap:
+        raise Refused("no-way", f"You see no way to open {the(target.name)}, as things stand.")
+
+    def run(t: Turn) -> None:
+        open_up(t, who, target.id)
+        happen(t, who, _in_common(authored))
+        if any(way.task for way in authored):
+            t.rules.reward(t, who, "check")
+
+    text = f"{the(target.name)} is dealt with"
+    return Stake(text, run, [f"{target.id}/past"], CEILING, _least(authored), authored)
+
+
+def _get_past(attempt: Try, people: list[Character], text: str, *, gone: bool = False) -> Stake:
+    state, who = attempt.state, attempt.who
+    authored = [way for p in people for way in _ways_past(attempt, state.get(Person, p.id))]
+    for each in people:
+        if is_open(state, each.id) and not gone:
+            raise Refused("already-done", sentence(f"{the(each.name)} is not in your way."))
+        if not each.hostile and not authored and each.id in state.content.adventure.people:
+            raise Refused("no-way", sentence(f"{the(each.name)} will not be moved."))
+    ceiling = Fraction(1)
+    for each in people:
+        ceiling *= AGAINST[each.threat] if each.hostile else CEILING
+
+    def run(t: Turn) -> None:
+        for each in people:
+            effects = _in_common(_ways_past(attempt, t.get(Person, each.id)))
+            open_up(t, who, each.id)
+            happen(t, who, effects)
+            if gone:
+                depart(t, t.character(each.id))
+
+    keys = [f"{each.id}/past" for each in people]
+    return Stake(text, run, keys, ceiling, _least(authored) if authored else 1, authored)
+
+
+def _ways_past(attempt: Try, thing: Feature | Person) -> list[Way]:
+    return [way for way in ways(attempt.state, attempt.who, thing) if way.opens]
+
+
+def _least(authored: Sequence[Way]) -> int:
+    """Where the author asks for a key, a price or time, doing without is hard."""
+    return 1 if any(way.task for way in authored) else 3
+
+
+def _in_common(authored: Sequence[Way]) -> Effects:
+    """What follows whichever way is taken, which the story may be counting on."""
+    if not authored:
+        return Effects()
+    first, *rest = (dict(way.then) for way in authored)
+    shared = {
+        name: tuple(each for each in value if all(each in other[name] for other in rest))
+        if isinstance(value, tuple)
+        else value
+        for name, value in first.items()
+        if isinstance(value, tuple) or all(other[name] == value for other in rest)
+    }
+    return Effects.model_validate(shared)
+
+
+def _block(attempt: Try) -> Stake:
+    state, who, _, beyond, _ = attempt
+    if not isinstance(beyond, Place):
+        names = (state.get(Place, each.to).name for each in exits(state, who, who.place))
+        raise Refused("no-exit", "Name the exit to be blocked.", names)
+    text, here = f"the way to {the(beyond.name)} is blocked", str(who.place)
+    return Stake(text, lambda t: barricade(t, here, beyond), [f"{here}/{beyond.id}/block"])
+
+
+def _reveal(attempt: Try) -> Stake:
+    """The same terms whether or not anything is hidden. It is a search, and counts as one."""
+    state, who = attempt.state, attempt.who
+    place = state.get(Place, who.place)
+    fight.require_peace(state, who, hiding_will_do=True)
+    if isinstance(person := attempt.target, Character):
+        return Stake(f"you take the measure of {the(person.name)}, but learn no secret")
+    if state.mark(f"searched/{place.id}/here") or state.mark(f"searched/{place.id}/{state.day}"):
+        raise Refused("already-tried", "You have been over this ground already.")
+
+    def run(t: Turn) -> None:
+        hidden = concealed(t, place)
+        t.set_mark(f"searched/{place.id}/here")
+        t.emit("searched", who, what=place, passed=bool(hidden), detail="here")
+        for feature in hidden:
+            reveal(t, feature)
+
+    return Stake("you find whatever a search could", run, [f"{place.id}/reveal"], CEILING)
+
+
+def _befriend(attempt: Try) -> Stake:
+    person = attempt.person()
+    if person.hostile:
+        return _get_past(attempt, [person], f"{the(person.name)} stands down")
+    if not (attitude := WARMER.get(person.attitude)):
+        raise Refused("already-done", sentence(f"{the(person.name)} is a friend already."))
+    text = f"{the(person.name)} turns {attitude}"
+    return Stake(text, lambda t: shift(t, person, attitude), [f"{person.id}/befriend"], CEILING)
+
+
+def _against(attempt: Try, outcome: str, deed: Callable[[Turn, Character], object]) -> Stake:
+    """A trick played on a foe. Played on anyone else, it makes a foe of them."""
+    foe, stake = attempt.person(), attempt.action.success
+
+    def run(t: Turn) -> None:
+        if not foe.hostile:
+            provoke(t, foe)
+        deed(t, t.character(foe.id))
+
+    text = f"{the(foe.name)} {outcome}" + ("" if foe.hostile else ", and you have made an enemy")
+    ceiling = AGAINST[foe.threat] if stake == "disable" else CEILING
+    authored = _ways_past(attempt, attempt.state.get(Person, foe.id)) if stake == "disable" else ()
+    return Stake(text, run, [f"{foe.id}/{stake}"], ceiling, ways=authored, costly=not foe.hostile)
+
+
+def _hurt(attempt: Try) -> Stake:
+    hazard = HARM[attempt.grade - 1]
+    return _against(attempt, f"takes {hazard} harm", lambda t, foe: endanger(t, foe, hazard))
+
+
+def _disable(attempt: Try) -> Stake:
+    return _against(attempt, "is put out of action", knock_out)
+
+
+def _distract(attempt: Try) -> Stake:
+    state, who, foe = attempt.state, attempt.who, attempt.person()
+    if not foe.hostile:
+        return Stake(f"{the(foe.name)} looks away for a moment")
+    fighting = bool(state.fight(who.place))
+
+    def deed(t: Turn, foe: Character) -> None:
+        t.update(who, hidden=not fighting)
+        t.emit("dazed", who, t.update(foe, dazed=True, in_cover=False))
+
+    return _against(attempt, "loses a turn" if fighting else "does not notice you", deed)
+
+
+def _fight(attempt: Try) -> Stake:
+    state, who = attempt.state, attempt.who
+    if state.fight(who.place):
+        raise Refused("in-fight", "You are fighting already.")
+
+    def deed(t: Turn, foe: Character) -> None:
+        fight.begin(t, str(who.place), "ambush", t.character(who.id))
+        t.update(t.character(foe.id), dazed=True)
+
+    return _against(attempt, "is caught off guard as the fight starts", deed)
+
+
+def _truce(attempt: Try) -> Stake:
+    if not (foes := attempt.state.hostiles(attempt.who.place)):
+        raise Refused("no-fight", "Nobody is fighting you.")
+    names = listed(dict.fromkeys(the(foe.name) for foe in foes))
+    return _get_past(attempt, foes, f"there is a truce with {names}")
+
+
+def _leave(attempt: Try) -> Stake:
+    person = attempt.person()
+    if not person.hostile and person.id in attempt.state.content.adventure.people:
+        return _get_past(attempt, [person], f"{the(person.name)} stands aside")
+    return _get_past(attempt, [person], f"{the(person.name)} leaves", gone=True)
+
+
+def _join(attempt: Try) -> Stake:
+    state, who, person = attempt.state, attempt.who, _at_ease(attempt)
+    needed = person.id in state.content.adventure.people or state.get(Person, person.id).stock
+    if needed or person.attitude != "friendly" or person.follows:
+        raise Refused("no-way", sentence(f"{the(person.name)} will not be talked into coming."))
+    if len(state.game.companions) >= MAX_COMPANIONS:
+        raise Refused("party-full", "You have company enough.")
+    text, ceiling = f"{the(person.name)} comes with you", AGAINST[person.threat]
+    return Stake(text, lambda t: join(t, person, who), [f"{person.id}/join"], ceiling, 2)
+
+
+def _give(attempt: Try) -> Stake:
+    person, caps = _at_ease(attempt), GIFTS[attempt.grade - 1]
+    if person.nature != "person":
+        raise Refused("no-way", sentence(f"{the(person.name)} has nothing to give."))
+    budgets.require(attempt.state, "caps", caps)
+
+    def run(t: Turn) -> None:
+        budgets.charge(t, "caps", caps)
+        pay(t, attempt.who, caps, "given")
+
+    return Stake(f"{the(person.name)} gives you {caps} caps", run, [f"{person.id}/give"], CEILING)
+
+
+def _salvage(attempt: Try) -> Stake:
+    """The part that the words ask for, if it is of this grade or lower, or else scrap."""
+    state, who, action, _, grade = attempt
+    fight.require_peace(state, who, hiding_will_do=True)
+    stock = state.content.catalogue.items
+    parts = [i for i in stock.values() if i.kind == "part" and i.caps and i.grade <= grade]
+    named = (part for part in parts if words(part.name) <= words(f"{action.what} {action.target}"))
+    part = next(named, stock["scrap-metal"])
+    budgets.require(state, "caps", part.caps)
+
+    def run(t: Turn) -> None:
+        budgets.charge(t, "caps", part.caps)
+        gain(t, who, packed([part.id]), "found")
+
+    return Stake(f"you come away with {the(part.name)}", run, [f"{who.place}/salvage"], CEILING)
+
+
+def _at_ease(attempt: Try) -> Character:
+    fight.require_peace(attempt.state, attempt.who)
+    return attempt.person()
+
+
+_GAINS: dict[str, Callable[[Try], Stake]] = {
+    "nothing": _nothing, "open": _open, "block": _block, "reveal": _reveal,
+    "befriend": _befriend, "hurt": _hurt, "distract": _distract, "disable": _disable,
+    "give": _give, "join": _join, "leave": _leave, "fight": _fight, "truce": _truce,
+    "salvage": _salvage,
+}  # fmt: skip
