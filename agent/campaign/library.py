@@ -1,0 +1,147 @@
+"""The folder of saved campaigns."""
+
+import json
+import os
+import re
+import sqlite3
+import tempfile
+from contextlib import closing
+from datetime import datetime
+from difflib import get_close_matches
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from agent.campaign.errors import CampaignError, explained
+from agent.campaign.schema import APPLICATION_ID, MIGRATIONS, migrate
+from agent.campaign.store import Campaign
+from agent.settings import home
+from rules.base import slug
+
+_LONGEST_NAME = 60
+
+
+class Listing(NamedTuple):
+    name: str
+    played: datetime
+    mode: str = ""
+    adventure: str = ""
+    rules: str = ""
+    party: tuple[str, ...] = ()
+    turn: int = 0
+    ended: str | None = None
+    problem: str = ""
+
+    @property
+    def summary(self) -> str:
+        progress = f"ended ({self.ended})" if self.ended else f"turn {self.turn}"
+        who = ", ".join(self.party) or "A table"
+        return f"{who} in {self.adventure} ({self.rules}), {progress}, {self.played:%d %b %H:%M}"
+
+
+def exists(name: str) -> bool:
+    return _path(name).exists()
+
+
+def unused_name(wanted: str) -> str:
+    base = "-".join(re.findall(r"[^\W_]+", wanted.lower()))[: _LONGEST_NAME - 8] or "campaign"
+    names = (base if number == 1 else f"{base}-{number}" for number in count(1))
+    return next(name for name in names if not exists(name))
+
+
+def keep(campaign: Campaign, name: str) -> Campaign:
+    """Move a campaign from memory to disk. The file appears whole or not at all."""
+    path = _path(name)
+    with explained(name):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, "draft")
+            with draft.open("wb") as file:
+                file.write(campaign.db.serialize())
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                raise CampaignError(f"There is already a campaign called {path.stem}.")
+            draft.rename(path)
+    campaign.close()
+    return load(name)
+
+
+def load(name: str) -> Campaign:
+    path = _existing(name)
+    db = _connect(path)
+    try:
+        with explained(path.stem):
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            migrate(db)
+        return Campaign(db, path.stem)
+    except CampaignError:
+        db.close()
+        raise
+
+
+def delete(name: str) -> None:
+    path = _existing(name)
+    with explained(path.stem):
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def listings() -> list[Listing]:
+    """The latest played first."""
+    found = map(_listing, _folder().glob("*.db"))
+    return sorted(found, key=lambda listing: listing.played, reverse=True)
+
+
+def _listing(path: Path) -> Listing:
+    files = filter(Path.exists, (path, Path(f"{path}-wal")))
+    played = datetime.fromtimestamp(max(file.stat().st_mtime for file in files))
+    try:
+        with closing(_connect(path)) as db, explained(path.stem):
+            summary, turn, ended = db.execute(
+                "SELECT (SELECT summary FROM header),"
+                " (SELECT turn FROM log ORDER BY number DESC LIMIT 1),"
+                " (SELECT json_extract(value, '$.ended') FROM entity WHERE key = 'Game:game')"
+            ).fetchone()
+        return Listing(path.stem, played, turn=turn, ended=ended, **json.loads(summary))
+    except (CampaignError, ValueError, TypeError) as error:
+        return Listing(path.stem, played, problem=str(error))
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    with explained(path.stem):
+        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        (application,) = db.execute("PRAGMA application_id").fetchone()
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if application != APPLICATION_ID:
+            db.close()
+            raise sqlite3.DatabaseError
+    if version > len(MIGRATIONS):
+        db.close()
+        raise CampaignError(
+            f"Campaign {path.stem} was saved by a newer Overseer. Upgrade to play it."
+        )
+    return db
+
+
+def _existing(name: str) -> Path:
+    if not (path := _path(name)).exists():
+        names = [file.stem for file in _folder().glob("*.db")]
+        near = "".join(f" Did you mean {each}?" for each in get_close_matches(path.stem, names, 1))
+        raise CampaignError(f"No campaign is called {path.stem}.{near}")
+    return path
+
+
+def _path(name: str) -> Path:
+    tidy = slug(name)
+    if len(tidy) > _LONGEST_NAME or not re.fullmatch(r"\w[\w'’.,!()#&-]*", tidy):  # noqa: RUF001
+        raise CampaignError(
+            f"A campaign's name is 1 to {_LONGEST_NAME} letters, digits, spaces or hyphens, "
+            "and cannot be a path."
+        )
+    return _folder() / f"{tidy}.db"
+
+
+def _folder() -> Path:
+    return home() / "campaigns"

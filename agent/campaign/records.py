@@ -1,0 +1,85 @@
+"""What a campaign stores: a header, then an entry for each line played.
+
+These shapes are the save and transcript formats. A new field needs a default.
+"""
+
+from typing import Any, Literal
+
+from pydantic import JsonValue
+
+from agent.model.protocol import Reply, ToolCall
+from rules.actions import Action, Caller
+from rules.base import Frozen, Refusal
+from rules.character import Build
+from rules.events import Event
+from rules.house import House
+from rules.state import Content
+
+
+class Header(Frozen):
+    """Everything that a game began from."""
+
+    mode: Literal["solo", "table"] = "solo"
+    seed: str
+    house: House = House()
+    party: tuple[Build, ...]
+    bundled: bool = False  # the adventure came with Overseer, so a replay uses today's edition
+    content: Content
+
+
+class Step(Frozen):
+    """An action as plain data, which stays readable whatever becomes of the action."""
+
+    verb: str
+    fields: dict[str, JsonValue] = {}
+    caller: Caller = "player"
+
+    @classmethod
+    def of(cls, action: Action, caller: Caller = "player") -> "Step":
+        fields = action.model_dump(mode="json", exclude_defaults=True)
+        return cls(verb=action.verb(), fields=fields, caller=caller)
+
+
+class Offer(Frozen):
+    """Something that the player can pick by its number or its command."""
+
+    command: str
+    label: str
+    chance: str | None = None
+    group: str = "answer"
+    steps: tuple[Step, ...] = ()
+
+
+class Exchange(Frozen):
+    """What a model sent back, or why it sent nothing."""
+
+    wants: Literal["calls", "prose"]
+    reply: Reply | None = None
+    error: str = ""
+
+
+class Entry(Frozen):
+    number: int = 0  # its place in the log; the opening is 0
+    turn: int = 0  # how many lines have changed the game, less those undone
+    input: str = ""
+    label: str = ""  # of the option that the input picked
+    called: ToolCall | None = None  # in place of a line, from an MCP client
+    steps: tuple[Step, ...] = ()  # what was done
+    events: tuple[Event, ...] = ()
+    refusal: Refusal | None = None
+    narration: str = ""
+    recap: tuple[str, ...] = ()
+    state_hash: str = ""
+
+    undoes: int | None = None  # the first entry taken back
+    retells: int | None = None
+    offers: tuple[Offer, ...] = ()  # the answers to a question that the Overseer asked
+    dice: tuple[int, ...] = ()  # physical dice, held for the next action
+    about: tuple[str, ...] = ()  # what "it" or "her" may mean next
+    desk: dict[str, Any] = {}  # what a human Overseer's table keeps outside the game
+
+    model: str = ""
+    context: int = 0
+    confirm: bool = True
+    exchanges: tuple[Exchange, ...] = ()
+    model_calls: int = 0

@@ -1,0 +1,172 @@
+"""One campaign in one SQLite file. The log holds outcomes, so opening it reruns no rule."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from agent.campaign.entities import Before, SavedEntities
+from agent.campaign.errors import CampaignError, OutOfDate, explained
+from agent.campaign.memory import Memory
+from agent.campaign.records import Entry, Header
+from agent.campaign.schema import migrate
+from rules import engine
+from rules.state import Fact
+
+Selection = Literal["all", "standing", "turns", "highlights"]
+_SELECTIONS: dict[Selection, str] = {
+    "all": "1",
+    "standing": "standing",
+    "turns": "standing AND changed",
+    "highlights": "standing AND notable",
+}
+
+
+class Campaign:
+    def __init__(self, db: sqlite3.Connection, name: str) -> None:
+        self.name, self.db = name, db
+        with explained(name):
+            (body,) = db.execute("SELECT body FROM header").fetchone() or (b"",)
+            self.header = Header.model_validate_json(zlib.decompress(body))
+        self.entities = SavedEntities(db, name, self.header.content)
+        self.state = engine.resume(self.header.content, self.entities)
+        self.memory = Memory(db)
+        self.last = Entry(number=-1)
+        self.refresh()
+
+    @classmethod
+    def blank(cls, header: Header, name: str = "") -> "Campaign":
+        """A campaign in memory with nothing in its log. `library.keep` puts it on disk."""
+        db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        migrate(db)
+        summary = {
+            "mode": header.mode,
+            "adventure": header.content.adventure.title,
+            "rules": header.content.rules,
+            "party": [build.name for build in header.party],
+        }
+        body = zlib.compress(header.model_dump_json(exclude_defaults=True).encode())
+        db.execute("INSERT INTO header VALUES (?, ?)", (json.dumps(summary), body))
+        return cls(db, name)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def refresh(self) -> bool:
+        """Catch up with another process's turns, and say whether there were any."""
+        if self._newest() == self.last.number:
+            return False
+        self.entities.forget()
+        self.last = next(self.entries(newest_first=True))
+        return True
+
+    def append(self, entry: Entry) -> Entry:
+        """Log an entry and make its changes, all or nothing. Returns it numbered and hashed."""
+        with self._writing():
+            if self._newest() != self.last.number:
+                raise OutOfDate
+            turn, state_hash = self.last.turn, int(self.last.state_hash or "0", 16)
+            if entry.undoes is not None:
+                turn, difference = self._take_back(entry.undoes)
+                state_hash ^= difference
+            before, difference = self.entities.apply(entry.events)
+            changed = bool(entry.events) and entry.undoes is None and self.last.number >= 0
+            entry = entry.model_copy(
+                update={
+                    "number": self.last.number + 1,
+                    "turn": turn + changed,
+                    "state_hash": f"{state_hash ^ difference:032x}",
+                }
+            )
+            self.db.execute(
+                "INSERT INTO log VALUES (?, ?, 1, ?, ?, ?)",
+                (entry.number, entry.turn, changed, bool(entry.recap), _packed(entry, before)),
+            )
+            self.memory.index(entry)
+        self.last = entry
+        return entry
+
+    def amend(self, entry: Entry) -> None:
+        """Store an entry again with its prose. Its outcome was saved before the prose began."""
+        with self._writing():
+            body, standing = self.db.execute(
+                "SELECT body, standing FROM log WHERE number = ?", (entry.number,)
+            ).fetchone()
+            packed = _packed(entry, _before(body))
+            self.db.execute("UPDATE log SET body = ? WHERE number = ?", (packed, entry.number))
+            if standing:
+                self.memory.index(entry)
+        self.last = entry
+
+    def entries(self, which: Selection = "all", *, newest_first: bool = False) -> Iterator[Entry]:
+        """Entries, read only as they are asked for."""
+        order = "DESC" if newest_first else "ASC"
+        with explained(self.name):
+            for (body,) in self.db.execute(
+                f"SELECT body FROM log WHERE {_SELECTIONS[which]} ORDER BY number {order}"
+            ):
+                yield Entry.model_validate_json(zlib.decompress(body).partition(b"\n")[0])
+
+    def last_turn(self) -> Entry | None:
+        """The latest entry that changed the game and has not been undone."""
+        return next(self.entries("turns", newest_first=True), None)
+
+    def recap(self, limit: int) -> list[str]:
+        """The latest things worth remembering, oldest first."""
+        lines: list[str] = []
+        for entry in self.entries("highlights", newest_first=True):
+            lines[:0] = entry.recap
+            if len(lines) >= limit:
+                break
+        return lines[-limit:]
+
+    def recall(self, cue: str, limit: int, before: int) -> list[str]:
+        """What best matches some words before an entry, less any fact since struck out."""
+        with explained(self.name):
+            found = self.memory.recall(cue, limit, before)
+        facts = (key and self.entities.get(key) for _, key in found)
+        struck = [isinstance(fact, Fact) and fact.forgotten for fact in facts]
+        return [each.text for each, gone in zip(found, struck, strict=True) if not gone]
+
+    def _newest(self) -> int:
+        with explained(self.name):
+            (number,) = self.db.execute("SELECT coalesce(max(number), -1) FROM log").fetchone()
+        return int(number)
+
+    def _take_back(self, first: int) -> tuple[int, int]:
+        """Reverse each turn from an entry on. Returns the turn before it, and the hash's change."""
+        turn, difference = self.last.turn, 0
+        rows = self.db.execute(
+            "SELECT body FROM log WHERE standing AND changed AND number >= ? ORDER BY number DESC",
+            (first,),
+        )
+        for (body,) in rows.fetchall():
+            difference ^= self.entities.restore(_before(body))
+            turn -= 1
+        if turn == self.last.turn or first < 1:
+            raise CampaignError("There is nothing to undo.")
+        self.db.execute("UPDATE log SET standing = 0 WHERE number >= ?", (first,))
+        self.memory.rewind(first)
+        return turn, difference
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with explained(self.name), self.db:
+                self.db.execute("BEGIN IMMEDIATE")
+                yield
+        except BaseException:
+            self.entities.forget()  # the cache may hold what was rolled back
+            raise
+
+
+def _packed(entry: Entry, before: Before) -> bytes:
+    text = f"{entry.model_dump_json(exclude_defaults=True)}\n{json.dumps(before)}"
+    return zlib.compress(text.encode())
+
+
+def _before(body: bytes) -> Before:
+    before: Before = json.loads(zlib.decompress(body).partition(b"\n")[2])
+    return before

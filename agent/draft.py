@@ -1,0 +1,82 @@
+"""A turn while it is being worked out. Nothing in it counts until it is saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from agent.campaign.records import Offer, Step
+from agent.tools import action_of
+from rules import engine
+from rules.base import Refusal
+from rules.events import Event
+from rules.odds import ratio
+from rules.scene import View
+from rules.state import State
+from rules.turn import Plan
+from rules.view import view, visible
+
+MOST_STEPS = 8
+
+
+class Question(NamedTuple):
+    text: str
+    offers: tuple[Offer, ...]
+
+
+@dataclass
+class Draft:
+    state: State
+    actor: str
+    dice: Sequence[int] = ()  # physical dice, for the first step
+    steps: list[Step] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+    @cached_property
+    def view(self) -> View:
+        return view(self.state, self.actor)
+
+    @property
+    def seen(self) -> list[Event]:
+        return visible(self.events)
+
+    def play(self, steps: Sequence[Step], *, confirm: bool) -> Refusal | Question | None:
+        """Resolve steps in order, stopping at one that is refused or needs the player's consent."""
+        for place, step in enumerate(steps):
+            if isinstance(action := self._interruption() or action_of(step), Refusal):
+                return action
+            if confirm and step.caller == "model":
+                plan = engine.plan(self.state, self.actor, action, step.caller)
+                if isinstance(plan, Plan) and plan.confirm:
+                    return _question(plan, steps[place:])
+            dice = () if self.steps else self.dice
+            outcome = engine.decide(self.state, self.actor, action, step.caller, dice)
+            if isinstance(outcome, Refusal):
+                return outcome
+            self.steps.append(step)
+            self.events += outcome.events
+            self.state = outcome.state
+            vars(self).pop("view", None)
+        return None
+
+    def _interruption(self) -> Refusal | None:
+        if len(self.steps) >= MOST_STEPS:
+            return Refusal(code="too-many", message=f"One line can do {MOST_STEPS} things at most.")
+        if any(each.kind == "fight-began" and each.detail != "attacked" for each in self.events):
+            return Refusal(code="interrupted", message="The rest of your plan will have to wait.")
+        return None
+
+
+def _question(plan: Plan, steps: Sequence[Step]) -> Question:
+    chance = plan.check.chance if plan.check else None
+    odds = f" {plan.check.name}, {float(plan.check.chance):.0%}." if plan.check else ""
+    go_ahead = Offer(
+        command="yes",
+        label=f"Go ahead: {plan.label}",
+        chance=None if chance is None else ratio(chance),
+        steps=tuple(steps),
+    )
+    return Question(
+        f"{plan.label.rstrip('.')}.{odds} {plan.stakes} Go ahead?",
+        (go_ahead, Offer(command="no", label="Think again")),
+    )

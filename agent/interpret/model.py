@@ -1,0 +1,25 @@
+"""A model's reading of a line: validated steps, or an answer in words."""
+
+from agent.campaign.records import Step
+from agent.consultation import Consultation
+from agent.conversation import Briefing
+from agent.draft import MOST_STEPS
+from agent.tools import step_of
+from rules.base import Refusal
+
+
+def interpret(consultation: Consultation, briefing: Briefing) -> tuple[Step, ...] | Refusal | str:
+    """Steps to resolve, why its calls were no good, or its words: none if it failed."""
+    if not (reply := consultation.ask(briefing)):
+        return ""
+    if briefing.task == "answer" or not reply.calls:
+        return reply.text
+    consultation.conversation.called(reply)
+    if len(reply.calls) > MOST_STEPS:
+        return Refusal(code="malformed", message=f"Make at most {MOST_STEPS} calls.")
+    steps = []
+    for call in reply.calls:
+        if isinstance(step := step_of(call), Refusal):
+            return step
+        steps.append(step)
+    return tuple(steps)

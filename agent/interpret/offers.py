@@ -1,0 +1,45 @@
+"""Lines that need no interpreting: an option's number, label or command, or an exact command."""
+
+import re
+from collections.abc import Sequence
+
+from agent.campaign.records import Offer, Step
+from agent.tools import permitted
+from rules.base import Refusal
+from rules.commands import read_command
+from rules.options import Option
+from rules.world.names import words
+
+_SYNONYMS = {
+    "yes": r"y|yes|yeah|yep|ok|okay|sure|do it|go (on|ahead|for it)|roll( it)?|confirm",
+    "no": r"n|no|nope|nah|cancel|wait|never ?mind|forget it",
+}
+
+
+def offer_of(option: Option) -> Offer:
+    return Offer(steps=(Step.of(option.action),), **option.model_dump())
+
+
+def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
+    """What a line names exactly, if it does."""
+    said = line.casefold().rstrip(".!")
+    if number := re.fullmatch(r"(?:option |#|\(|\[)?(\d{1,9})[)\]]?", said):
+        if 1 <= int(number[1]) <= len(offers):
+            return offers[int(number[1]) - 1]
+        return Refusal(code="no-option", message=f"There is no option {number[1]} here.")
+    for offer in offers:
+        if said in (offer.command.casefold(), offer.label.casefold()):
+            return offer
+        if (synonyms := _SYNONYMS.get(offer.command)) and re.fullmatch(
+            rf"(?:{synonyms})(?:,? (?:please|{synonyms}))?", said
+        ):
+            return offer
+    # "The wounded one" answers "Which do you mean?"
+    hint = words(said) - {"one"}
+    answers = [each for each in offers if each.group == "answer" and hint <= words(each.label)]
+    if hint and len(answers) == 1 and answers[0].command not in _SYNONYMS:
+        return answers[0]
+    action = read_command(line, permitted("player").values())
+    if action is None or isinstance(action, Refusal):
+        return action
+    return Offer(command=line, label="", steps=(Step.of(action),))

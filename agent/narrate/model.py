@@ -1,0 +1,68 @@
+"""A model's narration, let through a sentence at a time once it has passed the fact check."""
+
+from collections.abc import Callable, Sequence
+
+from agent.audience import Telling
+from agent.consultation import Consultation
+from agent.conversation import Briefing
+from agent.narrate.builtin import narrate, read_aloud
+from agent.narrate.fact_check import FactCheck, sentences
+from agent.narrate.facts import facts
+from agent.text import inert
+from rules.events import Event
+
+
+class Gate:
+    """Passes whole sentences on, and shuts for good at the first that contradicts the game."""
+
+    def __init__(self, check: FactCheck, show: Callable[[str], object]) -> None:
+        self._check, self._show = check, show
+        self._unfinished = ""
+        self.passed = ""
+        self.problem: str | None = None
+
+    def hear(self, piece: str) -> bool:
+        whole, self._unfinished = sentences(self._unfinished + inert(piece))
+        return all(map(self._admit, whole)) and self.problem is None
+
+    def finish(self) -> bool:
+        """Whether the whole reply got through."""
+        return self._admit(self._unfinished) and bool(self.passed)
+
+    def _admit(self, sentence: str) -> bool:
+        if sentence.strip():
+            self.problem = self.problem or self._check.problem(sentence.strip())
+        if self.problem is None and (sentence := sentence if self.passed else sentence.lstrip()):
+            self._show(sentence)
+            self.passed += sentence
+        return self.problem is None
+
+
+def vouched(words: str, check: FactCheck) -> str:
+    """An answer, whole, or nothing if any of it is untrue."""
+    gate = Gate(check, lambda _: None)
+    return gate.passed.strip() if gate.hear(words) and gate.finish() else ""
+
+
+def tell(
+    consultation: Consultation,
+    briefing: Briefing,
+    events: Sequence[Event],
+    check: FactCheck,
+    variety: int,
+    telling: Telling,
+) -> None:
+    """The author's own words, then the model's. The built-in narrator finishes what it cannot."""
+    told = 0 if briefing.note is not None else read_aloud(events)
+    if told:
+        briefing.read_aloud = narrate(events[:told], briefing.view, variety)
+        telling.paragraph(briefing.read_aloud)
+    briefing.facts = facts(events[told:], briefing.view)
+    telling.paragraph()
+    gate = Gate(check, telling.write)
+    reply = consultation.ask(briefing, gate.hear)
+    ending = ""
+    if not (reply and not reply.cut_off and gate.finish()) and events[told:]:
+        ending = narrate(events[told:], briefing.view, variety)
+        telling.paragraph(ending)
+    consultation.conversation.said(f"{gate.passed} {ending}".strip())

@@ -1,0 +1,209 @@
+"""A solo game in play. The terminal, the browser, MCP and replays are all thin layers over this."""
+
+import importlib
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from agent import slash
+from agent.audience import Audience, Telling
+from agent.campaign.errors import CampaignError, OutOfDate
+from agent.campaign.records import Entry, Offer, Step
+from agent.campaign.store import Campaign
+from agent.draft import Draft
+from agent.interpret.offers import offer_of
+from agent.model import connect
+from agent.model.protocol import Model, ToolCall
+from agent.narrate import builtin
+from agent.report import Report
+from agent.settings import Settings
+from agent.text import inert
+from agent.tools import step_of
+from rules.base import Refusal
+from rules.scene import View
+from rules.view import view, visible
+
+if TYPE_CHECKING:
+    from agent.consultation import Consultation
+    from agent.conversation import Conversation
+    from agent.turn import Progress
+
+MAX_LINE = 4_000
+_SHORTEST_KEY = 8  # anything shorter is a placeholder, and may well be a word
+
+
+def warm_up(settings: Settings) -> None:
+    """Start the slow imports now, while the player reads the opening."""
+    modules = ["agent.graph", *(["agent.model.transport"] if settings.model else [])]
+    threading.Thread(target=lambda: [*map(importlib.import_module, modules)], daemon=True).start()
+
+
+class Session:
+    def __init__(
+        self, campaign: Campaign, settings: Settings | None = None, model: Model | None = None
+    ) -> None:
+        """`model` stands in for the one that the settings name."""
+        if campaign.header.mode != "solo":
+            raise CampaignError(f"{campaign.name} is a party's campaign. Use `overseer table`.")
+        self.campaign, self.settings = campaign, settings or Settings()
+        self.model = model or connect(self.settings)
+        self.actor = campaign.state.game.party[0]
+        self._conversation: Conversation | None = None
+        self._viewed: tuple[str, View] | None = None
+        self._model_is_down = False
+
+    @property
+    def view(self) -> View:
+        state_hash = self.campaign.last.state_hash
+        if not self._viewed or self._viewed[0] != state_hash:
+            self._viewed = state_hash, view(self.campaign.state, self.actor)
+        return self._viewed[1]
+
+    @property
+    def options(self) -> tuple[Offer, ...]:
+        """The answers to any question just asked, and then all else that could be done."""
+        offers = {each.command: each for each in self.campaign.last.offers}
+        for option in self.view.options:
+            offers.setdefault(option.command, offer_of(option))
+        return tuple(offers.values())
+
+    def report(self, narration: str = "", **fields: Any) -> Report:
+        last = self.campaign.last
+        return Report(
+            last.number,
+            last.turn,
+            last.state_hash,
+            self.view,
+            self.options,
+            inert(narration),
+            **fields,
+        )
+
+    def refuse(self, code: str, message: str) -> Report:
+        return self.report(message, refusal=Refusal(code=code, message=message))
+
+    def opening(self) -> Report:
+        """The opening scene or, on coming back, the story so far and the last turn."""
+        last = self.campaign.last
+        if not (turn := self.campaign.last_turn()):
+            first = next(self.campaign.entries())
+            return self.report(first.narration, events=tuple(visible(first.events)))
+        earlier = [line for line in self.campaign.recap(6) if line not in turn.recap]
+        story = f"Previously: {' '.join(earlier)}" if earlier else ""
+        question = last.narration if last.offers and last.number != turn.number else ""
+        prose = last.narration if last.retells is not None else turn.narration
+        return self.report("\n\n".join(filter(None, (story, prose, question))))
+
+    def play(self, line: str, audience: Audience | None = None) -> Report:
+        """Play one line: free text, an option, or a slash command."""
+        if len(line) > MAX_LINE:
+            return self.refuse("too-long", f"A line can hold {MAX_LINE:,} characters at most.")
+        line = " ".join(inert(" ".join(line.split())).replace("\ufeff", "").split())
+        if len(key := self.settings.api_key.get_secret_value()) >= _SHORTEST_KEY:
+            line = line.replace(key, "[key]")
+        try:
+            if self.campaign.refresh():
+                raise OutOfDate
+            if line.startswith("/") or line.lower() in slash.BARE:
+                return slash.run(self, line, audience or Audience())
+            return self._run(self.entry(line), {"unread": line or "look"}, audience)
+        except CampaignError as error:
+            return self._not_saved(error)
+
+    def call(self, call: ToolCall) -> Report:
+        """Resolve a tool call from an outside model, under the same rules as our own."""
+        if isinstance(step := step_of(call), Refusal):
+            return self.report(step.message, refusal=step)
+        try:
+            self.campaign.refresh()
+            return self.perform(Entry(called=call), [step])
+        except CampaignError as error:
+            return self._not_saved(error)
+
+    def perform(self, entry: Entry, steps: Sequence[Step]) -> Report:
+        """Resolve steps that need neither interpreting nor a model's prose."""
+        return self._run(entry, {"unread": "", "steps": steps, "agreed": True}, None)
+
+    def undo(self, line: str) -> Report:
+        if not (turn := self.campaign.last_turn()):
+            return self.refuse("nothing-to-undo", "There is nothing to undo.")
+        self.campaign.append(Entry(input=line, undoes=turn.number))
+        self._conversation = None
+        said = turn.label or turn.input
+        return self.report(f"Undone: {said}" if said else f"Turn {turn.turn} is undone.")
+
+    def retell(self, line: str, note: str, audience: Audience) -> Report:
+        """New prose for the same dice."""
+        turn = self.campaign.last_turn() or next(self.campaign.entries())
+        seen, last = visible(turn.events), self.campaign.last
+        entry = self.entry(line, retells=turn.number, offers=last.offers, about=last.about)
+        telling, notice = Telling(audience), ""
+        if consultation := self._consultation(entry, audience):
+            from agent.conversation import Briefing
+            from agent.narrate.fact_check import FactCheck
+            from agent.narrate.model import tell
+
+            check = FactCheck(seen, self.view, self.campaign.entities.acquaintances())
+            briefing = Briefing("narrate", "", self.view, note=note)
+            tell(consultation, briefing, seen, check, last.number + 1, telling)
+            entry, notice = entry.model_copy(update=consultation.record), self._notice(consultation)
+        else:
+            tellings = (builtin.narrate(seen, self.view, last.number + n) for n in range(1, 9))
+            fresh = (prose for prose in tellings if prose not in (turn.narration, last.narration))
+            telling.write(next(fresh, turn.narration))
+            notice = "Only a model can follow a note." if note else ""
+        entry = self.campaign.append(entry.model_copy(update={"narration": telling.text}))
+        return self.report(entry.narration, model_calls=entry.model_calls, notice=notice)
+
+    def entry(self, line: str, **fields: Any) -> Entry:
+        if self.model:
+            settings = self.settings
+            fields |= {"model": self.model.name, "context": settings.context}
+            fields["confirm"] = settings.confirm
+        return Entry(input=line, **fields)
+
+    def _run(self, entry: Entry, progress: "Progress", audience: Audience | None) -> Report:
+        from agent import graph
+        from agent.turn import Turn
+
+        audience = audience or Audience()
+        draft = Draft(self.campaign.state, self.actor, self.campaign.last.dice)
+        draft.view = self.view
+        consultation = self._consultation(entry, audience)
+        turn = Turn(self.campaign, entry, draft, self.options, audience, consultation)
+        graph.run(turn, progress)
+        entry = turn.entry
+        self._viewed = entry.state_hash, turn.draft.view
+        return self.report(
+            entry.narration,
+            events=tuple(turn.draft.seen),
+            refusal=entry.refusal,
+            model_calls=entry.model_calls,
+            notice=self._notice(consultation) if consultation else "",
+        )
+
+    def _consultation(self, entry: Entry, audience: Audience) -> "Consultation | None":
+        if not (self.model and entry.model):
+            return None
+        from agent.consultation import Consultation
+        from agent.conversation import Conversation
+
+        if not self._conversation or self._conversation.context != self.settings.context:
+            self._conversation = Conversation(self.campaign, self.settings.context)
+        return Consultation(self.model, self._conversation, self.settings.timeout, audience)
+
+    def _notice(self, consultation: "Consultation") -> str:
+        """Say once that the model has failed, not on every turn until it recovers."""
+        was_down = self._model_is_down
+        if consultation.exchanges:
+            self._model_is_down = bool(consultation.failure)
+        if was_down or not consultation.failure:
+            return ""
+        return f"{consultation.failure} The built-in narrator carries on."
+
+    def _not_saved(self, error: CampaignError) -> Report:
+        self._conversation = None
+        self.campaign.refresh()
+        return self.refuse(
+            "out-of-date" if isinstance(error, OutOfDate) else "not-saved", str(error)
+        )

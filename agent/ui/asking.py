@@ -1,0 +1,53 @@
+"""Set-up questions. Each is asked again, with the reason, until its answer will do."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+
+import typer
+from rich.padding import Padding
+from rich.text import Text
+
+from agent.text import inert
+from agent.ui.screen import Screen
+from rules.world.names import words
+
+
+@cache
+def _screen() -> Screen:
+    return Screen()
+
+
+def say(message: str, style: str = "") -> None:
+    _screen().line(message, style)
+
+
+def text(question: str, longest: int, default: str = "") -> str:
+    while True:
+        answer = inert(
+            typer.prompt(question, default, show_default=bool(default), prompt_suffix=" ")
+        )
+        if len(answer := " ".join(answer.split())) <= longest:
+            return answer
+        say(f"Keep it to {longest} characters.", "red")
+
+
+def choose(question: str, choices: Mapping[str, tuple[str, str]]) -> str:
+    """The key of one of the choices, each a label and a description. Enter takes the first."""
+    screen = _screen()
+    screen.gap()
+    screen.line(question, "bold")
+    for number, (label, about) in enumerate(choices.values(), 1):
+        screen.line(Text.assemble((f"{number:>3} ", "bold yellow"), inert(label)))
+        if about:
+            screen.console.print(Padding.indent(Text(inert(about), "dim"), 4), width=screen.width)
+    keys = list(choices)
+    labels = {label.lower(): key for key, (label, _) in choices.items()}
+    while True:
+        answer = text(">", 200, "1").lower().rstrip(".")
+        if answer in map(str, range(1, len(keys) + 1)):
+            return keys[int(answer) - 1]
+        named = [each for each in labels if words(answer) and words(answer) <= words(each)]
+        if len(found := named or get_close_matches(answer, labels, 1, 0.75)) == 1:
+            return labels[found[0]]
+        say(f"Type a number from 1 to {len(keys)}.", "red")

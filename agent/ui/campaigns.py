@@ -1,0 +1,100 @@
+"""Commands for saved campaigns and their transcripts."""
+
+import sys
+from contextlib import closing
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agent.text import inert
+from agent.ui import flags
+
+
+class Format(StrEnum):
+    transcript = "transcript"
+    markdown = "markdown"
+    bbcode = "bbcode"
+    character = "character"
+
+
+def list_() -> None:
+    """List saved campaigns, the latest first."""
+    from agent.campaign import library
+
+    rows = [f"{each.name}: {each.problem or each.summary}" for each in library.listings()]
+    typer.echo(inert("\n".join(rows)) or "No campaigns yet. `overseer` starts one.")
+
+
+def delete(
+    campaign: flags.CampaignName,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Delete a campaign for good."""
+    from agent.campaign import library
+
+    if not yes and library.exists(campaign):
+        typer.confirm(f"Delete {campaign} for good?", abort=True)
+    library.delete(campaign)
+    typer.echo(f"Deleted {campaign}.")
+
+
+def export(
+    campaign: flags.CampaignName,
+    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.transcript,
+) -> None:
+    """Write a campaign, or its character, to standard output."""
+    from agent.campaign import exports, library
+
+    with closing(library.load(campaign)) as saved:
+        if format == Format.transcript:
+            warning = (
+                "This transcript holds spoilers: the adventure's secrets, and the dice's seed."
+            )
+            typer.echo(warning, err=True)
+        sys.stdout.writelines(exports.export(saved, format))
+
+
+def import_(
+    file: Path,
+    campaign: Annotated[str | None, typer.Option(help="A name for it.")] = None,
+) -> None:
+    """Turn a transcript into a campaign."""
+    from agent.campaign import library, transcript
+
+    restored = transcript.restore(file)
+    with closing(library.keep(restored, campaign or library.unused_name(restored.name))) as kept:
+        command = "play" if kept.header.mode == "solo" else "table"
+        typer.echo(
+            f"Imported {kept.name}, at turn {kept.last.turn}. "
+            f"Go on with: overseer {command} --campaign {kept.name}"
+        )
+
+
+def replay(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
+    """Rerun transcripts through today's rules. Exits 1 if one diverges."""
+    from agent import replay
+
+    diverged = False
+    for file in files:
+        difference = replay.replay(file)
+        typer.echo(
+            inert(f"{file}: " + (f"diverged at {difference}" if difference else "same game"))
+        )
+        diverged = diverged or bool(difference)
+    raise typer.Exit(int(diverged))
+
+
+def record(
+    file: Path,
+    model: flags.Model = None,
+    base_url: flags.BaseUrl = None,
+    context: flags.Context = None,
+) -> None:
+    """Play a transcript's inputs again, and rewrite it with what happens now."""
+    from agent import replay
+    from agent.settings import load_settings
+
+    turns = replay.record(file, load_settings(model, base_url, context))
+    typer.echo(inert(f"{file}: recorded {turns} turns."))

@@ -1,0 +1,42 @@
+"""The `overseer` command. Each command imports what is slow only once it runs."""
+
+import io
+import sys
+
+import typer
+
+from agent.campaign.errors import CampaignError
+from agent.text import inert
+from agent.ui import adventure, campaigns, play, setup
+
+app = typer.Typer(
+    help="An AI game master that cannot fudge the dice. With no command, it plays.",
+    add_completion=False,
+    pretty_exceptions_enable=False,  # its tracebacks can show a key
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(play.play)
+app.command("list")(campaigns.list_)
+app.command()(campaigns.delete)
+app.command()(campaigns.export)
+app.command("import")(campaigns.import_)
+app.command()(campaigns.replay)
+app.command()(campaigns.record)
+app.command()(setup.setup)
+app.command()(setup.doctor)
+app.add_typer(adventure.app, name="adventure")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["play", *arguments]
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(arguments, prog_name="overseer")
+    except (ValueError, CampaignError) as error:
+        print(inert(str(error)), file=sys.stderr)
+        sys.exit(2)

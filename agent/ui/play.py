@@ -1,0 +1,70 @@
+"""`overseer play`: choose or start a campaign, then hand it to the chat loop or to a script."""
+
+import json
+import sys
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.ui import flags
+
+if TYPE_CHECKING:
+    from agent.session import Session
+
+Text = str | None
+
+
+def play(
+    rules: flags.Rules = None,
+    adventure: Annotated[Text, typer.Option(metavar="NAME|FILE", help="Try 'wasteland'.")] = None,
+    character: Annotated[
+        Text, typer.Option(metavar="NAME|FILE", help="Juno, Pell, Sable or Ox.")
+    ] = None,
+    seed: Annotated[
+        Text, typer.Option(metavar="N", help="The same seed gives the same dice.")
+    ] = None,
+    campaign: Annotated[Text, typer.Option(metavar="NAME", help="Resume it, or start it.")] = None,
+    house: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A house rule.")
+    ] = None,
+    model: flags.Model = None,
+    base_url: flags.BaseUrl = None,
+    context: flags.Context = None,
+    backstory: Annotated[str, typer.Option(help="Who you were.")] = "",
+    goal: Annotated[str, typer.Option(help="What you are after.")] = "",
+    setting: Annotated[str, typer.Option(help="Where it all happens.")] = "",
+    tone: Annotated[str, typer.Option(help="Such as grim, or comic.")] = "",
+    avoid: Annotated[str, typer.Option(help="Topics to keep out.")] = "",
+    as_json: Annotated[
+        bool, typer.Option("--json", help="One JSON line for each line read.")
+    ] = False,
+) -> None:
+    """Play a solo game."""
+    from agent.session import Session, warm_up
+    from agent.settings import load_settings
+    from agent.ui.starting import Wishes, start
+
+    settings = load_settings(model, base_url, context)
+    story = {"backstory": backstory, "goal": goal, "setting": setting, "tone": tone, "avoid": avoid}
+    wishes = Wishes(campaign, rules, adventure, character, seed, house or [], story)
+    asking = not as_json and sys.stdin.isatty()
+    with closing(start(wishes, asking=asking, with_model=bool(settings.model))) as saved:
+        session = Session(saved, settings)
+        if as_json:
+            _serve_lines(session)
+        else:
+            from agent.ui.terminal import Terminal
+
+            Terminal(session).run(once_shown=lambda: warm_up(settings))
+
+
+def _serve_lines(session: "Session") -> None:
+    from agent.ui.lines import piped
+
+    print(json.dumps(session.opening().as_json()), flush=True)
+    for line in piped():
+        report = session.play(line)
+        print(json.dumps(report.as_json()), flush=True)
+        if report.quit:
+            return

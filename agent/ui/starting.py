@@ -1,0 +1,132 @@
+"""Which campaign to play: one to continue, or a new one from the flags and a few questions."""
+
+from dataclasses import dataclass, replace
+
+from agent.campaign import library, opening
+from agent.campaign.store import Campaign
+from agent.ui import asking as ask
+from rules import content, engine
+from rules.character import Build
+from rules.house import House
+from rules.state import Story
+
+_MOST_TO_CONTINUE = 4
+_LONGEST_WISH = 400
+_STORY_QUESTIONS = {
+    "backstory": "Who were you, before this?",
+    "goal": "What are you after?",
+    "setting": "Where in the ruined world are we?",
+    "tone": "What tone would you like (grim, wry, hopeful)?",
+    "avoid": "Any topics to keep out?",
+}
+
+
+@dataclass(frozen=True)
+class Wishes:
+    campaign: str | None
+    rules: str | None
+    adventure: str | None
+    character: str | None
+    seed: str | None
+    house: list[str]
+    story: dict[str, str]
+
+    @property
+    def new_game(self) -> bool:
+        chosen = (self.rules, self.adventure, self.character, self.seed, *self.house)
+        return any((*chosen, *self.story.values()))
+
+
+def start(wishes: Wishes, *, asking: bool, with_model: bool) -> Campaign:
+    rules = engine.rule_set(wishes.rules).NAME if wishes.rules else None
+    house = House().switched(wishes.house)
+    for name, text in wishes.story.items():
+        if len(text) > _LONGEST_WISH:
+            raise ValueError(f"Keep --{name} to {_LONGEST_WISH} characters.")
+    if wishes.campaign is not None and library.exists(wishes.campaign):
+        return _resume(wishes.campaign, rules)
+    seed = opening.fresh_seed() if wishes.seed is None else wishes.seed.strip()
+    build = _named_character(wishes.character, rules) if wishes.character else None
+    if asking:
+        if not (wishes.campaign or wishes.new_game) and (name := _continued()):
+            return library.load(name)
+        adventure = wishes.adventure or _adventure()
+        build = build or _character(rules or _rules(), seed, house)
+        story = wishes.story
+        if not any(story.values()) and (with_model or content.adventure(adventure).endless):
+            story = _story(with_model)
+        wishes = replace(wishes, adventure=adventure, story=story)
+    build = build or next(iter(content.ready_made(rules or "special").values()))
+    header = opening.new_header(
+        [build],
+        wishes.adventure or content.DEFAULT_ADVENTURE,
+        seed,
+        wishes.house,
+        Story.model_validate({name: " ".join(text.split()) for name, text in wishes.story.items()}),
+    )
+    return library.keep(opening.begin(header), wishes.campaign or library.unused_name(build.name))
+
+
+def _resume(name: str, rules: str | None) -> Campaign:
+    campaign = library.load(name)
+    if rules not in (None, played := campaign.header.content.rules):
+        campaign.close()
+        raise ValueError(f"Campaign {name} is played under the {played} rules. Leave out --rules.")
+    return campaign
+
+
+def _named_character(name: str, rules: str | None) -> Build:
+    build = content.character(name, rules or "special")
+    if rules not in (None, build.rules):
+        raise ValueError(f"{build.name} is made for the {build.rules} rules, not {rules}.")
+    return build
+
+
+def _continued() -> str | None:
+    saves = [each for each in library.listings() if each.mode == "solo" and not each.ended]
+    if not saves:
+        ask.say("\nOVERSEER. The bombs fell long ago. The dice are honest.", "bold yellow")
+        return None
+    choices = {
+        each.name: (f"Continue {each.name}", each.summary) for each in saves[:_MOST_TO_CONTINUE]
+    }
+    return ask.choose("Welcome back.", choices | {"": ("New game", "")}) or None
+
+
+def _adventure() -> str:
+    tales = {name: content.adventure(name) for name in content.adventures()}
+    return ask.choose(
+        "Which adventure?", {k: (tale.title, tale.blurb) for k, tale in tales.items()}
+    )
+
+
+def _rules() -> str:
+    blurbs = {"special": "Seven stats, perks and levels.", "2d6": "Five stats, and quicker fights."}
+    sets = engine.RULE_SETS.items()
+    return ask.choose("Which rules?", {name: (each.TITLE, blurbs[name]) for name, each in sets})
+
+
+def _character(rules: str, seed: str, house: House) -> Build:
+    from agent.ui.creation import create
+
+    ready = content.ready_made(rules)
+    choices = {}
+    for key, build in ready.items():
+        best = ", ".join(skill.replace("-", " ") for skill, value in build.skills.items() if value)
+        choices[key] = build.name, f"{build.background} Good at: {best}."
+    key = ask.choose("Who are you?", choices | {"": ("Make your own", "It takes a minute.")})
+    return ready[key] if key else create(engine.rule_set(rules), seed, house)
+
+
+def _story(with_model: bool) -> dict[str, str]:
+    if not with_model:
+        return {
+            "goal": ask.text(
+                f"\n{_STORY_QUESTIONS['goal']} (Enter to leave it to fate)", _LONGEST_WISH
+            )
+        }
+    choices = {"": ("Just begin", ""), "own": ("Add my own backstory, goal and tone", "")}
+    if not ask.choose("Anything the Overseer should know?", choices):
+        return {}
+    ask.say("Enter skips a question. None of this changes a number.", "dim")
+    return {name: ask.text(question, _LONGEST_WISH) for name, question in _STORY_QUESTIONS.items()}
