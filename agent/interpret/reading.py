@@ -1,10 +1,13 @@
 """What the built-in parser is given, and what it makes of a line."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from rules.actions import Action
 from rules.options import Option
 from rules.scene import Blueprint, View, Waypoint
+from rules.state import State
+from rules.view import blueprints, known_map, view
 
 
 class Situation(NamedTuple):
@@ -14,6 +17,14 @@ class Situation(NamedTuple):
     places: list[Waypoint]
     recipes: list[Blueprint]
     recent: tuple[str, ...] = ()  # ids last acted on or mentioned, newest first, for pronouns
+    last: Action | None = None  # what "again" repeats
+
+
+def situation(
+    state: State, who_id: str, recent: Iterable[str] = (), last: Action | None = None
+) -> Situation:
+    places = known_map(state, who_id)
+    return Situation(view(state, who_id), places, blueprints(state), tuple(recent), last)
 
 
 class Reading(NamedTuple):

@@ -1,0 +1,256 @@
+"""One clause being read: its verb, its words, and which of them are accounted for."""
+
+from collections.abc import Iterable, Sequence
+from typing import NoReturn
+
+from agent.interpret.nouns import MODIFIER, SORT, Mention, T, mentions, narrowed
+from agent.interpret.reading import Reading, Situation
+from agent.interpret.words import (
+    CUES,
+    KIN,
+    NUMBERS,
+    SPEECH,
+    VERBS,
+    Found,
+    Phrases,
+    Word,
+    is_filler,
+)
+from rules.actions import Action
+from rules.base import Refused
+from rules.commands import command
+from rules.options import Option
+from rules.scene import Figure, Thing
+from rules.world.names import listed, sentence, the
+
+MAX_CHOICES = 6
+MAX_NAME = 60
+
+
+class Clause:
+    def __init__(
+        self, words: Sequence[Word], line: str, situation: Situation, led: Sequence[Word] = ()
+    ) -> None:
+        self.led = led  # what came before the verb
+        self.words, self.line, self.situation = list(words), line, situation
+        self.view = situation.view
+        self.place, self.pack = self.view.place, self.view.sheet.inventory
+        self.people = [each for each in self.place.people if not each.dead]
+        self.foes = [each for each in self.people if each.hostile]
+        self.recent = (*situation.recent, *filter(None, [self.view.talking_to]))
+        self.about: list[str] = []
+        self.used: set[int] = set()
+        self.end = self._end()  # what follows says why or how, not what
+        self.verb = self._verb()
+        self.verb_words = frozenset(self.used)
+
+    def _end(self) -> int:
+        verb = VERBS.at(self.words, 0)
+        for at in range(verb.span.stop if verb else 1, len(self.words) - 1):
+            word, following = self.words[at : at + 2]
+            if CUES["purpose"].at(self.words, at) and word.text not in ("who", "which"):
+                return at
+            objected = at + 2 < len(self.words) and (
+                self.words[at + 2] in CUES["article"] or self.words[at + 2] in CUES["particle"]
+            )
+            verbal = following in VERBS or following in KIN
+            if word.text == "to" and not is_filler(following) and (objected or verbal):
+                if not mentions(self.words, [at + 1], self.everything(), ()):
+                    if following.text != "cover":
+                        return at
+        return len(self.words)
+
+    def _verb(self) -> str:
+        verb = VERBS.at(self.words, 0)
+        if not verb or len(verb.span) == 1:  # "pick the rope up"
+            for at in range(2, self.end):
+                last = at + 1 == self.end or self.words[at + 1] in CUES["preposition"]
+                if self.words[at] in CUES["particle"] and last:
+                    parted = VERBS.at([self.words[0], self.words[at]], 0)
+                    if parted and len(parted.span) == 2:
+                        self.used |= {0, at}
+                        return parted.label
+        self.used.update(verb.span if verb else ())
+        return verb.label if verb else ""
+
+    def everything(self) -> list[Thing]:
+        wares = [item for each in self.people for item in each.wares]
+        place = self.place
+        near = [*place.people, *place.features, *place.items, *self.pack, *self.view.at_hand]
+        return [*near, *wares, *place.exits, *self.situation.places]
+
+    def free(self, span: Iterable[int] | None = None) -> list[int]:
+        return [at for at in (range(self.end) if span is None else span) if at not in self.used]
+
+    def left(self, span: Iterable[int] | None = None) -> list[int]:
+        """The words that mean something and have not been understood."""
+        return [at for at in self.free(span) if not is_filler(self.words[at])]
+
+    @property
+    def whole(self) -> range:
+        return range(len(self.words))
+
+    def after(self, *markers: str) -> range:
+        """The words from one of these prepositions to the next."""
+        for at in self.free():
+            if self.words[at].text in markers:
+                stops = (i for i in range(at + 2, self.end) if self.words[i] in CUES["preposition"])
+                return range(at + 1, next(stops, self.end))
+        return range(0)
+
+    def before(self, *markers: str) -> range:
+        return range(next((at for at in self.free() if self.words[at].text in markers), self.end))
+
+    def says(self, *texts: str) -> bool:
+        return any(not word.forms.isdisjoint(texts) for word in self.words[: self.end])
+
+    def heed(self, phrases: Phrases | str, span: Iterable[int] | None = None) -> list[Found]:
+        """Account for these phrases wherever they stand. The verb may be one of them."""
+        phrases = CUES[phrases] if isinstance(phrases, str) else phrases
+        free = {*self.free(span), *(self.verb_words if span is None else ())}
+        found: list[Found] = []
+        for each in phrases.within(self.words):
+            if each.span.start in free and not (found and each.span.start in found[-1].span):
+                found.append(each)
+                self.used.update(each.span)
+        return found
+
+    def spot(self, things: Sequence[T], span: Iterable[int] | None = None) -> Mention[T] | None:
+        """The first mention of any of these things, without accounting for it."""
+        for each in mentions(self.words, self.free(span), things, self.recent):
+            heads = each.span.stop not in self.left()
+            if each.fit > MODIFIER or heads:
+                return each
+        return None
+
+    def find(self, things: Sequence[T], span: Iterable[int] | None = None) -> list[T]:
+        """What the first mention of any of these things could mean."""
+        if not (mention := self.spot(things, span)):
+            return []
+        found, heeded = narrowed(
+            self.words[: max(self.end, mention.span.stop)], mention, self.recent
+        )
+        self.used |= {*mention.span, *heeded}
+        self.about += [each.id for each in found[:1]]
+        return found
+
+    def object(self, things: Sequence[T], span: Iterable[int] | None = None) -> list[T]:
+        """As `find`, but not the raider in "shoot the lamp above the raider"."""
+        span = self.free(span)
+        if mention := self.spot(things, span):
+            strange = self.left(at for at in span if at < mention.span.start)
+            between = self.words[strange[0] : mention.span.start] if strange else []
+            if any(word in CUES["preposition"] for word in between):
+                return []
+            if mention.fit == SORT and strange and len(between) > 2:
+                return []
+        return self.find(things, span)
+
+    def number(self) -> int | None:
+        for at in self.free():
+            if (text := self.words[at].text.strip("xh")).isdecimal() and len(text) < 10:
+                self.used.add(at)
+                return int(text)
+        found = self.heed(NUMBERS, self.free())
+        return int(found[0].label) if found else None
+
+    def text(self, span: Iterable[int]) -> str:
+        """Words as they were typed, less any filler at either end."""
+        kept = [at for at in span if not is_filler(self.words[at])]
+        typed = self.line[self.words[kept[0]].start : self.words[kept[-1]].end] if kept else ""
+        return " ".join(typed.split())[:MAX_NAME]
+
+    def stranger(self, span: Iterable[int] | None = None) -> str:
+        """The first run of words that names nothing known."""
+        left = self.left(span)
+        return self.text(at for index, at in enumerate(left) if at == left[0] + index)
+
+    def speech(self) -> str:
+        quoted = (self.line[w.start + 1 : w.end] for w in self.words if w.text == SPEECH)
+        return " ".join(each.rstrip("\"”»'\u2019") for each in quoted)
+
+    def listener(self, among: Sequence[Figure]) -> list[Figure]:
+        """Who is meant when nobody is named."""
+        for name in (self.view.talking_to, *self.recent):
+            if known := [each for each in among if each.id == name]:
+                return known
+        return [each for each in among if not each.companion] or list(among)
+
+    def lack(self, name: str) -> NoReturn:
+        raise Refused("not-carried", f"You go through your pack twice, and find no {name} in it.")
+
+    def miss(self, name: str) -> NoReturn:
+        raise Refused("not-here", f"You see no {name} here.")
+
+    def lacking(self) -> str:
+        """Gear that is named, and has not been found to be anything here."""
+        gear = [at for at in range(self.end) if self.words[at] in CUES["gear"]]
+        first = next((at for at in gear if at not in self.used), None)
+        gear = [at for at in gear if first is not None and at >= first]
+        return self.text(at for index, at in enumerate(gear) if at == gear[0] + index)
+
+    def require_gear(self) -> None:
+        """Gear that is named but not carried stops the clause: nothing stands in for it."""
+        while self.lacking() and self.find(self.pack):
+            pass
+        if name := self.lacking():
+            self.lack(name)
+
+    def do(self, actions: Iterable[Action], rest: str = "") -> Reading | None:
+        """Act if there is one thing that the clause can mean, and ask if there are several."""
+        if len(distinct := list(dict.fromkeys(actions))) != 1:
+            return self.ask(distinct)
+        certain = not self.left(self.whole)
+        return Reading("act", distinct[0], rest, certain=certain, about=tuple(self.about))
+
+    def ask(self, actions: Iterable[Action]) -> Reading | None:
+        choices = tuple(map(self.option, list(dict.fromkeys(actions))[:MAX_CHOICES]))
+        if not choices:
+            return None
+        labels = listed((each.label[:1].lower() + each.label[1:] for each in choices), "or")
+        return Reading(
+            "ask",
+            reply=f"Do you want to {labels}?",
+            choices=choices,
+            certain=len(choices) > 1 and not self.left(self.whole),
+            about=tuple(self.about),
+        )
+
+    def answer(self, reply: str) -> Reading:
+        certain = not self.left(self.whole)
+        return Reading("answer", reply=reply, certain=certain, about=tuple(self.about))
+
+    def option(self, action: Action) -> Option:
+        if offered := next((each for each in self.view.options if each.action == action), None):
+            return offered
+        fields = action.model_dump(exclude_defaults=True)
+        names = {each.id: the(each.name) for each in (*self.situation.recipes, *self.everything())}
+        verb = fields.pop("how", action.verb())
+        links = {"to": "to ", "weapon": "with ", "on": "on ", "person": "with " * (verb != "talk")}
+        parts = [
+            links.get(key, "") + names[value]
+            for key, value in sorted(fields.items(), key=lambda field: field[0] != "item")
+            if value in names
+        ]
+        label = sentence(" ".join([verb + " to" * (verb == "talk"), *parts]))
+        for owner in (*self.place.features, *self.people):
+            for choice in (*owner.ways, *getattr(owner, "topics", ())):
+                if list(fields.values()) == [owner.id, choice.id]:
+                    label = choice.label
+        return Option(
+            command=command(action), label=label, chance=None, group="story", action=action
+        )
+
+    def others(self) -> str:
+        """ "Take the key and the rope" leaves "take the rope"."""
+        for at in self.free():
+            if self.words[at].text in ("and", ",") and at > min(
+                self.used - self.verb_words, default=at
+            ):
+                ahead = range(at + 1, len(self.words))
+                if self.spot(self.everything(), ahead) or self.words[at].text == "and":
+                    if self.left(ahead):
+                        verb = " ".join(self.words[i].text for i in sorted(self.verb_words))
+                        self.used.update(ahead)
+                        return f"{verb} {self.line[self.words[at + 1].start : self.words[-1].end]}"
+        return ""

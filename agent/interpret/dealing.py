@@ -1,0 +1,157 @@
+"""Buying, selling, giving, stealing and betting."""
+
+from typing import Literal
+
+from agent.interpret.answers import prices
+from agent.interpret.clause import Clause
+from agent.interpret.reading import Reading
+from rules.actions import Gamble, Take, Trade, Use
+from rules.base import Refused
+from rules.scene import Figure, Goods
+from rules.world.names import sentence, the
+
+MAX_COUNT = 99
+
+
+def quantity(c: Clause, item: Goods) -> int:
+    c.used.update(c.after("for") if c.says("caps") else ())
+    count = c.number()
+    if count is not None and not 0 < count <= MAX_COUNT:
+        raise Refused("bad-count", f"Name a number from 1 to {MAX_COUNT}.")
+    return count or (min(item.count, MAX_COUNT) if c.says("all", "every") else 1)
+
+
+def _traders(c: Clause) -> list[Figure]:
+    traders = [each for each in c.people if each.wares]
+    if named := c.find(c.people, c.after("from", "to", "with", "off")) or c.find(traders):
+        return named
+    if not traders:
+        raise Refused("nobody-there", "Nobody here is trading.")
+    return c.listener(traders)
+
+
+def buy(c: Clause, doubtful: bool = False) -> Reading | None:
+    traders = _traders(c)
+    wares = [item for each in traders for item in each.wares]
+    if not (items := c.object(wares, c.before("and", ","))):
+        c.heed("everything")
+        if not c.left() or c.says("something", "supplies"):
+            return c.answer(prices(c))
+        message = sentence(f"{the(traders[0].name)} has no {c.stranger()} to sell.")
+        raise Refused("not-stocked", message)
+    rest = c.others()
+    count = quantity(c, items[0])
+    if c.lacking():
+        raise Refused("not-stocked", f"There is no {c.lacking()} for sale here.")
+    trades = [
+        Trade(how="buy", person=trader.id, item=item.id, count=count)
+        for trader in traders
+        for item in items
+        if item in trader.wares
+    ]
+    return c.ask(trades) if doubtful else c.do(trades, rest)
+
+
+def sell(c: Clause) -> Reading | None:
+    items = c.find(c.pack, c.before("and", ",", "for"))
+    traders = _traders(c)
+    if not items:
+        c.heed("everything")
+        if c.left() and not c.says("junk", "something"):
+            c.lack(c.stranger())
+        spare = [each for each in c.pack if not each.in_use]
+        return c.ask(Trade(how="sell", person=traders[0].id, item=each.id) for each in spare)
+    rest = c.others()
+    count = quantity(c, items[0])
+    c.require_gear()
+    return c.do(
+        (Trade(how="sell", person=p.id, item=i.id, count=count) for p in traders for i in items),
+        rest,
+    )
+
+
+def trade(c: Clause) -> Reading | None:
+    if c.spot(c.pack, c.before("for", "with")):
+        return sell(c)
+    _traders(c)
+    return c.answer(prices(c))
+
+
+def haggle(c: Clause) -> Reading | None:
+    c.end = len(c.words)
+    c.heed("discount")
+    traders = c.find(c.people) or _traders(c)
+    c.find(traders[0].wares)
+    return c.do(Trade(how="haggle", person=each.id) for each in traders)
+
+
+def give(c: Clause, how: Literal["give", "plant"] = "give") -> Reading | None:
+    people = c.find(c.people, c.after("to", "on", "in", "into"))
+    items = c.find(c.pack)
+    people = people or c.find(c.people)
+    if not items:
+        if c.heed("caps") or not c.left():
+            return None
+        if c.words[c.left()[0] - 1].text in ("a", "an") and not c.lacking():
+            return None  # "give her a hug"
+        c.lack(c.stranger())
+    if not people and (to := c.after("to")) and c.left(to):
+        c.miss(c.stranger(to))
+    rest = c.others()
+    count = quantity(c, items[0])
+    c.require_gear()
+    c.heed("pockets")
+    people = people or c.listener(c.people)
+    if (
+        how == "give"
+        and items[0].kind == "aid"
+        and people
+        and "knocked out" in people[0].conditions
+    ):
+        return c.do([Use(item=items[0].id, on=people[0].id)])
+    if rest and people and not c.says("to"):
+        rest += f" to {people[0].name}"
+    return c.do(
+        (Trade(how=how, person=p.id, item=i.id, count=count) for p in people for i in items), rest
+    )
+
+
+def steal(c: Clause) -> Reading | None:
+    c.heed("pockets", [at for at in c.free() if not c.spot(c.people, [at]) or at > 1])
+    marks = [each for each in c.people if each.id in c.about] or c.find(c.people)
+    if not marks and (lying := c.find(c.place.items)):
+        return c.do(Take(item=each.id) for each in lying)
+    for each in marks or c.people:
+        if goods := c.find(each.wares):
+            return c.do(Trade(how="steal", person=each.id, item=item.id) for item in goods)
+    c.heed("caps")
+    c.heed("everything")
+    if not marks and (c.left() and not c.says("something")):
+        return None
+    if c.says("lift", "palm") and not (c.left() or c.says("pocket", "purse", "caps")):
+        return None  # "lift the boy"
+    item = "" if c.says("something") else c.stranger().lower()
+    c.used.update(c.left()[: len(item.split())])
+    trades = [Trade(how="steal", person=p.id, item=item) for p in marks or c.listener(c.people)]
+    return c.ask(trades) if c.verb == "take" else c.do(trades)
+
+
+def gamble(c: Clause) -> Reading | None:
+    dealers = c.find(c.people) or [each for each in c.people if each.gambles]
+    stake = c.number()
+    if stake is None and c.says("all", "everything"):
+        stake = c.view.sheet.caps
+    c.heed("caps")
+    c.used.update(
+        i
+        for i in c.free()
+        if c.words[i].forms
+        & {"dice", "card", "game", "round", "hand", "everything", "against", "table"}
+    )
+    if c.left() and stake is None and (c.says("play", "stake") or not dealers):
+        return None
+    if not dealers:
+        raise Refused("nobody-there", "Nobody here is running a game.")
+    if stake == 0:
+        raise Refused("bad-count", "You must bet at least one cap.")
+    return c.do(Gamble(person=p.id, caps=stake) if stake else Gamble(person=p.id) for p in dealers)

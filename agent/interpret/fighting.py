@@ -1,0 +1,146 @@
+"""Blows, shots and footwork."""
+
+from typing import Literal
+
+from agent.interpret.clause import Clause
+from agent.interpret.nouns import GUNS
+from agent.interpret.reading import Reading
+from agent.interpret.words import CUES, DIRECTIONS
+from rules.actions import Attack, Go, Move, Use
+from rules.base import Limb, Refused
+from rules.scene import Figure, Goods
+from rules.world.names import sentence, the
+
+# For each family of verbs, the tasks of the weapons that suit it, and what to say with none.
+_SUITED = {
+    "shoot": (GUNS, "You have nothing to shoot with."),
+    "stab": (("melee",), "You have no blade or club to do that with."),
+    "throw": (("throwing",), "You have nothing made for throwing."),
+}
+_LIMBS: dict[tuple[str, bool], Limb] = {
+    ("arm", False): "right-arm",
+    ("arm", True): "left-arm",
+    ("leg", False): "right-leg",
+    ("leg", True): "left-leg",
+}
+
+
+def attack(c: Clause) -> Reading | None:
+    arms = [item for item in c.pack if item.kind in ("weapon", "trap")]
+    theirs = [i for i in c.after("with") if c.words[i - 1].text == "the" and _held_by_foe(c, i)]
+    named = c.find(arms, [at for at in c.free() if at not in theirs])
+    fists = bool(c.heed("fists"))
+    mode, limb = _manner(c)
+    c.heed("blow")
+    targets = c.object(c.people) or c.object(c.place.people)
+    c.used.update(theirs)
+    if not targets and c.spot(c.place.features):
+        return None
+    c.require_gear()
+    if not (named or fists) and (tool := c.after("with", "using")) and c.left(tool):
+        if c.words[tool.start].text in ("my", "the") or c.spot(c.pack, tool):
+            if not (named := c.find(c.pack, tool)):
+                c.lack(c.stranger(tool))
+        else:
+            return c.ask(Attack(target=each.id) for each in targets or c.foes[:1])
+    if c.verb == "throw" and not named and c.left(c.before("at")):
+        return None
+    if named and named[0].kind == "trap":
+        return c.do(Use(item=each.id) for each in named)
+    if not targets and c.left():
+        if c.spot(c.people) or not c.foes or c.words[c.left()[0]] in CUES["body"]:
+            return None
+        c.miss(c.stranger())
+    targets = targets or c.listener(c.foes)[:1]
+    if not targets:
+        raise Refused("no-target", "Nobody here is fighting you. Name your target if you mean it.")
+    if targets[0].dead:
+        raise Refused("dead", sentence(f"{the(targets[0].name)} is dead already."))
+    weapons = ["fists"] if fists else [item.id for item in named] or _weapons(c)
+    rest = c.others()
+    attacks = [
+        Attack(target=each.id, weapon=weapon, mode=mode, limb=limb)
+        for each in targets
+        for weapon in weapons
+    ]
+    c.about[:0] = [targets[0].id]
+    peaceful = not targets[0].hostile and bool(c.left())
+    return c.ask(attacks) if peaceful else c.do(attacks, rest)
+
+
+def _held_by_foe(c: Clause, at: int) -> bool:
+    """In "the one with the knife", the knife is not the player's."""
+    armed = any(c.words[at].text in foe.weapon.lower().split() for foe in c.foes)
+    return armed and (c.says("one", "guy") or not c.spot(c.pack, [at]))
+
+
+def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
+    twice, aimed = c.heed("twice"), c.heed("aimed", c.whole) or c.heed("aimed")
+    for part in ("leg", "arm"):
+        found = [each for each in c.heed(part) if each.span.start or c.says("kneecap")]
+        if found and c.words[found[0].span.start - 1].text != "my":
+            c.used.update(at for at in c.free() if c.words[at].text == "left")
+            return "aimed", _LIMBS[part, c.says("left")]
+    aiming = aimed or c.verb == "aim" or any(word.text == "carefully" for word in c.led)
+    return "twice" if twice else "aimed" if aiming else "once", None
+
+
+def _weapons(c: Clause) -> list[str]:
+    """The weapons that suit the verb. An empty name is the one in hand."""
+    held = in_hand(c)
+    if c.verb == "punch":
+        return ["" if not held or held.task == "unarmed" else "fists"]
+    if c.verb not in _SUITED:
+        return [""]
+    tasks, lacking = _SUITED[c.verb]
+    if held and held.task in tasks:
+        return [""]
+    if suited := [item.id for item in c.pack if item.kind == "weapon" and item.task in tasks]:
+        return suited
+    raise Refused("not-carried", lacking)
+
+
+def in_hand(c: Clause) -> Goods | None:
+    return next((item for item in c.pack if item.in_use and item.kind == "weapon"), None)
+
+
+def charge(c: Clause) -> Reading | None:
+    held = in_hand(c)
+    swinging = c.says("charge", "rush") and not (held and held.task in GUNS and c.view.fight)
+    if c.foes and (swinging or c.spot(c.pack, c.after("with"))):
+        return attack(c)
+    return step(c, "closer") if c.foes else None
+
+
+def step(c: Clause, how: Literal["closer", "back"]) -> Reading | None:
+    foes: list[Figure] = c.find(c.foes)
+    return c.do([Move(how=how, target=foes[0].id if foes else "")])
+
+
+def cover(c: Clause) -> Reading | None:
+    if not c.foes and not c.says("cover"):
+        return None
+    if c.words[0].text == "cover" and c.left():  # "cover the hole with a plank"
+        return None
+    c.used.update(c.after("behind", "for", "into", "to", "in"))
+    return c.do([Move(how="cover" if c.view.fight or c.says("cover") else "hide")])
+
+
+def hide(c: Clause) -> Reading | None:
+    if c.spot(c.pack, c.before("behind", "in", "from", "with")):
+        return None
+    c.find(c.foes)
+    c.used.update(c.after("behind", "in", "among", "under"))
+    return c.do([Move(how="cover" if c.view.fight else "hide")])
+
+
+def flee(c: Clause) -> Reading | None:
+    c.find(c.foes)
+    c.heed(DIRECTIONS)
+    c.used.update(at for at in c.free() if c.words[at].text in ("life", "lives", "fight"))
+    if c.left() and c.words[c.left()[0] - 1] in CUES["article"] and not c.after("from"):
+        return None  # "run a diagnostic"
+    if c.view.fight:
+        return c.do([Move(how="flee")])
+    exits = [each for each in c.place.exits if each.back] or c.place.exits
+    return c.do(Go(to=each.id) for each in exits)

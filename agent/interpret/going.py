@@ -1,0 +1,131 @@
+"""Going places, and letting time pass."""
+
+from agent.interpret import fighting, ways
+from agent.interpret.answers import describe, exits
+from agent.interpret.clause import Clause
+from agent.interpret.nouns import SORT
+from agent.interpret.reading import Reading
+from agent.interpret.words import CUES, DIRECTIONS
+from rules.actions import Go, Move, Rest
+from rules.base import Refused
+from rules.scene import Route, Thing
+from rules.world.names import the
+
+MAX_HOURS = 168
+
+
+def go(c: Clause) -> Reading | None:
+    quiet = c.heed("quietly") or any(word in CUES["quietly"] for word in c.led)
+    sneak = c.verb == "sneak" or bool(quiet)
+    if c.foes and c.says("cover"):
+        return fighting.cover(c)
+    if found := _destinations(c):
+        c.find(c.people)
+        c.heed("return")
+        return c.do(Go(to=each.id, sneak=sneak) for each in found)
+    if c.verb == "flee" and not c.after("at", "toward", "towards", "to", "up", "past"):
+        return fighting.flee(c)
+    beyond = c.says("past", "by", "around", "through", "across", "round", "over") and not c.after(
+        "to"
+    )
+    if near := c.object([*c.people, *c.place.features, *c.place.items]):
+        return _pass(c, near[0], sneak) if beyond else _approach(c, near[0], sneak)
+    if c.view.fight and c.says("forward", "closer", "nearer"):
+        return fighting.step(c, "closer")
+    return _unnamed(c, sneak)
+
+
+def _destinations(c: Clause) -> list[Thing]:
+    """The places that the clause names, by name or by direction."""
+    away = c.after("from") or c.after("of")
+    span = [at for at in c.free() if at not in away or not c.says("from", "out")]
+    span = [at for at in span if at in c.after("to", "into", "toward", "towards")] or span
+    elsewhere = [each for each in c.situation.places if not each.here]
+    known: list[Thing] = [*c.place.exits, *elsewhere]
+    local = c.spot([*c.people, *c.place.features], span)
+    headings = [each.label for each in c.heed(DIRECTIONS)]
+    compass = [each for each in headings if each not in ("up", "down")]
+    mention = c.spot(known, span)
+    rival = local and mention and (len(local.span), local.fit) > (len(mention.span), mention.fit)
+    if mention and not rival and not (compass and mention.fit < SORT):
+        found = c.object(known, span)
+        pointed = [each for each in c.place.exits if each.direction in compass]
+        near = [each for each in found if isinstance(each, Route)]
+        if found and not (pointed and not c.after("to", "into", "toward", "towards")):
+            return [each for each in near if each in pointed] or list(near) or found
+    for heading in compass[:1] or headings[:1]:
+        if not compass and (local or c.after("to")) and not c.says("stair", "step", "ladder"):
+            break
+        if routes := [each for each in c.place.exits if each.direction == heading]:
+            c.find([c.place])
+            return list(routes)
+        if compass or not c.left():
+            raise Refused("no-exit", f"There is no way {heading} from here. {exits(c)}")
+    return []
+
+
+def _approach(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
+    if thing not in c.foes:
+        return c.answer(describe(c, thing))
+    if sneak and not c.view.fight:
+        return c.do([Move(how="hide")])
+    return c.do([Move(how="back" if c.says("away", "from") else "closer", target=thing.id)])
+
+
+def _pass(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
+    c.used.update(at for at in c.free() if c.words[at].text in ("past", "round"))
+    barred = [each for each in c.place.exits if thing.name in each.barred_by]
+    owner = [each for each in (*c.place.features, *c.people) if each is thing and each.ways]
+    if barred and owner and thing not in c.foes:
+        return ways.any_way(c, owner)
+    onward = barred or [each for each in c.place.exits if not each.back]
+    return c.do(Go(to=each.id, sneak=sneak) for each in onward)
+
+
+def _unnamed(c: Clause, sneak: bool) -> Reading | None:
+    """Back, on, in or out."""
+    back, onward = c.heed("return"), c.heed("onward")
+    here = c.find([c.place])
+    c.heed("hereabouts")
+    if c.left():
+        if c.after("to", "into") or c.verb == "enter":
+            raise Refused("no-exit", f"You know no way to any {c.stranger()}. {exits(c)}")
+        return None
+    leaving = c.verb in ("leave", "flee") or c.says("out", "away")
+    if here and not (leaving or onward):
+        return c.answer(f"You are at {the(c.place.name)} already. {exits(c)}")
+    if c.view.fight and leaving:
+        return c.do([Move(how="flee")])
+    if sneak and c.foes and not (back or onward or leaving or c.says("by", "around")):
+        return c.do([Move(how="hide")])
+    routes = [each for each in c.place.exits if each.back == bool(back or leaving)]
+    if back and not routes:
+        raise Refused("no-exit", f"You have not come from anywhere yet. {exits(c)}")
+    if onward:
+        routes = [each for each in routes if each.barred_by] or routes
+    return c.do(Go(to=each.id, sneak=sneak) for each in routes or c.place.exits)
+
+
+def wait(c: Clause) -> Reading | None:
+    if not c.view.fight and (c.says("hour") or any(w in CUES["night"] for w in c.words)):
+        return rest(c)
+    c.used.update(i for i in c.free() if c.words[i].forms & {"turn", "moment", "minute", "see"})
+    return None if c.left() and not c.says("wait") else c.do([Move(how="wait")])
+
+
+def rest(c: Clause) -> Reading | None:
+    c.end = len(c.words)
+    number = c.number()
+    days = c.says("day") and (number or c.says("a")) and not c.says("call")
+    hours = (
+        (number or 1) * 24 if days else number or (1 if c.says("hour", "nap", "break") else None)
+    )
+    c.heed("night")
+    c.used.update(i for i in c.free() if c.words[i].forms & {"hour", "until", "till", "heal"})
+    if c.says("minute"):
+        return c.do([Move(how="wait")])
+    if hours and hours > MAX_HOURS:
+        raise Refused("too-long", "You can rest for a week at most.")
+    if c.left() and c.words[1] in CUES["article"] and not (number or c.says("hour")):
+        return None  # "rest my rifle on the wall"
+    return c.do([Rest(hours=hours)])

@@ -1,0 +1,190 @@
+"""Which of the things in sight a run of words refers to."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+from agent.interpret.words import CUES, RANKS, SORTS, Word, forms, is_filler, terms
+from rules.scene import Figure, Fixture, Goods, Thing
+
+T = TypeVar("T", bound=Thing)
+GUNS = ("small-guns", "energy-weapons", "big-guns")
+PRONOUNS = ("it", "they", "he", "she")
+_LINKS = {"the", "of", "a", "on", "and"}
+# How well words fit a thing, from worst to best.
+DESCRIBED, MODIFIER, SORT, HEAD, ALIAS, NAME = range(6)
+
+
+class Mention(NamedTuple, Generic[T]):
+    things: list[T]  # all that fit equally well
+    span: range
+    fit: int
+
+
+class _Names(NamedTuple):
+    phrases: list[tuple[frozenset[str], int]]
+    words: frozenset[str]
+    heads: frozenset[str]
+
+
+def vocabulary(thing: Thing) -> frozenset[str]:
+    return _names(thing.name, thing.aliases).words
+
+
+@lru_cache(maxsize=2048)
+def _names(name: str, aliases: tuple[str, ...]) -> _Names:
+    phrases = [[term for term in terms(each) if term not in _LINKS] for each in (name, *aliases)]
+    return _Names(
+        [(frozenset(each), ALIAS if at else NAME) for at, each in enumerate(phrases) if each],
+        frozenset(form for each in phrases for term in each for form in _singular(term)),
+        frozenset(form for each in phrases[:1] for term in each[-1:] for form in _singular(term)),
+    )
+
+
+def _singular(term: str) -> Collection[str]:
+    return forms(term) if term.endswith("s") else (term,)
+
+
+def mentions(
+    words: Sequence[Word], free: Collection[int], things: Sequence[T], recent: Sequence[str]
+) -> list[Mention[T]]:
+    """Every mention among the `free` words: firm ones in the order said, and then the loose."""
+    found: list[Mention[T]] = []
+    for start in sorted(free):
+        if found and start in found[-1].span:
+            continue
+        fits = [(fit, thing) for thing in things if (fit := _fit(words, free, start, thing))]
+        if fits:
+            length, fit = max(fit for fit, _ in fits)
+            best = {thing.id: thing for each, thing in fits if each == (length, fit)}
+            found.append(Mention(list(best.values()), range(start, start + length), fit))
+    named = {at for each in found if each.fit > SORT for at in each.span}
+    found += _by_sort(words, set(free) - named, things, recent)
+    return sorted(found, key=lambda each: (each.fit < SORT, each.span.start))
+
+
+def _fit(
+    words: Sequence[Word], free: Collection[int], start: int, thing: Thing
+) -> tuple[int, int] | None:
+    """How many words from `start` belong to a thing's names, and how well they fit."""
+    names, said, stop = _names(thing.name, thing.aliases), set[str](), start
+    for at in range(start, len(words)):
+        if at in free and not words[at].forms.isdisjoint(names.words):
+            said |= words[at].forms
+            stop = at + 1
+        elif at == start or words[at].text not in ("of", "on", "a") or at > stop + 1:
+            break
+    if not said:
+        return None
+    whole = [fit for phrase, fit in names.phrases if phrase <= said]
+    if not whole and all(map(is_filler, words[start:stop])):
+        return None
+    return stop - start, max(whole, default=HEAD if said & names.heads else MODIFIER)
+
+
+def _by_sort(
+    words: Sequence[Word], free: Collection[int], things: Sequence[T], recent: Sequence[str]
+) -> Iterator[Mention[T]]:
+    for start in sorted(free):
+        sort = SORTS.at(words, start)
+        following = words[start + 1] if start + 1 < len(words) else None
+        if words[start] in CUES["article"] and following and following not in CUES["article"]:
+            determines = words[start].text not in ("it", "him", "them") and not is_filler(following)
+            if determines and not any(following in CUES[part] for part in ("arm", "leg", "body")):
+                continue
+        if sort and following and start + 1 not in free and sort.label in ("foe", "dead"):
+            if not is_filler(following):
+                continue
+        if sort and (fitting := [each for each in things if _is_a(each, sort.label, recent)]):
+            yield Mention(fitting, sort.span, SORT)
+        elif not sort and RANKS.at(words, start) and not (following and not is_filler(following)):
+            if foes := [each for each in things if _is_a(each, "foe", recent)]:
+                yield Mention(foes, range(start, start + 1), MODIFIER)
+
+
+def _is_a(thing: Thing, sort: str, recent: Sequence[str]) -> bool:
+    if isinstance(thing, Figure):
+        kinds = {
+            "it": thing.nature != "person" or thing.hostile,
+            "they": True,
+            "foe": thing.hostile or thing.attitude == "wary",
+            "dead": thing.dead,
+            "companion": thing.companion,
+            "trader": bool(thing.wares),
+            "he": thing.pronoun != "she" and (thing.pronoun != "it" or thing.hostile),
+            "she": thing.pronoun in ("she", "they"),
+        }
+        return kinds.get(sort, sort == thing.nature)
+    if sort in ("it", "they"):
+        return thing.id in recent[:3] and isinstance(thing, Goods | Fixture)
+    if isinstance(thing, Goods):
+        kinds = {
+            "gun": thing.kind == "weapon" and thing.task in GUNS,
+            "blade": thing.kind == "weapon" and thing.task == "melee",
+            "bomb": thing.task in ("throwing", "traps") and "blast" in thing.numbers,
+        }
+        return kinds.get(sort, sort == thing.kind)
+    return False
+
+
+def narrowed(
+    words: Sequence[Word], mention: Mention[T], recent: Sequence[str]
+) -> tuple[list[T], set[int]]:
+    """Those left once "the wounded one" or "the one with the knife" is heeded, and those words."""
+    things, heeded = mention.things, set[int]()
+    for rank in RANKS.within(words):
+        near = rank.span.stop >= mention.span.start - 1 and rank.span.start <= mention.span.stop + 2
+        if (
+            near
+            and isinstance(things[0], Figure)
+            and (ranked := _ranked(things, rank.label, recent))
+        ):
+            things = ranked
+            heeded.update(rank.span)
+    for at in range(max(0, mention.span.start - 2), min(len(words), mention.span.stop + 4)):
+        if at in mention.span or is_filler(words[at]) or words[at - 1].text == "my":
+            continue
+        fitting = [each for each in things if not words[at].forms.isdisjoint(_traits(each))]
+        if fitting and (at < mention.span.start or len(fitting) < len(things)):
+            things = fitting
+            heeded.add(at)
+    if mention.fit == SORT or all(isinstance(each, Figure) and each.hostile for each in things):
+        things = _salient(things, words[mention.span.start], recent)
+    return things, heeded
+
+
+def _traits(thing: Thing) -> set[str]:
+    armed = thing.weapon if isinstance(thing, Figure) else ""
+    return {*vocabulary(thing), *terms(thing.text), *terms(armed)}
+
+
+def _ranked(things: list[T], rank: str, recent: Sequence[str]) -> list[T]:
+    figures = [each for each in things if isinstance(each, Figure)]
+    figures = [each for each in figures if each.hostile] or figures
+    known = next((name for name in recent if any(each.id == name for each in figures)), None)
+    chosen = {
+        "nearest": figures[:1],
+        "farthest": figures[-1:],
+        "second": figures[1:2],
+        "third": figures[2:3],
+        "weakest": sorted(figures, key=lambda each: (each.hp / each.max_hp, each.hp))[:1],
+        "strongest": sorted(figures, key=lambda each: -each.hp)[:1],
+        "other": [each for each in figures if each.id != (known or figures[0].id)],
+    }[rank]
+    return [each for each in things if each in chosen]
+
+
+def _salient(things: list[T], word: Word, recent: Sequence[str]) -> list[T]:
+    """A pronoun means what was last spoken of, or else the nearest foe or the weapon in hand."""
+    sort = SORTS.at([word], 0)
+    exact = [t for t in things if isinstance(t, Figure) and sort and t.pronoun == sort.label]
+    foes = [each for each in things if isinstance(each, Figure) and each.hostile]
+    if sort and sort.label in ("he", "she"):
+        things = [each for each in exact if each in foes] or exact or things
+    elif foes and all(isinstance(each, Figure) for each in things):
+        things = [each for each in things if each in foes]
+    for name in recent:
+        if known := [each for each in things if each.id == name]:
+            return known
+    held = [each for each in things if isinstance(each, Goods) and each.in_use]
+    return [each for each in things if each in foes][:1] or held or things

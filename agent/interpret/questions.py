@@ -1,0 +1,101 @@
+"""Looks and questions, which change nothing."""
+
+from agent.interpret.answers import ANSWERS, describe, odds, options, place
+from agent.interpret.clause import Clause
+from agent.interpret.nouns import SORT
+from agent.interpret.reading import Reading
+from agent.interpret.words import CUES, DIRECTIONS, SUBJECTS, Found
+from rules.scene import Figure, Goods, Thing
+
+# Subjects that a thing named in the same breath answers better.
+_PARTICULAR = ("prices", "health", "inventory", "recipes", "place", "people", "exits", "caps")
+
+
+def subject(c: Clause) -> Found | None:
+    found = [
+        each
+        for each in SUBJECTS.within(c.words)
+        if len(each.span) > 1 or c.words[each.span.start].text != "i" or len(c.words) == 1
+    ]
+    order = list(ANSWERS)
+    vague = ("place", "inventory")
+    return min(
+        found,
+        key=lambda each: (
+            each.label != "odds",
+            each.label in vague,
+            -len(each.span),
+            order.index(each.label),
+        ),
+        default=None,
+    )
+
+
+def look(c: Clause) -> Reading | None:
+    """Answer about whatever is named, or None if nothing known is."""
+    c.end = len(c.words)
+    asked = subject(c)
+    things = _named(c, asked)
+    if asked:
+        c.used.update(asked.span)
+    c.heed("question", c.free())
+    c.used.update(
+        at for at in c.free() if c.words[at].forms & {"much", "many", "left", "look", "get"}
+    )
+    if things and (not asked or asked.label in _PARTICULAR):
+        return c.answer(" ".join(describe(c, each) for each in things[:3]))
+    if asked and asked.label == "inventory" and (gear := c.lacking()):
+        c.lack(gear)
+    if asked:
+        return c.answer(ANSWERS[asked.label](c))
+    for heading in c.heed(DIRECTIONS):
+        routes = [each for each in c.place.exits if each.direction == heading.label]
+        return c.answer(describe(c, routes[0]) if routes else ANSWERS["exits"](c))
+    if c.verb == "look" and not c.left():
+        return c.answer(place(c))
+    return _scenery(c)
+
+
+def _named(c: Clause, asked: Found | None) -> list[Thing]:
+    things = c.everything()
+    if asked and asked.label == "recipes":
+        things = list(c.situation.recipes)
+    elif asked and asked.label in ("prices", "caps"):
+        things = [*(item for each in c.people for item in each.wares), *c.pack]
+    elif asked and asked.label == "inventory" and not c.says("he", "she", "they"):
+        things = list(c.pack)
+    elif asked and asked.label == "health":
+        things = list(c.place.people)
+    span = [at for at in c.free() if not (asked and len(asked.span) > 1 and at in asked.span)]
+    mention = c.spot(things, span)
+    if not mention or (asked and mention.fit <= SORT and c.says("i", "my", "what")):
+        return []
+    found = c.find(things, span)
+    near = [each for each in found if isinstance(each, Figure | Goods) or each in c.place.features]
+    return near or found
+
+
+def _scenery(c: Clause) -> Reading | None:
+    """A thing that only a description mentions is answered with that sentence."""
+    wanted = [c.words[at] for at in c.left() if c.words[at] not in CUES["vague"]]
+    for thing in (c.place, *c.place.features, *c.place.people) if c.verb == "look" else ():
+        for line in thing.text.split(". "):
+            if any(
+                word.text in line.lower().replace(",", " ").rstrip(".").split() for word in wanted
+            ):
+                return c.answer(line.rstrip(".") + ".")
+    return None
+
+
+def wonder(c: Clause) -> Reading:
+    """A question or a supposition, answered as well as may be."""
+    doing = c.says("can", "could", "should", "would", "if", "maybe", "might", "will", "possible")
+    asked = subject(c)
+    if (
+        doing
+        and (not asked or asked.label in ("place", "health"))
+        and c.find(c.everything(), c.whole)
+    ):
+        reply = odds(c) if any(each.chance for each in c.view.options) else options(c)
+        return c.answer(f"Nothing is done until you say so. {reply}")._replace(certain=False)
+    return look(c) or c.answer(f"You cannot be sure. {options(c)}")._replace(certain=False)
