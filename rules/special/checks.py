@@ -41,7 +41,7 @@ def challenge_roll(
         tier = speech_tier(who.stats[C], challenge.listener)
     if skill and who.skills.get(skill, 0) < tier:
         perk = f"{skill.replace('-', ' ').title()} T{tier}"
-        if house.missing_perk == "forbid" and who.player and task != "unarmed":
+        if house.missing_perk == "forbid" and who.player and (task, tier) != ("unarmed", 1):
             raise Refused("missing-perk", f"That takes {perk}.")
         why = "missing-perk" if skill not in who.skills else "missing-tier"
         why = "listener" if skill in who.skills and challenge.listener is not None else why

@@ -4,7 +4,7 @@ from rules.actions import Attack
 from rules.base import Refused
 from rules.catalogue import Item
 from rules.character import Character
-from rules.odds import Check, Roll
+from rules.odds import Challenge, Check, Roll
 from rules.ruleset import Blow
 from rules.state import State
 from rules.turn import Plan, Turn
@@ -24,12 +24,15 @@ def plan_attack(state: State, who: Character, action: Attack) -> Plan:
     target = somebody(state, who, action.target, candidates, nearest=bool(foes))
     weapon = _weapon(state, who, action.weapon)
     aimed = action.mode == "aimed" or action.limb is not None
-    steps, ready = _approach(state, who, target, weapon)
-    check = None
-    if state.rules.actions_left(ready) and _in_range(state, ready, target, weapon):
-        check = state.rules.attack_check(Blow(ready, target, weapon, aimed), state.house)
+    steps, ready = _approach(state, Blow(who, target, weapon, aimed))
+    blow, check = Blow(ready, target, weapon, aimed), None
+    if state.rules.actions_left(ready) and _in_range(state, blow):
+        check = state.rules.attack_check(blow, state.house)
     elif not steps:
         raise Refused("out-of-range", sentence(f"{the(target.name)} is out of reach."))
+    unseen = check is not None and not _in_sight(state, blow)
+    if unseen:
+        check = state.rules.check(ready, Challenge(task="notice"), state.house)
 
     def run(t: Turn) -> None:
         _pick_fight(t, who, target, weapon)
@@ -38,11 +41,15 @@ def plan_attack(state: State, who: Character, action: Attack) -> Plan:
                 draw(t, who, weapon)
             else:
                 close_in(t, who, target)
-        if check:
+        if check and unseen:
+            _spot(t, who, target, check)
+        elif check:
             _attack(t, Blow(t.character(who.id), target, weapon, aimed, action.limb), check)
             if action.mode == "twice":
                 _attack_again(t, who, target, weapon)
 
+    if unseen:
+        return Plan(f"Pick out {the(target.name)} in the distance", run, check)
     twice = action.mode == "twice" and attacks_left(state, ready) > 1
     return Plan(_label(weapon, target, steps, check, aimed, twice), run, check)
 
@@ -104,9 +111,22 @@ def _after(who: Character, action: str, **fields: object) -> Character:
     return who.model_copy(update={"spent": (*who.spent, action), **fields})
 
 
-def _in_range(state: State, who: Character, target: Character, weapon: Item) -> bool:
+def _in_sight(state: State, blow: Blow) -> bool:
+    """At very long range, a target has to be spotted first."""
+    spotted = state.mark(f"spotted/{blow.attacker.id}/{blow.target.id}")
+    return blow.distance < state.rules.span(4) or bool(spotted)
+
+
+def _spot(t: Turn, who: Character, target: Character, check: Check) -> None:
+    passed = t.roll(who, check).passed
+    t.set_mark(f"spotted/{who.id}/{target.id}", int(passed))
+    t.emit("attempted", who, what=target, task="notice", passed=passed, detail="Spot from afar")
+    fight.spend(t, who, "act")
+
+
+def _in_range(state: State, blow: Blow) -> bool:
     try:
-        state.rules.attack_check(Blow(who, target, weapon), state.house)
+        state.rules.attack_check(blow, state.house)
     except Refused as refused:
         if refused.refusal.code == "out-of-range":
             return False
@@ -114,17 +134,15 @@ def _in_range(state: State, who: Character, target: Character, weapon: Item) -> 
     return True
 
 
-def _approach(
-    state: State, who: Character, target: Character, weapon: Item
-) -> tuple[list[str], Character]:
+def _approach(state: State, blow: Blow) -> tuple[list[str], Character]:
     """The actions that must come before the attack, and the attacker as they would leave them."""
-    steps = []
+    who, target, weapon, steps = blow.attacker, blow.target, blow.weapon, []
     drawing = weapon.id != who.weapon and not weapon.innate and not is_thrown(weapon)
     if drawing and state.fight(who.place):
         steps.append("draw")
         who = _after(who, "draw")
     while state.rules.actions_left(who) and state.rules.stride(who):
-        if _in_range(state, who, target, weapon):
+        if _in_range(state, blow._replace(attacker=who)):
             break
         steps.append("move")
         who = _after(who, "move", position=stepped(state, who, target))
@@ -163,8 +181,8 @@ def _attack_again(t: Turn, who: Character, target: Character, weapon: Item) -> N
     if not who.spent or not who.standing or not (weapon.innate or in_use(who.pack, weapon)):
         return
     for foe in sorted(fight.enemies(t, who), key=lambda each: each.id != target.id):
-        if _in_range(t, who, foe, weapon):
-            blow = Blow(who, foe, weapon)
+        blow = Blow(who, foe, weapon)
+        if _in_range(t, blow) and _in_sight(t, blow):
             _attack(t, blow, t.rules.attack_check(blow, t.house))
             return
 

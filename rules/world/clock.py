@@ -12,7 +12,7 @@ def pass_time(t: Turn, minutes: int, *, resting: bool = False) -> None:
     before = t.game.minutes
     now = t.update(t.game, minutes=before + minutes).minutes
     midnights = now // DAY - before // DAY
-    slept = (minutes + DAY - NIGHT) // DAY if resting else 0
+    slept = _nights_slept(t, minutes) if resting else 0
     for name in (*t.game.party, *t.game.companions):
         who = t.character(name)
         if who.standing:
@@ -24,6 +24,14 @@ def pass_time(t: Turn, minutes: int, *, resting: bool = False) -> None:
 
 def time_of_day(minutes: int) -> str:
     return f"Day {minutes // DAY + 1}, {minutes % DAY // 60:02}:{minutes % 60:02}"
+
+
+def _nights_slept(t: Turn, minutes: int) -> int:
+    """Of a rest that has just ended. However it is cut up, a day holds only one night."""
+    nights = min((minutes + DAY - NIGHT) // DAY, t.day - t.mark("slept/day"))
+    if nights:
+        t.set_mark("slept/day", t.day)
+    return nights
 
 
 def _nursed(state: State, who: Character) -> bool:
