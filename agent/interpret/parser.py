@@ -139,7 +139,8 @@ def _step(part: Part, led: Sequence[Word], line: str, situation: Situation) -> S
             reading = _order(c, lambda: fresh(c.words))  # type: ignore[assignment]
     except Refused as refused:
         certain = not c.left() or refused.refusal.code == "not-carried" and bool(c.lacking())
-        reading = Reading("answer", reply=refused.refusal.message, certain=certain)
+        code = refused.refusal.code if part.mood == "order" else ""
+        reading = Reading("answer", reply=refused.refusal.message, certain=certain, refused=code)
         return Step("refusal" if part.mood == "order" else "aside", reading, c, part.start)
     if reading:
         c.about[:] = reading.about

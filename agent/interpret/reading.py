@@ -43,3 +43,4 @@ class Reading(NamedTuple):
     choices: tuple[Option, ...] = ()
     certain: bool = False  # every word was accounted for, so a model would add nothing
     about: tuple[str, ...] = ()  # the ids that the line referred to
+    refused: str = ""  # a refusal's code, when the answer is to an order that cannot be carried out
