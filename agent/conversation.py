@@ -59,7 +59,7 @@ class Conversation:
         self._messages: list[Message] = []
         self._room = self.context - self._fixed - self._reply_tokens
         self._known: dict[str, str] = {}  # the last line sent under each heading
-        self._since = self._campaign.last.number + 1
+        self._since = self._campaign.last.number
 
     def request(self, wants: Literal["calls", "prose"]) -> Request:
         return Request(

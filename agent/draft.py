@@ -63,7 +63,7 @@ class Draft:
         if len(self.steps) >= MOST_STEPS:
             return Refusal(code="too-many", message=f"One line can do {MOST_STEPS} things at most.")
         if any(each.kind == "fight-began" and each.detail != "attacked" for each in self.events):
-            return Refusal(code="interrupted", message="The rest of your plan will have to wait.")
+            return Refusal(code="interrupted", message="You are interrupted.")
         return None
 
 

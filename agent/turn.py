@@ -18,7 +18,8 @@ from agent.narrate import builtin
 from agent.narrate.fact_check import FactCheck
 from agent.narrate.facts import recap
 from agent.narrate.model import tell, vouched
-from agent.tools import offered
+from agent.tools import action_of, offered
+from rules.actions import Action
 from rules.base import Refusal
 from rules.commands import command
 from rules.view import blueprints, known_map
@@ -73,11 +74,12 @@ class Turn:
         if reading.action:
             steps = [Step.of(reading.action)]
             return {"next": "resolve", "steps": steps, "unread": reading.rest, "guess": guess}
-        if reading.kind == "unknown":
-            unknown = Refusal(code="not-understood", message=reading.reply)
+        if reading.kind == "unknown" or reading.refused:
+            refusal = Refusal(code=reading.refused or "not-understood", message=reading.reply)
             earlier = progress.get("refusal")  # the engine's, of the model's reading
-            legal = earlier and earlier.code not in ("malformed", "no-tool")
-            return {"next": "save", "refusal": earlier if legal else unknown}
+            if earlier and earlier.code not in ("malformed", "no-tool") and not reading.refused:
+                refusal = earlier
+            return _refused(refusal, more=bool(reading.rest))
         choices = tuple(
             offers.offer_of(each).model_copy(update={"group": "answer"}) for each in reading.choices
         )
@@ -90,8 +92,9 @@ class Turn:
         give_up: Progress = {"next": "read", "unread": line, "readings": readings}
         if readings > MOST_READINGS:
             return give_up
+        asking = guess.kind == "answer" and not guess.refused  # so it can never become an action
         briefing = Briefing(
-            "answer" if guess.kind == "answer" else "interpret",  # a question is never an action
+            "answer" if asking else "interpret",
             line,
             self.draft.view,
             guess=command(guess.action) if guess.action else "",
@@ -116,7 +119,10 @@ class Turn:
             case Refusal() as refusal:
                 from_model = steps[0].caller == "model" and not progress.get("agreed")
                 repair = from_model and self.consultation and not self.draft.steps
-                return {"next": "interpret" if repair else "save", "refusal": refusal}
+                if repair:
+                    return {"next": "interpret", "refusal": refusal}
+                more = bool(progress["unread"]) or len(steps) > len(self.draft.steps) + 1
+                return _refused(refusal, more=more)
         return {"next": "read" if progress["unread"] else "save", "refusal": None}
 
     def save(self, progress: Progress) -> Progress:
@@ -157,7 +163,10 @@ class Turn:
     def _situation(self) -> Situation:
         state, recent = self.draft.state, (*self.about, *self.campaign.last.about)
         places = known_map(state, self.draft.actor)
-        return Situation(self.draft.view, places, blueprints(state), recent)
+        turn = self.campaign.last_turn()
+        last = action_of(turn.steps[-1]) if turn and turn.steps else None
+        again = last if isinstance(last, Action) else None
+        return Situation(self.draft.view, places, blueprints(state), recent, again)
 
     def _needs_model(self, reading: Reading) -> bool:
         if not self.consultation or reading.certain or self.draft.view.ended:
@@ -171,6 +180,11 @@ class Turn:
     def _recorded(self, fields: dict[str, object]) -> Entry:
         record = self.consultation.record if self.consultation else {}
         return self.entry.model_copy(update=fields | record)
+
+
+def _refused(refusal: Refusal, *, more: bool) -> Progress:
+    reply = f"{refusal.message} The rest of your plan will have to wait." if more else ""
+    return {"next": "save", "refusal": refusal, "reply": reply}
 
 
 def _aside(progress: Progress) -> str:

@@ -319,7 +319,8 @@ def _put_to_someone(c: Clause) -> Reading | None:
 def _carry_out(steps: list[Step], index: int, line: str) -> Reading:
     step = steps[index]
     if step.role == "refusal":
-        return step.reading
+        later = [each.start for each in steps[index + 1 :] if each.role in ("deed", "refusal")]
+        return step.reading._replace(rest=line[later[0] :] if later else "")
     reading, after = step.reading, index + 1
     for later in range(index + 1, len(steps)):
         if steps[later].role in ("deed", "refusal"):

@@ -27,7 +27,7 @@ class Gate:
 
     def finish(self) -> bool:
         """Whether the whole reply got through."""
-        return self._admit(self._unfinished) and bool(self.passed)
+        return self._admit(self._unfinished.rstrip()) and bool(self.passed)
 
     def _admit(self, sentence: str) -> bool:
         if sentence.strip():
