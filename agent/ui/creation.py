@@ -25,6 +25,8 @@ def create(rules: RuleSet, seed: str, house: House) -> Build:
         rows = {"Health": f"{character.max_hp} HP", **rules.derived(character, house)}
         scores = {"Stats": pages.scores(build.stats), "Skills": pages.scores(build.skills)}
         ask.say(pages.table((scores | rows).items()))
+        if not build.skills.keys() & rules.CREATION.weapons:
+            ask.say("You have no fighting skill, so expect to lose most fights.", "yellow")
         if ask.choose("Ready?", {"yes": ("Yes, begin", ""), "": ("No, start again", "")}):
             return build
 
