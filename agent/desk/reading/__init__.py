@@ -1,0 +1,1 @@
+"""From a question as people type it to the calculators that answer it."""

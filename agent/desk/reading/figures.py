@@ -1,0 +1,83 @@
+"""Which number goes with which word, in whatever order they were typed."""
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from agent.desk.reading.lexicon import Label, whole
+
+_NUMBER = re.compile(r"(?<![\d.])(?:(?<![a-z])t|[+-] ?)?\d{1,12}(?![\d%]|mm|d\d|\.\d|/\d)")
+_DICE = re.compile(r"\b\d*d(?:6|20)\b")
+_TO_NUMBER = re.compile(
+    r"[ :=(]*(?:(?:of|is|at|was|a|an|exactly|just|only|score|to|about|now|perk|skill|be|were) )*"
+)
+_TO_LABEL = re.compile(r"[ -]?(?:(?:points? )?(?:in|of) |more |for )?")
+_TOUCHING = 20
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str
+    label: str = ""  # none for a number
+
+    @property
+    def value(self) -> int:
+        return int(self.text.replace(" ", "").removeprefix("t"))
+
+    @property
+    def signed(self) -> bool:
+        return self.text[0] in "+-"
+
+    @property
+    def tier(self) -> bool:
+        return self.text[0] == "t"
+
+
+def pair_up(text: str, labels: Mapping[str, Label]) -> list[tuple[Token | None, Token | None]]:
+    """Each label and number, with its partner if it has one. The best pairing overall wins."""
+    tokens = _tokens(text, labels)
+    best: list[tuple[float, list[tuple[Token, ...]]]] = [(0, []), (0, [(t,) for t in tokens[:1]])]
+    for left, right in pairwise(tokens):
+        claim = _claim(text, left, right, labels)
+        alone = (best[-1][0], [*best[-1][1], (right,)])
+        joined = (best[-2][0] + claim, [*best[-2][1], (left, right)])
+        best = [best[-1], joined if claim and joined[0] > alone[0] else alone]
+    return [
+        (next((t for t in group if t.label), None), next((t for t in group if not t.label), None))
+        for group in best[-1][1]
+    ]
+
+
+def _tokens(text: str, labels: Mapping[str, Label]) -> list[Token]:
+    found = [
+        Token(*match.span(), match[0], name)
+        for name, label in labels.items()
+        for match in whole(label.words).finditer(text)
+    ]
+    plain = _DICE.sub(lambda dice: " " * len(dice[0]), text)
+    found += [Token(*match.span(), match[0]) for match in _NUMBER.finditer(plain)]
+    tokens: list[Token] = []
+    for token in sorted(found, key=lambda each: (each.start, -each.end)):
+        if not tokens or token.start >= tokens[-1].end:
+            tokens.append(token)
+    return tokens
+
+
+def _claim(text: str, left: Token, right: Token, labels: Mapping[str, Label]) -> float:
+    if bool(left.label) == bool(right.label):
+        return 0
+    word, number = (left, right) if left.label else (right, left)
+    label, gap = labels[word.label], text[left.end : right.start]
+    is_skill = word.label.startswith("skill")
+    if abs(number.value) > label.most or (number.signed and not label.signed):
+        return 0
+    if number.tier and not is_skill:
+        return 0
+    if word is left:
+        claim = label.after * bool(_TO_NUMBER.fullmatch(gap))
+    else:
+        tested = re.match(r" (?:check|test|roll)\b", text[word.end :]) and not number.tier
+        claim = (label.before - 5 * bool(tested)) * bool(_TO_LABEL.fullmatch(gap))
+    return max(0, claim) and claim + _TOUCHING * (gap in ("", "="))

@@ -1,0 +1,46 @@
+"""The desk's vocabulary, which is kept as data beside this file."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from rules.base import Frozen
+from rules.content import read_toml
+
+Words = Annotated[frozenset[str], BeforeValidator(str.split)]
+
+
+class Label(Frozen):
+    words: str
+    after: int = 0  # its claim on the number after it
+    before: int = 0
+    most: int = 10**12
+    signed: bool = False  # may take a number such as +1
+
+
+class Lexicon(Frozen):
+    filler: Words
+    plain: Words
+    rewrites: list[tuple[str, str]]
+    numbers: dict[str, int]
+    stats: dict[str, str]
+    skills: dict[str, dict[str, str]]
+    tasks: dict[str, str]
+    labels: dict[str, Label]
+    cues: dict[str, str]
+    signs: dict[str, str]
+    subjects: dict[str, dict[str, list[str]]]
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon.model_validate(read_toml(Path(__file__).with_suffix(".toml")))
+
+
+@cache
+def whole(pattern: str) -> re.Pattern[str]:
+    """A pattern that matches only whole words. A digit may touch one, as in 'str7'."""
+    return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])")

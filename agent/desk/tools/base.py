@@ -1,0 +1,153 @@
+"""What a calculator is, what it may look at, and what it returns."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from rules import content, engine
+from rules.base import Frozen, Id, Refused
+from rules.catalogue import Item
+from rules.character import Character
+from rules.house import House
+from rules.odds import Check, ratio
+from rules.rulebook import rulebook
+from rules.ruleset import RuleSet
+from rules.state import Content, Dice, Game
+from rules.turn import Turn
+from rules.world.adventure import Adventure, Place
+from rules.world.names import listed, matches
+
+Stats = dict[Id, Annotated[int, Field(ge=0, le=30)]]
+Skills = dict[Id, Annotated[int, Field(ge=0, le=9)]]
+Amount = Annotated[int, Field(ge=0, le=10_000)]
+Bonus = Annotated[int, Field(ge=-30, le=30)]
+Tries = Annotated[int, Field(ge=1, le=20)]
+Name = Annotated[str, Field(max_length=80)]
+ARENA = "arena"
+
+
+@dataclass
+class Finding:
+    verdict: str
+    cites: list[str] = field(default_factory=list)  # rule ids; the first carries the verdict
+    working: list[str] = field(default_factory=list)
+    chance: Fraction | None = None
+    ours: list[str] = field(default_factory=list)  # house gear and foes whose figures it used
+    computed: bool = True  # false when it only quotes a rule or asks for a figure
+
+    def add(self, line: str, *cites: str) -> None:
+        self.working.append(line)
+        self.cites += cites
+
+    def uses(self, *items: Item | None) -> None:
+        self.ours += [item.name for item in items if item and item.basis == "house"]
+
+
+class Missing(Exception):
+    """A figure that was not given. The rules named are quoted in place of a number."""
+
+    def __init__(self, wanted: str, *cites: str) -> None:
+        super().__init__(wanted)
+        self.cites = list(dict.fromkeys(cites))
+
+    def finding(self, desk: "Desk") -> Finding:
+        rules = " ".join(rulebook(desk.rules.NAME)[rule].text for rule in self.cites)
+        return Finding(rules, self.cites, [f"For a number, I need {self}."], computed=False)
+
+
+class Scores(dict[str, int]):
+    """Stats that note which of them the engine asked for in vain."""
+
+    def __init__(self, known: dict[str, int]) -> None:
+        super().__init__(known)
+        self.absent: list[str] = []
+
+    def __missing__(self, stat: str) -> int:
+        self.absent.append(stat.title())
+        return 0
+
+
+def require(who: Character, *cites: str) -> None:
+    if isinstance(who.stats, Scores) and who.stats.absent:
+        raise Missing(listed(dict.fromkeys(who.stats.absent)), *cites)
+
+
+@dataclass(frozen=True)
+class Desk:
+    rules: RuleSet
+    house: House = field(default_factory=House)
+    character: Character | None = None
+
+    def who(self, stats: dict[str, int], skills: dict[str, int] | None = None) -> Character:
+        """The sheet in play, or a blank one, with these figures laid over it."""
+        if unknown := set(stats) - set(self.rules.CREATION.stats):
+            known = ", ".join(self.rules.CREATION.stats)
+            raise Refused("no-stat", f"{min(unknown)} is not a stat. They are {known}.")
+        sheet = self.character or blank("asker", player=True)
+        changes = {"stats": Scores(sheet.stats | stats), "skills": sheet.skills | (skills or {})}
+        return sheet.model_copy(update=changes | {"spent": (), "position": 0, "place": None})
+
+    def item(self, name: str) -> Item:
+        items = content.catalogue(self.rules.NAME).items
+        found = [items[name]] if name in items else matches(name, list(items.values()))
+        if len(found) != 1:
+            hint = f" Try {listed([each.id for each in found[:4]], 'or')}." if found else ""
+            raise Refused("unknown-item", f"No one item is called {name!r}.{hint}")
+        return found[0]
+
+    def scratch(self, *cast: Character, dice: tuple[int, ...] = ()) -> Turn:
+        """A throwaway game, in which the first of the cast rolls these dice."""
+        state = engine.resume(arena(self.rules.NAME), {})
+        t = Turn.on(state, cast[0].id if cast else "", dice)
+        for entity in (Game(id="game", house=self.house), Dice(id="dice", seed=ARENA), *cast):
+            t.fresh[f"{type(entity).__name__}:{entity.id}"] = entity
+        return t
+
+
+class Calculator(Frozen):
+    """A question with its figures in place. Running one changes nothing."""
+
+    name: ClassVar[str]
+
+    def run(self, desk: Desk) -> Finding:
+        raise NotImplementedError
+
+
+def blank(name: str, **fields: object) -> Character:
+    return Character(id=name, name=name, stats={}, hp=1, max_hp=1).model_copy(update=fields)
+
+
+def arena(rules: str, depth: int = 1, **tables: object) -> Content:
+    """One bare place, and whoever is put in it."""
+    place = Place(id=ARENA, name=ARENA, depth=depth)
+    tale = Adventure(format=1, id=ARENA, title="", opening="", start=ARENA, places={ARENA: place})
+    catalogue = content.catalogue(rules)
+    return Content(rules=rules, catalogue=catalogue, adventure=tale.model_copy(update=tables))
+
+
+def odds(chance: Fraction) -> str:
+    if chance in (0, 1):
+        return "certain (100%)" if chance else "impossible (0%)"
+    return f"{ratio(chance)} ({float(chance) * 100:.4g}%)"
+
+
+def plural(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def title(name: str) -> str:
+    return name.replace("-", " ").title()
+
+
+def cited(check: Check) -> list[str]:
+    return [check.rule, *(each.rule for each in check.modifiers)]
+
+
+def repeated(found: Finding, chance: Fraction, tries: int) -> None:
+    """Lead with the chance of at least one success in several tries."""
+    found.working.insert(0, f"Each try: {found.verdict}")
+    found.chance = 1 - (1 - chance) ** tries
+    found.verdict = f"At least one success in {tries} tries: {odds(found.chance)}."
+    found.add(f"All {tries} succeed: {odds(chance**tries)}.")

@@ -1,0 +1,203 @@
+"""Calculators that work under either rule set."""
+
+from pydantic import Field
+
+from agent.desk.search import search
+from agent.desk.tools.base import (
+    Calculator,
+    Desk,
+    Finding,
+    Missing,
+    Name,
+    Skills,
+    Stats,
+    plural,
+    title,
+)
+from rules import content
+from rules.base import Grade, slug
+from rules.catalogue import Foe, Item
+from rules.character import MAX_LEVEL, Build, Origin
+from rules.odds import Check, Roll
+from rules.rulebook import rulebook
+from rules.world.crafting import parts_for, tally
+from rules.world.inventing import describe
+from rules.world.names import listed, matches, sentence
+from rules.world.trade import buying_price, selling_price
+
+
+class Search(Calculator):
+    """The rulebook's entries on a subject."""
+
+    name = "search"
+    words: str = Field(max_length=2000)
+
+    def run(self, desk: Desk) -> Finding:
+        best, near = search(self.words, desk.rules.NAME)
+        if not best:
+            verdict = "Unanswered: I find no rule that covers this, so it is the Overseer's call."
+            hint = [f"Nearest, but no answer: {listed(r.title for r in near)}."] if near else []
+            return Finding(verdict, [], hint, computed=False)
+        first, *others = best
+        working = [f"{rule.title} ({rule.basis}): {rule.text}" for rule in others]
+        return Finding(first.text, [rule.id for rule in best], working, computed=False)
+
+
+class Lookup(Calculator):
+    """The figures of a weapon, armour, other item or foe."""
+
+    name = "lookup"
+    thing: Name
+
+    def run(self, desk: Desk) -> Finding:
+        book = content.catalogue(desk.rules.NAME)
+        foes = [] if slug(self.thing) in book.items else list(book.foes.values())
+        if found := matches(self.thing, foes):
+            return _foe(desk, book.foes.get(self.thing, found[0]))
+        return _item(desk, desk.item(self.thing))
+
+
+class Legal(Calculator):
+    """Whether a whole character is legal."""
+
+    name = "legal"
+    stats: Stats = Field(description="by full name")
+    skills: Skills = Field({}, description="tier or value of each")
+    level: int = Field(0, ge=0, le=MAX_LEVEL)
+    origin: Origin = "wasteland"
+
+    def run(self, desk: Desk) -> Finding:
+        if absent := [s.title() for s in desk.rules.CREATION.stats if s not in self.stats]:
+            raise Missing(listed(absent), "creation")
+        return judge(desk, Build(name="Build", rules=desk.rules.NAME, **self.model_dump()))
+
+
+class Price(Calculator):
+    """What something costs or sells for, with or without haggling."""
+
+    name = "price"
+    item: Name = ""
+    caps: int | None = Field(None, ge=1, le=10**7, description="the list price")
+    selling: bool = False
+    count: int = Field(1, ge=1, le=999)
+    skills: Skills = Field({}, description="the haggler's")
+    haggled: bool = False
+    margin: int = Field(0, ge=0, le=30, description="by which the roll passed")
+
+    def run(self, desk: Desk) -> Finding:
+        if self.caps is None and not self.item:
+            raise Missing("the list price", "prices")
+        item = desk.item(self.item) if self.caps is None else _goods(self.caps)
+        if not item.caps:
+            return Finding(f"No price: {item.name} is not bought or sold.", ["prices"])
+        price = selling_price if self.selling else buying_price
+        verb, plain = "Sells for" if self.selling else "Costs", price(item, 0) * self.count
+        found = Finding(f"{verb} {plain:,} caps.", ["prices"])
+        half = ", and a merchant pays half" if self.selling else ""
+        found.add(
+            f"The list price of {self.count} x {item.name} is {item.caps * self.count}{half}."
+        )
+        if self.haggled:
+            check = Check(name="Barter", dice="2d6", rule="prices", needs="over", target=0)
+            roll = Roll(
+                check=check, faces=(), numbers=(), total=self.margin, passed=True, chance=None
+            )
+            margin = desk.rules.barter_margin(desk.who({}, self.skills), roll)
+            better = price(item, margin) * self.count
+            found.verdict = f"{verb} {better:,} caps on a successful roll, or {plain:,} otherwise."
+            found.add(f"This success improves the price by {margin}%.")
+        return found
+
+
+class Craft(Calculator):
+    """The parts, time, bench and skill that making something takes."""
+
+    name = "craft"
+    item: Name = ""
+    grade: Grade = Field(1, description="if no item is named")
+
+    def run(self, desk: Desk) -> Finding:
+        book, state = rulebook(desk.rules.NAME), desk.scratch()
+        cites = [rule for rule in ("crafting-costs", "crafting") if rule in book]
+        item = desk.item(self.item) if self.item else None
+        recipe = state.content.catalogue.recipes.get(item.id) if item else None
+        if item and not recipe:
+            verdict = f"There is no recipe for the {item.name}: it would be an invention."
+            return Finding(verdict, cites, [book["crafting"].text], computed=False)
+        grade = recipe.grade if recipe else self.grade
+        work = desk.rules.work(grade)
+        parts = plural(work.parts, "part")
+        parts += f" ({tally(state, parts_for(state, recipe))})" if recipe else ""
+        bench = f"a {recipe.bench if recipe else 'bench'}" if work.bench else "no bench"
+        verdict = f"It takes {parts}, {plural(work.minutes // 60, 'hour')} and {bench}."
+        skill = f", made with {title(recipe.task)}" if recipe else ""
+        working = f"Tier {grade}{skill}. A failure spoils {plural(work.spoiled, 'part')}."
+        return Finding(verdict, cites, [working])
+
+
+def judge(desk: Desk, build: Build) -> Finding:
+    creation, book = desk.rules.CREATION, rulebook(desk.rules.NAME)
+    problems = desk.rules.problems(build, desk.house)
+    found = Finding(f"Not legal. {' '.join(problems)}" if problems else "Legal.", ["creation"])
+    if creation.points:
+        total = sum(build.stats.values())
+        spare = f", so {creation.points - total} unspent" if total < creation.points else ""
+        added = " + ".join(map(str, build.stats.values()))
+        found.add(f"{added} = {total} points of {creation.points}{spare}.")
+    if build.skills:
+        held = listed(f"{title(skill)} {value}" for skill, value in build.skills.items())
+        found.add(
+            f"Skills checked: {held}.", "starting-skills", *(s for s in build.skills if s in book)
+        )
+    bounded = all(creation.lowest <= n <= creation.highest for n in build.stats.values())
+    wider = {
+        "stat-limits": not bounded,
+        "picks": build.level,
+        "vault-dwellers": build.origin == "vault",
+    }
+    found.cites += [rule for rule, needed in wider.items() if needed and rule in book]
+    return found
+
+
+def _goods(caps: int) -> Item:
+    return Item(id="goods", name="the goods", kind="stuff", caps=caps)
+
+
+def _item(desk: Desk, item: Item) -> Finding:
+    book, state = rulebook(desk.rules.NAME), desk.scratch()
+    written = item.basis == "written"
+    shown = item.model_copy(update={"caps": 0} if written else {})  # every price is ours
+    tiered = "strength-damage" in book
+    if tiered and item.task in ("melee", "unarmed"):
+        shown = shown.model_copy(update={"damage": f"{item.damage} + Strength"})
+    if item.bench:
+        shown = shown.model_copy(update={"heals": "all HP"})
+    facts = describe(state, shown).replace("stops", "DT" if tiered else "stops")
+    found = Finding(sentence(f"{item.name}: {facts or 'no figures'}."))
+    rules = {
+        "weapon": ("special-items", "weapons"),
+        "trap": ("traps", "weapons"),
+        "armour": ("armour",),
+        "aid": ("medical-supplies", "first-aid"),
+    }.get(item.kind, ("prices",))
+    found.cites += ["sample-gear"] if written else [rule for rule in rules if rule in book]
+    found.uses(item)
+    if item.aimed_range:
+        found.verdict += f" Aimed, it reaches {desk.rules.describe_distance(item.aimed_range)}."
+    if not item.repairable and item.strikes:
+        found.verdict += " It cannot be repaired."
+    if tiered and item.task and item.task in book:
+        found.add(f"It calls for {title(item.task)} T{item.grade}.")
+    if item.kind == "aid":
+        found.add(book[found.cites[0]].text)
+    return found
+
+
+def _foe(desk: Desk, foe: Foe) -> Finding:
+    hp = foe.hp or desk.rules.hit_points(foe.stats, 0)
+    gear = [desk.item(name) for name in (foe.weapon, foe.armour) if name]
+    verdict = sentence(f"{foe.name}: {hp} HP, with {listed(item.name for item in gear)}.")
+    figures = ", ".join(f"{title(name)} {n}" for name, n in (foe.stats | foe.skills).items())
+    rule = "foes" if "foes" in rulebook(desk.rules.NAME) else "foe-actions"
+    working = [f"{figures}. Threat: {foe.threat}.", *(_item(desk, each).verdict for each in gear)]
+    return Finding(verdict, [rule], working, ours=[foe.name])

@@ -1,0 +1,230 @@
+"""SPECIAL challenge rolls and attacks."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from agent.desk.tools.base import (
+    Amount,
+    Bonus,
+    Calculator,
+    Desk,
+    Finding,
+    Name,
+    Skills,
+    Stats,
+    Tries,
+    blank,
+    cited,
+    odds,
+    plural,
+    repeated,
+    require,
+)
+from rules import special
+from rules.base import Grade, Limb, Refused, Task
+from rules.catalogue import Item
+from rules.character import Character
+from rules.odds import Challenge, Check, Modifier
+from rules.ruleset import Blow
+from rules.special.checks import speech_tier
+from rules.special.tables import BANDS, STATS, C
+
+D20 = Annotated[int, Field(ge=1, le=20)]
+Band = Annotated[int, Field(ge=0, le=4, description="0 contact, 1 short ... 4 very long")]
+_ARMS: tuple[Limb, ...] = ("left-arm", "right-arm")
+
+
+class _Roll(Calculator):
+    stats: Stats = Field({}, description="by full name")
+    skills: Skills = Field({}, description="tiers held; none means untrained")
+    modifier: Bonus = 0
+    crippled_arms: int = Field(0, ge=0, le=2)
+    target: Amount | None = Field(None, description="in place of stats")
+    rolled: D20 | None = None
+
+    def _who(self, desk: Desk) -> Character:
+        who = desk.who(self.stats if self.target is None else dict.fromkeys(STATS, 0), self.skills)
+        held = {skill: tier for skill, tier in who.skills.items() if tier}
+        crippled = dict.fromkeys(_ARMS[: self.crippled_arms], 0) or who.crippled
+        return who.model_copy(update={"skills": held, "crippled": crippled})
+
+    def _adjusted(self, check: Check) -> Check:
+        base = Modifier(label="target", value=self.target or 0, rule="challenge-rolls")
+        own = Modifier(label="modifier", value=self.modifier, rule="circumstances")
+        terms = tuple(each for each in (base, *check.modifiers, own) if each.value)
+        changes = {"modifiers": terms, "target": sum(each.value for each in terms)}
+        if self.target is not None:
+            changes["rule"] = base.rule
+        return check.model_copy(update=changes)
+
+    def _judged(self, check: Check, passes: str, fails: str) -> Finding:
+        found = Finding(_needs(check), cited(check), [_working(check)], check.chance)
+        if self.rolled is not None:
+            outcome = passes if check.passes(self.rolled) else fails
+            found.verdict = f"{outcome}: rolled {self.rolled}, needing {check.target} or under."
+            found.add(f"The chance was {odds(check.chance)}.", "challenge-rolls")
+        extreme = self.rolled in (1, 20) and check.passes(self.rolled) != (self.rolled == 1)
+        if check.chance in (0, 1) or extreme or (check.naturals and not 0 < _target(check) < 20):
+            how = "decide by themselves here" if check.naturals else "are not special"
+            found.add(f"A natural 1 and a natural 20 {how}.", "naturals")
+        return found
+
+
+class Attempt(_Roll):
+    """The target and odds of a roll that is not an attack, or whether a die passes."""
+
+    name = "check"
+    task: Task
+    grade: Grade = Field(1, description="the tier it needs")
+    purpose: Literal["", "craft", "harvest", "explosive"] = ""
+    listener: int | None = Field(None, ge=0, le=30, description="their Charisma")
+    helped: bool = False
+    tries: Tries = 1
+
+    def check(self, desk: Desk) -> Check:
+        who = self._who(desk)
+        asked = self.model_dump(include={"task", "grade", "purpose", "listener", "helped"})
+        check = special.check(who, Challenge(**asked), desk.house)
+        require(who, *cited(check))
+        return self._adjusted(check)
+
+    def run(self, desk: Desk) -> Finding:
+        check = self.check(desk)
+        found = self._judged(check, "Pass", "Fail")
+        if self.listener is not None:
+            tier = speech_tier(self._who(desk).stats[C], self.listener)
+            found.add(f"A listener of Charisma {self.listener} calls for Speech T{tier}.", "speech")
+        if self.tries > 1:
+            repeated(found, check.chance, self.tries)
+        return found
+
+
+class Attack(_Roll):
+    """The odds of hitting: once, aimed, twice, or aiming compared with attacking twice."""
+
+    name = "attack"
+    weapon: Name = ""
+    task: Task = Field("small-guns", description="if no weapon is named")
+    grade: Grade = 1
+    band: Band | None = None
+    mode: Literal["once", "aimed", "twice", "both", "compare"] = "once"
+    cover: bool = False
+    unseen: bool = False
+
+    def check(self, desk: Desk, *, aimed: bool | None = None) -> Check:
+        who, weapon = self._who(desk), self._weapon(desk)
+        who = who.model_copy(update={"hidden": self.unseen})
+        distance = (1 if self.band is None else self.band) if weapon.range else 0
+        foe = blank("foe", position=distance, in_cover=self.cover)
+        aimed = self.mode == "aimed" if aimed is None else aimed
+        try:
+            check = special.attack_check(Blow(who, foe, weapon, aimed), desk.house)
+        except Refused:
+            require(who, "throwing-range")
+            raise
+        require(who, *cited(check))
+        return self._adjusted(check)
+
+    def run(self, desk: Desk) -> Finding:
+        weapon = self._weapon(desk)
+        try:
+            found = self._compared(desk) if self.mode == "compare" else self._made(desk)
+        except Refused as refused:
+            found = self._refused(desk, refused)
+        if self.band and not weapon.range:
+            found.add(f"It needs contact first: {plural(self.band, 'move')} away.")
+        elif (self.band or 0) > 1 and weapon.task != "throwing":
+            if self.weapon:
+                found.add(f"The {weapon.name} is effective to {reach_of(weapon)}.")
+                found.uses(weapon)
+            else:
+                found.add("No weapon is named, so I assume one that reaches that far.")
+        if weapon.task == "throwing" and self.weapon:
+            found.cites.append("throwing-skills")
+        return found
+
+    def _weapon(self, desk: Desk) -> Item:
+        if self.weapon:
+            return desk.item(self.weapon)
+        reach = 0 if self.task in ("melee", "unarmed") else self.band or 1
+        unnamed = {"id": "weapon", "name": "weapon", "kind": "weapon", "basis": "written"}
+        return Item.model_validate(
+            unnamed | {"task": self.task, "grade": self.grade, "range": reach}
+        )
+
+    def _made(self, desk: Desk) -> Finding:
+        check = self.check(desk)
+        found = self._judged(check, "Hit", "Miss")
+        if self.rolled == 20 and not check.passes(20):
+            found.add("A miss on a 20 gives the weapon a strike.", "weapon-wear")
+        if self.mode in ("twice", "both") and self.rolled is None:
+            once, both = _at_least_once(check.chance), check.chance**2
+            found.chance = both if self.mode == "both" else once
+            lead = "Both hit" if self.mode == "both" else "At least one of two hits"
+            found.verdict = f"{lead}: {odds(found.chance)}."
+            found.add(f"Each attack: {_needs(check)}", "action-costs")
+            found.add(f"At least one: {odds(once)}. Both: {odds(both)}.")
+        return found
+
+    def _compared(self, desk: Desk) -> Finding:
+        aimed = self.check(desk, aimed=True)
+        try:
+            plain = self.check(desk, aimed=False)
+        except Refused:
+            verdict = f"Aim: only an aimed shot reaches. {_needs(aimed)}"
+            return Finding(verdict, cited(aimed), [_working(aimed)], aimed.chance)
+        twice = _at_least_once(plain.chance)
+        if aimed.chance > twice:
+            verdict = f"Aim: {odds(aimed.chance)}, against {odds(twice)} for a hit in two attacks."
+        else:
+            lead = "Attack twice: at least one hit"
+            verdict = f"{lead} {odds(twice)}, against {odds(aimed.chance)} aimed."
+        working = [
+            f"Unaimed: {_working(plain)} Each is {odds(plain.chance)}.",
+            f"Aimed: {_working(aimed)}",
+            f"Expected hits: {float(2 * plain.chance):g} from two attacks, "
+            f"{float(aimed.chance):g} aimed. Both hit: {odds(plain.chance**2)}.",
+        ]
+        cites = [*cited(aimed), *cited(plain), "actions", "action-costs"]
+        return Finding(verdict, cites, working, max(twice, aimed.chance))
+
+    def _refused(self, desk: Desk, refused: Refused) -> Finding:
+        weapon, code = self._weapon(desk), refused.refusal.code
+        if code == "cannot-aim":
+            found = self.model_copy(update={"mode": "once"}).run(desk)
+            found.verdict = f"{refused} Unaimed: {found.verdict}"
+            found.cites.append("targeted-attacks")
+            return found
+        if code != "out-of-range":
+            return Finding(f"No. {refused}", ["missing-tier"], chance=Fraction(0))
+        if weapon.task != "throwing":
+            return Finding(f"No. {refused}", ["beyond-range"], chance=Fraction(0))
+        reach = BANDS[special.reach(self._who(desk), weapon)]
+        return Finding(f"No: that Strength throws to {reach}.", ["throwing-range"], [], Fraction(0))
+
+
+def reach_of(weapon: Item) -> str:
+    aimed = f", or {BANDS[weapon.aimed_range]} when aimed" if weapon.aimed_range else ""
+    return BANDS[weapon.range] + aimed
+
+
+def _at_least_once(chance: Fraction) -> Fraction:
+    return 1 - (1 - chance) ** 2
+
+
+def _target(check: Check) -> int:
+    return check.target or 0
+
+
+def _needs(check: Check) -> str:
+    return f"{check.target} or under on a d20: {odds(check.chance)}."
+
+
+def _working(check: Check) -> str:
+    terms = [
+        f"{'-' if each.value < 0 else '+'} {abs(each.value)} ({each.label})"
+        for each in check.modifiers
+    ]
+    return f"{' '.join(terms).removeprefix('+ ') or 0} = {check.target}."

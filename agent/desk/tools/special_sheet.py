@@ -1,0 +1,151 @@
+"""What follows from a SPECIAL sheet: hit points, healing, throws, levels and skills."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from agent.desk.tools.base import Amount, Calculator, Desk, Finding, Stats, plural, require, title
+from rules import special
+from rules.base import Id, Refused
+from rules.character import MAX_LEVEL, Build, Character, Origin
+from rules.special.character import level_at, picks_by, xp_for
+from rules.special.combat import throwing_range
+from rules.special.health import healing_rate
+from rules.special.tables import BANDS, MINIMUMS, OUTDOOR_SKILLS, STATS, TIER_LEVELS, E, S
+
+Level = Annotated[int, Field(ge=0, le=MAX_LEVEL)]
+
+
+class Derived(Calculator):
+    """Hit points by level, daily healing, or throwing range."""
+
+    name = "derived"
+    wanted: Literal["hit-points", "level-gain", "healing", "throwing"]
+    stats: Stats = Field({}, description="by full name")
+    levels: tuple[Level, ...] = Field((), max_length=6)
+    days: Amount | None = None
+    hp: Amount | None = Field(None, description="now")
+    max_hp: Amount | None = None
+    lost: Amount | None = Field(None, description="HP to regain")
+
+    def run(self, desk: Desk) -> Finding:
+        who = desk.who(self.stats)
+        if self.wanted == "healing":
+            return self._healing(who)
+        if self.wanted == "throwing":
+            band = BANDS[throwing_range(who)]
+            require(who, "throwing-range")
+            return Finding(f"Strength {who.stats[S]} throws to {band}.", ["throwing-range"])
+        known = {S: 0, E: who.stats[E]}
+        gain = special.hit_points(known, 1) - special.hit_points(known, 0)
+        each_level = f"Each level adds Endurance {who.stats[E]} + 2 = {gain}"
+        if self.wanted == "level-gain":
+            require(who, "hit-points")
+            return Finding(f"{gain} HP a level.", ["hit-points"], [f"{each_level}."])
+        start = special.hit_points(who.stats, 0)
+        require(who, "hit-points")
+        levels = self.levels or (who.level,)
+        totals = (f"{special.hit_points(who.stats, n)} HP at level {n}" for n in levels)
+        working = f"15 + Strength {who.stats[S]} + 2 x Endurance {who.stats[E]} = {start} to start."
+        return Finding(f"{', '.join(totals)}.", ["hit-points"], [working, f"{each_level}."])
+
+    def _healing(self, who: Character) -> Finding:
+        rate = healing_rate(who)
+        require(who, "daily-healing")
+        found = Finding(f"{rate} HP back at the end of each day.", ["daily-healing"])
+        found.add(f"Endurance {who.stats[E]} + 6 = {rate}.")
+        most = self.max_hp
+        if most is None and S in who.stats and self.hp is not None:
+            most = special.hit_points(who.stats, max(self.levels, default=who.level))
+        lost = most - self.hp if most is not None and self.hp is not None else self.lost
+        regained = special.recovery(who, self.days or 1, 0, nursed=False)
+        if self.days and self.days > 1:
+            found.verdict += f" {self.days} days restore up to {regained}."
+        if self.hp is not None:
+            after = min(self.hp + regained, most or self.hp + regained)
+            found.verdict += f" From {self.hp} that makes {after}."
+        if lost and lost > 0:
+            found.verdict += f" Regaining {lost} takes {plural(-(-lost // rate), 'day')}."
+        return found
+
+
+class Levels(Calculator):
+    """The XP for a level, the level for some XP, and the skill picks by then."""
+
+    name = "levels"
+    xp: int | None = Field(None, ge=0, le=10**10)
+    levels: tuple[Level, ...] = Field((), max_length=2, description="one, or from and to")
+    picks: bool = False
+
+    def run(self, desk: Desk) -> Finding:
+        house, xp = desk.house, self.xp
+        rule = "fast-levels" if house.xp_curve == "fast" else "levels"
+        if xp is None and not self.levels:
+            xp = desk.character.xp if desk.character else 0
+        level = max(self.levels) if xp is None else level_at(xp, house)
+        if self.picks:
+            return _picks(level)
+        if xp is not None:
+            goal = max((level + 1, *self.levels))
+            total = xp_for(goal, house)
+            verdict = f"{xp:,} XP is level {level}. Level {goal} takes {total - xp:,} more."
+            reached = f"Level {level} comes at {xp_for(level, house):,} XP in all"
+            return Finding(verdict, [rule], [f"{reached}, and level {goal} at {total:,}."])
+        since = min(self.levels) if len(set(self.levels)) > 1 else max(0, level - 1)
+        total, step = xp_for(level, house), xp_for(level, house) - xp_for(since, house)
+        steps = (f"{xp_for(n + 1, house) - xp_for(n, house):,}" for n in range(level))
+        verdict = f"Level {level} takes {total:,} XP in all: {step:,} more than level {since}."
+        return Finding(verdict, [rule], [f"{' + '.join(steps) or 0} = {total:,}."])
+
+
+class Learning(Calculator):
+    """What a tier of a skill needs, and whether these stats and this level meet it."""
+
+    name = "learn"
+    skill: Id
+    tier: int = Field(1, ge=1, le=3)
+    stats: Stats = Field({}, description="by full name")
+    level: Level | None = None
+    origin: Origin = "wasteland"
+
+    def run(self, desk: Desk) -> Finding:
+        if self.skill not in MINIMUMS:
+            raise Refused("no-skill", f"The skills are {', '.join(MINIMUMS)}.")
+        known, name = desk.who(self.stats).stats, f"{title(self.skill)} T{self.tier}"
+        tiers = [mins for at, mins in MINIMUMS[self.skill].items() if at <= self.tier]
+        minimums = {stat: score for mins in tiers for stat, score in mins.items()}
+        opens = TIER_LEVELS[self.tier]
+        needs = [f"{stat.title()} {score}" for stat, score in minimums.items()]
+        needs += [f"level {opens}"] if opens else []
+        found = Finding(f"{name} needs {' and '.join(needs)}." if needs else "", [self.skill])
+        found.verdict = found.verdict or f"{name} has no minimum: anyone may take it."
+        found.cites += ["new-skills"] * bool(opens)
+        level = desk.character.level if self.level is None and desk.character else self.level
+        indoors = self.origin == "vault" and self.skill in OUTDOOR_SKILLS
+        # What was not given is taken as met, and then said to be open.
+        build = Build(
+            name=name,
+            rules=special.NAME,
+            stats=dict.fromkeys(STATS, special.CREATION.highest) | known,
+            level=opens if level is None else level,
+            origin=self.origin,
+        )
+        open_ = [f"{s.title()} is {n} or more" for s, n in minimums.items() if s not in known]
+        open_ += [f"they are level {opens} or more"] if opens and level is None else []
+        if problem := special.skill_problem(build, self.skill, self.tier):
+            found.add(found.verdict, *["vault-dwellers"] * indoors)
+            found.verdict = f"No: {problem}"
+        elif len(open_) < len(needs):
+            found.add(found.verdict)
+            found.verdict = f"Yes, provided {' and '.join(open_)}." if open_ else "Yes."
+        if self.tier > 1:
+            found.add("It takes a free pick and, as we read it, the tier below.")
+        return found
+
+
+def _picks(level: int) -> Finding:
+    top = max(tier for tier, opens in TIER_LEVELS.items() if opens <= level)
+    start, total = picks_by(0), picks_by(level)
+    verdict = f"{total} skill picks in all by level {level}, up to tier {top}."
+    cites = ["starting-skills", "new-skills", *(["picks"] if total > start else [])]
+    return Finding(verdict, cites, [f"{start} to start, and {total - start} from levels."])
