@@ -62,6 +62,18 @@ def blockers(state: State, place: str | None, way_out: Exit) -> list[Feature | C
     ]
 
 
+def escapes(state: State, who: Character) -> list[str]:
+    """Where one could run to. No person bars the way one came, though a door may."""
+    return [
+        way_out.to
+        for way_out in exits(state, who, who.place)
+        if all(
+            isinstance(each, Character) and way_out.to == who.came_from
+            for each in blockers(state, who.place, way_out)
+        )
+    ]
+
+
 def traps(state: State, way_out: Exit) -> list[Feature]:
     things = (state.find(Feature, name) for name in way_out.blocked_by)
     return [each for each in things if each and each.trap and not is_open(state, each.id)]

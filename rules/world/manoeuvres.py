@@ -8,7 +8,7 @@ from rules.state import State
 from rules.turn import Plan, Turn
 from rules.world.adventure import Place
 from rules.world.clock import pass_time
-from rules.world.conditions import blockers, exits
+from rules.world.conditions import escapes
 from rules.world.fight import alert, enemies, require_peace, spend
 from rules.world.names import the
 from rules.world.people import somebody
@@ -46,8 +46,7 @@ def plan_move(state: State, who: Character, action: Move) -> Plan:
 
 def plan_flight(state: State, who: Character, to: str | None = None) -> Plan:
     """Running takes the rest of the turn, and the other side gets one more go."""
-    routes = [e.to for e in exits(state, who, who.place) if not blockers(state, who.place, e)]
-    routes += [e.to for e in exits(state, who, who.place) if e.to == who.came_from]
+    routes = escapes(state, who)
     if who.player and (not routes or to not in (None, *routes)):
         raise Refused("no-escape", "You cannot get out that way.")
     if who.player and not to:
@@ -135,7 +134,7 @@ def _retreat(state: State, who: Character, foe: Character) -> int:
 
 def _back_away(t: Turn, who: Character, foe: Character, position: int) -> None:
     out_of_sight = all(abs(e.position - position) >= t.rules.span(4) for e in enemies(t, who))
-    leaving = out_of_sight and who.came_from is not None
+    leaving = out_of_sight and who.came_from in escapes(t, who)
     t.update(who, fleeing=leaving)
     _step(t, who, foe, position, "back", "done" if leaving else "move")
 

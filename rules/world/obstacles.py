@@ -6,7 +6,7 @@ from rules.character import Character
 from rules.odds import Challenge, Check
 from rules.state import State
 from rules.turn import Plan, Turn
-from rules.world.adventure import Feature, Person, Way
+from rules.world.adventure import Effects, Feature, Person, Way
 from rules.world.conditions import features, holds, is_open
 from rules.world.fight import alert, require_peace, spend
 from rules.world.names import listed, matches, pick, the
@@ -106,7 +106,7 @@ def plan_way(state: State, who: Character, thing: Obstacle, way: Way) -> Plan:
             alert(t, who)
             if not way.retry:
                 record_failure(t, tried, check)
-        happen(t, who, way.then if passed else way.otherwise)
+        happen(t, who, way.then if passed else _setback(t, tried, way.otherwise))
         spend(t, who, "act")
 
     priced = way.price and str(way.price) not in way.label
@@ -120,6 +120,13 @@ def way_needing(state: State, who: Character, item: str, things: list[Obstacle])
             if item in (*way.needs, *way.when.has):
                 return plan_way(state, who, thing, way)
     return None
+
+
+def _setback(t: Turn, tried: str, effects: Effects) -> Effects:
+    """A failure may cost something every time, but it gives only once."""
+    if (effects.give or effects.caps > 0) and not t.first_time(f"consoled/{tried}"):
+        return effects.model_copy(update={"give": (), "caps": min(0, effects.caps)})
+    return effects
 
 
 def _per_mille(check: Check) -> int:

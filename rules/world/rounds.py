@@ -10,6 +10,7 @@ from rules.turn import Plan, Turn
 from rules.world.arrival import arrive
 from rules.world.attacks import strike_home
 from rules.world.clock import pass_time
+from rules.world.conditions import escapes
 from rules.world.fight import may_act, next_round
 from rules.world.harm import defeat, stanch
 from rules.world.manoeuvres import hold
@@ -121,7 +122,7 @@ def _rob(t: Turn, who: Character) -> None:
     pass_time(t, HOUR)
     come_round(t, t.update(who, bleeding=()), "robbed")
     pay(t, who, -who.caps, "robbed")
-    routes = [who.came_from, *(way.to for way in t.site(who.place).exits)]
+    routes = [who.came_from, *escapes(t, who)]
     if refuge := next((place for place in routes if place and not t.hostiles(place)), None):
         arrive(t, t.character(who.id), refuge)
     else:

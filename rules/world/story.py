@@ -8,7 +8,7 @@ from rules.turn import Turn
 from rules.world.adventure import Effects, Ending, Feature, Person, Quest
 from rules.world.arrival import arrive, reveal
 from rules.world.clock import pass_time
-from rules.world.conditions import holds, is_open, passages
+from rules.world.conditions import holds, is_open, is_seen, passages
 from rules.world.harm import defeat, dismiss, endanger, heal, kill, stanch
 from rules.world.packs import gain, lose, packed, pay
 from rules.world.populate import relocate, stand_down
@@ -60,7 +60,7 @@ def open_up(t: Turn, who: Character, name: str) -> None:
         return
     if feature := t.find(Feature, name):
         t.set_mark(f"opened/{name}")
-        if feature.place == who.place:
+        if feature.place == who.place and is_seen(t, feature):
             t.emit("opened", who, what=feature)
         gain(t, who, packed(feature.items), "found")
         pay(t, who, feature.caps, "found")

@@ -146,6 +146,9 @@ def _plan_gift(state: State, who: Character, action: Trade) -> Plan:
 
     def run(t: Turn) -> None:
         gift: tuple[Stack, ...] = lose(t, who, item.id, "given", action.count)
+        if friend.player:
+            gain(t, friend, gift, "given")
+            return
         pack = t.update(friend, pack=added(friend.pack, *gift)).pack
         if friend.follows and item.kind in ("weapon", "armour") and in_use(pack, item):
             t.emit("equipped", t.update(friend, **{item.kind: item.id}), what=item)

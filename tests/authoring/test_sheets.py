@@ -75,7 +75,7 @@ def test_a_file_as_people_type_it_reads_the_same(read, text):
         ("name", "nmae", 1, "Did you mean name?"),
         ("weapon", 'rules = "d20"\nweapon', 2, "special, 2d6"),
         ("weapon", "level = 31\nweapon", 2, "30 or less"),
-        ("10mm-pistol", "pistol", 2, "laser-pistol"),
+        ("10mm-pistol", "pistol", 2, "32-pistol, 10mm-pistol"),
         ("10mm-pistol", "stimpak", 2, "machete"),
         ('"rope"', '"stimpk"', 3, "Did you mean stimpak?"),
         ('"rope"', "7", 3, "text"),
