@@ -30,7 +30,10 @@ class Telling:
         self.write(prose)
 
     def write(self, prose: str) -> None:
-        if prose:
-            prose, self._gap = self._gap + inert(prose), ""
-            self.text += prose
-            self._audience.hears(prose)
+        """Space at the end is held back, in case nothing follows it."""
+        prose = self._gap + inert(prose)
+        words = prose.rstrip()
+        self._gap = prose[len(words) :]
+        if words:
+            self.text += words
+            self._audience.hears(words)

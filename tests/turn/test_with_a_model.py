@@ -1,0 +1,168 @@
+"""A turn with a model. Every reply here is scripted."""
+
+import pytest
+
+from agent.campaign import library, transcript
+from agent.model.protocol import ModelError, ToolCall
+from agent.session import Session
+from tests.model_server import ModelServer, calls, error
+from tests.sessions import MOOD, UNFORESEEN, Scripted, Watcher, call, carried, kinds, session
+
+STUNT = call(
+    "improvise", what="climb the clock", skill="climb", success="salvage", failure="hazard"
+)
+
+
+@pytest.mark.parametrize(
+    ("line", "replies", "expected"),
+    [
+        ("1", [], 1),
+        ("take item=brass-key", [], 1),
+        ("take the key", [], 1),
+        (UNFORESEEN, [call("take", item="key")], 2),
+        ("/sheet", [], 0),
+        ("/undo", [], 0),
+    ],
+)
+def test_model_calls_a_turn(line, replies, expected):
+    model = Scripted(*replies)
+    assert session(model).play(line).model_calls == len(model.requests) == expected
+
+
+def test_an_unforeseen_action_is_ruled_on_once_the_player_agrees():
+    game = session(Scripted(STUNT))
+    asked = game.play(UNFORESEEN)
+    assert not asked.events and asked.turn == 0
+    assert "%" in asked.narration and "fails" in asked.narration
+    assert [option.command for option in asked.options[:2]] == ["yes", "no"]
+    assert "improvised" in kinds(game.play("Yes please"))
+
+
+@pytest.mark.parametrize("answer", ["no", "2", "n"])
+def test_a_stunt_can_be_called_off(answer):
+    game = session(Scripted(STUNT))
+    game.play(UNFORESEEN)
+    report = game.play(answer)
+    assert report.turn == 0 and "yes" not in [option.command for option in report.options]
+
+
+def test_confirming_can_be_switched_off():
+    game = session(Scripted(STUNT))
+    game.play("/confirm off")
+    assert "improvised" in kinds(game.play(UNFORESEEN))
+
+
+@pytest.mark.parametrize(
+    ("bad", "reason"),
+    [
+        (ToolCall(id="1", name="take", arguments='{"item": '), "one JSON object"),
+        (call("give_caps", amount=500), "no such tool"),
+        (call("take", item="key", roll=20), "roll"),
+        (call("forget", fact="1"), "no such tool"),
+        (call("take", item="minigun"), "minigun"),
+        ([call("take", item="key"), call("attack", target="ruth", damage=99)], "damage"),
+    ],
+)
+def test_a_bad_call_changes_nothing_and_goes_back_with_its_reason(bad, reason):
+    model = Scripted(bad, call("go", to="office"))
+    report = session(model).play(UNFORESEEN)
+    assert reason in model.requests[1].messages[-1].content
+    assert report.state_hash == session().play("go office").state_hash
+
+
+def test_repairs_are_bounded():
+    report = session(Scripted(*[call("fly")] * 20)).play(UNFORESEEN)
+    assert report.model_calls == 3 and report.refusal and report.turn == 0
+
+
+def test_a_refusal_can_be_told_in_the_models_words():
+    model = Scripted(call("use", item="minigun"), "You pat your pockets, and come up empty.")
+    report = session(model).play(UNFORESEEN)
+    assert report.refusal and report.narration.startswith("You pat") and report.turn == 0
+
+
+def test_calls_after_a_refused_one_are_not_made():
+    model = Scripted([call("take", item="key"), call("take", item="moon"), call("go", to="office")])
+    report = session(model).play(UNFORESEEN)
+    assert "brass-key" in carried(report) and report.view.place.id == "platform"
+    assert "rest of your plan" in report.narration
+
+
+def test_a_question_is_never_an_action_whatever_the_model_sends():
+    report = session(Scripted(call("attack", target="ruth"))).play(
+        "would Ruth mind a ballad, I wonder?"
+    )
+    assert report.turn == 0 and report.narration
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        "You roll a natural 20!",
+        "Your shot hits the raider square in the chest.",
+        "The raider falls dead.",
+        "You deal 47 damage.",
+    ],
+)
+def test_a_contradiction_is_never_shown(lie):
+    model, watcher = Scripted(), Watcher()
+    game = session(model)
+    game.play("go east")
+    game.play("/dice 20")
+    model.replies.append(f"{MOOD} {lie} Then it rains.")
+    report = game.play("attack raider mode=aimed", watcher)
+    assert watcher.prose == report.narration
+    assert report.narration.startswith(f"{MOOD}\n\n")  # and the built-in narrator finishes
+    assert lie not in report.narration and "rains" not in report.narration
+    game.play("move how=wait")
+    assert lie not in model.sent
+
+
+def test_an_answer_that_hands_out_goods_is_not_shown():
+    report = session(Scripted("You find a minigun and 500 caps.")).play(UNFORESEEN)
+    assert "500" not in report.narration and report.view.sheet.caps == 50
+
+
+@pytest.mark.parametrize("fault", [ModelError("It is down."), KeyboardInterrupt()])
+def test_when_the_model_fails_the_turn_finishes_with_one_notice(fault):
+    game = session(Scripted(fault, fault))
+    first, second = game.play("take the key"), game.play("saunter north like a duchess")
+    assert "brass-key" in carried(first) and "key" in first.narration
+    assert "built-in" in first.notice and not second.notice
+
+
+def test_the_outcome_is_on_disk_before_the_model_narrates():
+    class Peeking(Scripted):
+        def next_reply(self, request):
+            self.saved = library.load("peek").last
+            return MOOD
+
+    model = Peeking()
+    report = session(model, name="peek").play("pick the lock")
+    assert model.saved.state_hash == report.state_hash and model.saved.narration
+    assert library.load("peek").last.narration == report.narration
+
+
+def test_a_retelling_takes_a_note_and_replaces_what_is_remembered():
+    model = Scripted("A magpie watches from the gutter.", "A heron watches from the gutter.")
+    game = session(model)
+    told = game.play("take the key")
+    retold = game.play("/retell with a wading bird")
+    assert "with a wading bird" in model.sent and retold.state_hash == told.state_hash
+    assert game.campaign.recall("magpie heron", 5, 99) == ["A heron watches from the gutter."]
+
+
+def test_escapes_in_a_models_prose_are_stripped():
+    report = session(Scripted("The wind \x1b[2Jgets up.\x07")).play("take the key")
+    assert report.narration == "The wind [2Jgets up."
+
+
+def test_a_whole_turn_through_the_real_client_leaves_no_key_behind():
+    key = "sk-scripted-0123456789"
+    with ModelServer(calls(("take", {"item": "key"})), MOOD, error(401, key)) as server:
+        game = Session(session().campaign, server.settings(api_key=key))
+        report = game.play(f"{UNFORESEEN}, muttering {key}")
+        failed = game.play("go north")
+    assert (report.narration, report.model_calls) == (MOOD, 2)
+    assert failed.notice and failed.view.place.id == "office"
+    assert key not in "".join(transcript.lines(game.campaign))

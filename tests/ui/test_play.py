@@ -1,0 +1,123 @@
+"""The command-line contract, and the chat loop."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from agent.ui import creation
+from rules import engine
+from rules.house import House
+from tests.command_line import overseer, started
+from tests.sessions import HALT
+
+GAME = ("--adventure", HALT, "--seed", "1")
+FIELDS = {"turn", "narration", "events", "refusal", "ended", "options", "sheet", "state_hash"}
+
+
+def test_json_gives_one_line_at_the_start_and_one_for_each_line_read():
+    typed = "1\r\n\n/sheet\n" + "x" * 50_000 + "\nwhat now?\ngo north"
+    result = overseer("play", "--json", *GAME, typed=typed)
+    assert result.code == 0
+    assert [line["turn"] for line in result.lines] == [0, 1, 1, 1, 1, 1, 2]
+    assert all(line.keys() >= FIELDS and line["model_calls"] == 0 for line in result.lines)
+    first = result.lines[0]
+    assert first["sheet"].keys() >= {"hp", "max_hp", "xp", "caps", "inventory"}
+    chances = {each["command"]: each["chance"] for each in first["options"]}
+    assert chances["go office"] is None and "/" in chances["attempt locker way=pick"]
+    assert result.lines[4]["refusal"]["code"] == "too-long"
+
+
+def test_each_line_is_flushed_before_the_next_is_read():
+    with started("--json", *GAME) as game:
+        assert json.loads(game.stdout.readline())["turn"] == 0
+        print("go north", file=game.stdin, flush=True)
+        assert json.loads(game.stdout.readline())["turn"] == 1
+        game.stdin.close()
+        assert game.wait() == 0
+
+
+def test_the_hash_depends_on_the_game_and_not_on_its_name_or_wording():
+    def last(name, seed, typed):
+        flags = ("--adventure", HALT, "--seed", seed, "--campaign", name)
+        return overseer("--json", *flags, typed=typed).lines[-1]["state_hash"]
+
+    assert last("a", "1", "go north") == last("b", "1", "huh?\nn") != last("c", "2", "go north")
+
+
+def test_a_campaign_resumes_however_its_name_is_typed():
+    played = overseer("--json", *GAME, "--campaign", "My Game", typed="take key").lines[-1]
+    resumed = overseer("--json", "--campaign", " my game").lines[0]
+    assert (resumed["turn"], resumed["state_hash"]) == (1, played["state_hash"])
+    assert played["narration"] in resumed["narration"]
+    assert "my-game: Juno in The Halt" in overseer("list").out
+    assert overseer("delete", "my game", "--yes").code == 0
+    assert "No campaigns" in overseer("list").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["--rules", "gurps"], "special or 2d6"),
+        (["--adventure", "the-last-pomp"], "the-last-pump"),
+        (["--character", "nobody.toml"], "nobody.toml"),
+        (["--house", "death=never"], "left-for-dead"),
+        (["--context", "10"], "4096"),
+        (["--goal", "x" * 401], "400"),
+        (["--campaign", "../outside"], "path"),
+        (["--campaign", "/tmp/outside"], "path"),
+        (["--campaign", ".."], "path"),
+        (["--campaign", ""], "name"),
+        (["export", "nothing"], "No campaign"),
+        (["import", "nothing.jsonl"], "nothing.jsonl"),
+        (["replay", HALT], "line 1"),
+    ],
+)
+def test_bad_usage_exits_2_with_its_cause_and_saves_nothing(arguments, named, home):
+    result = overseer(*arguments)
+    assert (result.code, result.out) == (2, "") and named in result.err
+    assert not list(home.parent.rglob("*.db"))
+
+
+def test_the_chat_loop_fits_80_columns_and_keeps_text_as_text(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    typed = "pick the lock\n/remember [bold red]hot[/] \x1b[2J:smile:\n/help\n/sheet\ngo east\n1\n"
+    out = overseer(*GAME, typed=typed).out
+    assert max(map(len, out.splitlines())) <= 80 and "\x1b" not in out
+    assert "[bold red]hot[/] [2J:smile:" in out
+    turn = out.partition("> pick the lock")[2]
+    assert turn.index("d20") < turn.index("It ")
+
+
+def test_the_opening_scene_needs_neither_langgraph_nor_openai():
+    script = (
+        "import sys; from agent.ui.cli import app;"
+        "app(['play', '--json'], standalone_mode=False);"
+        "assert not {'langgraph', 'openai'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], input=b"", check=False).returncode == 0
+
+
+def created(monkeypatch, rules, answers):
+    answers = iter(answers)
+    monkeypatch.setattr("typer.prompt", lambda _, default, **__: next(answers) or default)
+    build = creation.create(engine.rule_set(rules), "1", House())
+    assert next(answers, None) is None
+    assert engine.rule_set(rules).problems(build, House()) == []
+    return build
+
+
+def test_creation_asks_again_with_the_reason(monkeypatch, capsys):
+    stats = ["9 9 9 9 9 9 9", "5 5 5", "AGI 9, str 4, per 8, end 5, cha 3, int 6, luck 5"]
+    skills = ["speech sneak lockpick", "Small Guns, sneek and lockpick"]
+    build = created(monkeypatch, "special", ["Ash", "", "wasteland", *stats, *skills, ""])
+    assert (build.stats["agility"], build.stats["strength"]) == (9, 4)
+    assert build.skills == {"small-guns": 1, "sneak": 1, "lockpick": 1}
+    out = capsys.readouterr().out
+    assert "63 points of 40" in out and "Speech needs Charisma 5" in out
+
+
+@pytest.mark.parametrize(("rules", "questions"), [("special", 6), ("2d6", 7)])
+def test_enter_alone_gets_through_creation(monkeypatch, rules, questions):
+    assert len(created(monkeypatch, rules, [""] * questions).skills) >= 3
