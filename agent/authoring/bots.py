@@ -104,7 +104,8 @@ class SensibleBot(RandomBot):
         bleeding = any(each.startswith("bleeding") for each in self.view.sheet.conditions)
         if (bleeding or self.health < 0.6) and (aid := self._aid()):
             return aid
-        if self.health < 0.5 and (rest := self._first(do.Rest)):
+        # With a lost fight still to be won, it gets properly well first.
+        if self.health < (0.8 if self.feared else 0.5) and (rest := self._first(do.Rest)):
             return rest
         # Training that takes days is not worth it with a story under way.
         lessons = [o for o in self._all(do.Improve) if not o.label.endswith("days)")]
@@ -154,6 +155,8 @@ class SensibleBot(RandomBot):
         whim = self._whim(option.command)
         if "ends the" in option.label.lower():
             return self.sweep >= whim * 3 - 0.7
+        if any("setting off" in each.label for each in self._all(do.Go)):
+            return True  # a known trap cannot wait
         if isinstance(option.action, do.Attempt):
             whim = max(whim, self._whim(option.action.target))
         return whim < self.curiosity + 0.12 * self.sweep
