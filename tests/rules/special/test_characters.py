@@ -48,6 +48,7 @@ def test_seven_stats_each_from_one_to_ten():
 
 def test_up_to_three_skills_at_tier_one():
     three = {"melee": 1, "unarmed": 1, "explosives": 1}
+    assert special.CREATION.starting_skills == (1, 1, 1)
     assert legal(three)
     assert legal({"melee": 1})
     assert not legal(three | {"gambling": 1})
@@ -120,9 +121,20 @@ def test_higher_tiers_wait_for_their_level(tier, level):
 def test_a_pick_comes_every_third_level_and_can_be_saved():
     three = {"melee": 1, "unarmed": 1, "explosives": 1}
     assert [made(three, n).picks for n in range(13)] == [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4]
-    yard = Yard(**ERRAND)
-    yard.set(yard.id, level=5, xp=6200, picks=1)
-    assert yard.play(FINISH).me.picks == 2
+    for level, xp, picks in ((5, 6200, 2), (6, 12_600, 1)):
+        yard = Yard(**ERRAND)
+        yard.set(yard.id, level=level, xp=xp, picks=1)
+        assert (yard.play(FINISH).me.level, yard.me.picks) == (level + 1, picks)
+
+
+def test_the_sheet_shows_the_derived_statistics():
+    assert special.derived(made(xp=120, strength=6, endurance=7), House()) == {
+        "Level": "1",
+        "XP": "120 of 300",
+        "Healing": "13 HP a day",
+        "Throws": "intermediate range",
+        "Skill picks": "3",
+    }
 
 
 def test_tiers_are_taken_in_order_and_keep_their_minimums():
@@ -133,6 +145,7 @@ def test_tiers_are_taken_in_order_and_keep_their_minimums():
         me = yard.play(Improve(skill="melee")).me
         assert (me.skills["melee"], me.picks) == (tier, 3 - tier)
     assert yard.refusal(Improve(skill="unarmed")) == "no-picks"
+    assert yard.elapsed == 0
 
 
 @pytest.mark.parametrize("skill", ["survival", "prospecting"])

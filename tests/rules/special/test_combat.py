@@ -191,7 +191,8 @@ def test_a_total_over_twenty_kills(die):
 def test_backing_away_to_very_long_range_escapes():
     yard = duel(weapon="hunting-rifle", distance=3)
     yard.set(yard.id, came_from="lane")
-    assert yard.play(HIT, 19).play(BACK).next_round().me.place == "lane"
+    assert yard.play(HIT, 19).play(BACK).told("moved")[0].text == "very long range"
+    assert yard.next_round().me.place == "lane"
 
 
 def test_a_foe_killed_from_hiding_outside_a_fight_is_worth_its_experience_once():

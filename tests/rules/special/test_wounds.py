@@ -153,8 +153,9 @@ def test_only_heavy_bleeding_outlasts_a_fight():
 
 
 def test_a_die_picks_the_limb_and_some_armour_saves_one():
-    limbs = [limb for die in (1, 2, 3, 4) for limb in punched(1, 6, die)["foe"].crippled]
-    assert sorted(limbs) == ["left-arm", "left-leg", "right-arm", "right-leg"]
+    for die, limb in enumerate(["left-arm", "right-arm", "left-leg", "right-leg"], 1):
+        yard = punched(1, 6, die)
+        assert list(yard["foe"].crippled) == [yard.told("crippled")[0].detail] == [limb]
     assert len(punched(1, 12, 1, 1)["foe"].crippled) == 2
     for die, crippled in ((6, 0), (12, 1)):
         guarded = punched(1, die, strength=10, armour="combat-armour")
@@ -171,6 +172,7 @@ def test_crippled_arms_spoil_handiwork_and_crippled_legs_slow():
         yard.set(yard.id, crippled=dict.fromkeys(legs, FOR_GOOD))
         assert yard.play(Move(how="closer")).refusal(Move(how="closer"))
         assert yard.refusal(HIT) == then_shoot
+    assert yard.next_round().play(HIT, 19).refusal(Move(how="closer")) == "cannot-move"
 
 
 def test_a_week_or_a_doctors_bag_mends_a_limb():

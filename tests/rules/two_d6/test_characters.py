@@ -150,4 +150,24 @@ def test_a_skill_stops_at_four_and_strength_adds_a_hit_point():
 def test_an_objective_earns_one_training_mark():
     ada = {"topics": {"job": {"label": "Job", "says": "", "then": {"finish": "job"}}}}
     yard = Yard("2d6", people={"ada": ada}, tale={"quests": {"job": {"name": "job"}}})
-    assert yard.play(Talk(person="ada", topic="job")).me.picks == 1
+    me = yard.play(Talk(person="ada", topic="job")).me
+    assert (me.picks, me.xp, yard.told("xp")[0].amount) == (1, 1, 1)
+
+
+def test_a_seasoned_character_has_three_marks_for_each_level():
+    def seasoned(skills):
+        return build(skills).model_copy(update={"level": 2})
+
+    assert two_d6.create("tess", seasoned(SIX), House()).picks == 6
+    assert two_d6.create("tess", seasoned(SIX | {"guns": 2}), House()).picks == 0
+    assert two_d6.problems(seasoned(SIX | {"guns": 2, "survival": 0}), House())
+
+
+def test_the_sheet_shows_modifiers_initiative_and_movement():
+    assert two_d6.derived(Yard("2d6", dexterity=10, endurance=4).me, House()) == {
+        "Modifiers": "Str +0, End -1, Dex +1, Int +0, Cha +0",
+        "Initiative": "10",
+        "Movement": "7 m",
+        "Healing": "2 HP a night",
+        "Training marks": "0",
+    }

@@ -36,6 +36,11 @@ def test_a_turn_is_one_move_and_one_action():
     assert my_turn().refusal(Attack(target="foe", mode="aimed")) == "cannot-aim"
 
 
+@pytest.mark.parametrize(("band", "metres"), list(enumerate([0, 6, 12, 30, 60])))
+def test_an_adventures_distances_become_metres(band, metres):
+    assert Yard("2d6", people={"foe": foe(band)})["foe"].position == metres
+
+
 def test_a_foe_moves_and_attacks_once_every_round():
     yard = Yard("2d6", people={"foe": foe(1, foe="brawler", alert=True)}, lively=True)
     yard.set(yard.id, hp=500, max_hp=500)
@@ -88,6 +93,7 @@ def test_an_unseen_attacker_gets_one_free_attack_at_plus_two():
         ((6, 5, 3, 2), None, 5 + 3),
         ((6, 5, 3, 2), "leathers", 5 + 3 - 1),
         ((4, 4, 1, 1), "combat-armour", 0),
+        ((4, 4, 1, 1), "leathers", 1),
         ((4, 3), None, 0),
     ],
 )

@@ -39,6 +39,7 @@ def test_each_recipe_is_made_on_the_terms_of_its_grade(recipe):
         (0, 6, "machete", 30),
         (1, 6, "combat-knife", 150),
         (2, 6, "ripper", 500),
+        (4, 6, "ripper", 500),
         (2, 5, "combat-knife", 150),
     ],
 )
