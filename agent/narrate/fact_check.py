@@ -3,16 +3,27 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from agent.narrate.checks.blows import Blows
+from agent.narrate.checks.fates import Fates
+from agent.narrate.checks.figures import Figures
+from agent.narrate.checks.goods import Goods
+from agent.narrate.checks.outcomes import Outcomes
+from agent.narrate.checks.presence import Presence
+from agent.narrate.checks.reader import Reader
+from agent.narrate.checks.record import Record
 from rules.events import Event
 from rules.scene import View
+from rules.world.names import sentence as capitalised
 
-_BOUNDARY = re.compile(r"""[.!?…]+["'”’)*_]*\s+(?=[^\sa-z])|\n\s*(?=\S)""")
+_BOUNDARY = re.compile(r"""[.!?…]+["'”’)*_]*\s+(?=[^\sa-z])|\n\s*(?=\S)""")  # noqa: RUF001
 _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|St|Sgt|Cpl|Lt|Capt|Prof)\.\s+$")
-_DICE = re.compile(r"\b(nat(ural)? (\d+|twenty|one)|\d+ (points of )?damage)\b", re.IGNORECASE)
 
 
 def sentences(buffer: str) -> tuple[list[str], str]:
-    """The whole sentences in streamed text, with their white space, and what is left over."""
+    """The whole sentences in streamed text, with their white space, and what is left over.
+
+    A sentence is whole once the next has begun, so the last is always in the remainder.
+    """
     found, start = [], 0
     for boundary in _BOUNDARY.finditer(buffer):
         piece = buffer[start : boundary.end()]
@@ -23,12 +34,31 @@ def sentences(buffer: str) -> tuple[list[str], str]:
 
 
 class FactCheck:
+    """For one narration of one turn. `known` names people met elsewhere, and if they are dead."""
+
     def __init__(
         self, events: Sequence[Event], view: View, known: Iterable[tuple[str, bool]] = ()
     ) -> None:
-        self.events = events
+        record = Record(events, view, known)
+        self._authored = _letters(record.written)
+        self._reader = Reader(record)
+        self._judges = (
+            Figures(record),
+            Blows(record),
+            Fates(record),
+            Outcomes(record),
+            Goods(record),
+            Presence(record),
+        )
 
     def problem(self, sentence: str) -> str | None:
-        return (
-            "Dice and damage figures are not for the narrator." if _DICE.search(sentence) else None
-        )
+        """The fact that the next sentence contradicts, if there is one."""
+        read = self._reader.read(sentence)
+        if _letters(sentence) in self._authored:
+            return None
+        found = [problem for judge in self._judges for problem in judge.problems(read)]
+        return capitalised(found[0]) if found else None
+
+
+def _letters(text: str) -> str:
+    return " ".join(["", *re.findall(r"\w+", text.lower()), ""])

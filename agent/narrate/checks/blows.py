@@ -1,0 +1,188 @@
+"""Who attacked whom, with what, and whether it landed."""
+
+import re
+from collections.abc import Iterator
+
+from agent.narrate.checks.lexicon import plain, table
+from agent.narrate.checks.reader import Claim, Clause, Sentence
+from agent.narrate.checks.record import Attack, Ids, Record
+
+NOBODY: Ids = frozenset()
+
+
+class Blows:
+    """Follows the exchange being told, since "it goes wide" does not say whose."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.attacker, self.target = NOBODY, NOBODY
+        self.landed = False  # this attack has already been told as a hit
+        self.which: int | None = None  # the first or second attack, where the prose says
+
+    def problems(self, sentence: Sentence) -> Iterator[str]:
+        self.which, doubts = None, []
+        for clause in sentence.clauses:
+            yield from self._attack(clause)
+            if not self.record.violent:
+                yield from self._wound(clause)
+                continue
+            yield from self._weapon(clause)
+            yield from self._count(clause)
+            hit = next(clause.claims("hit"), None)
+            harmless = clause.asserts("harmless")
+            miss = harmless or clause.asserts("miss") or (hit if hit and hit.denied else None)
+            if not miss and not hit and not self.landed:
+                miss = clause.asserts("astray")
+            if miss:
+                if problem := self._miss(clause, miss, miss is harmless or miss is hit):
+                    doubts.append((self.attacker, problem))
+                continue
+            if hit:
+                yield from self._hit(clause, hit)
+            if hit or clause.has("too-late"):  # "he ducks, but it catches him" is no miss
+                doubts = [each for each in doubts if each[0] != self.attacker]
+            yield from self._wound(clause)
+        yield from (problem for _, problem in doubts)
+
+    def _turn_to(self, attacker: Ids, target: Ids = NOBODY) -> None:
+        if attacker != self.attacker:
+            self.attacker, self.target, self.landed, self.which = attacker, NOBODY, False, None
+        self.target = target or self.target
+
+    def _attacks(self, who: Ids, whom: Ids = NOBODY) -> list[Attack]:
+        return [
+            each
+            for each in self.record.attacks
+            if (not who or each.who in who) and (not whom or each.whom in whom)
+        ]
+
+    def _attack(self, clause: Clause) -> Iterator[str]:
+        record = self.record
+        if (owner := clause.asserts("armed")) and self._attacks(owner["A"].ids):
+            self._turn_to(owner["A"].ids)
+        strong = clause.asserts("attack")
+        if not (claim := strong or clause.asserts("lunge")):
+            return
+        who, aim = claim["A"], clause.asserts("aimed-at")
+        target = aim["V"].ids if aim and not aim["V"].vague and aim["V"].ids != who.ids else NOBODY
+        if who.vague and not target and clause.asserts("either-way"):
+            return
+        if self._attacks(who.ids):
+            self._turn_to(who.ids, target)
+            self.landed = False
+            if strong and target and not self._attacks(who.ids, target):
+                yield f"{record.name(who.ids)} did not attack {record.name(target)}."
+        elif record.violent and not record.all("sprung", "improvised"):
+            if strong or (
+                target and not record.did(who.ids, "moved") and not record.all("fight-began")
+            ):
+                yield f"{record.name(who.ids)} made no attack this turn."
+        elif strong and target and not _is_told(record, clause):
+            yield f"{record.name(who.ids)} made no attack this turn."
+
+    def _count(self, clause: Clause) -> Iterator[str]:
+        made = self._attacks(self.attacker)
+        if clause.asserts("first-attack"):
+            self.which = 0
+        elif (second := clause.asserts("second-attack")) or clause.asserts("another-attack"):
+            self.which, self.landed = 1, False
+            if second and self.attacker and len(made) == 1 and made[0].family != "burst":
+                yield f"{self.record.name(self.attacker)} attacked only once."
+        if clause.asserts("both-attacks") and self.attacker and len(made) == 1:
+            if made[0].family not in ("burst", "shotgun"):
+                yield f"{self.record.name(self.attacker)} attacked only once."
+
+    def _meant(self, claim: Claim) -> tuple[Ids, Ids, list[Attack]]:
+        """The attacker, the target and the attacks that a claim could be about."""
+        who, whom = claim["A"], claim["V"].ids
+        if who.ids and not who.vague:
+            self._turn_to(who.ids)
+        elif whom and (whom & self.attacker or not self._attacks(self.attacker, whom)):
+            self._turn_to(frozenset(each.who for each in self._attacks(NOBODY, whom)))
+        attacks = self._attacks(self.attacker, whom)
+        mine = self._attacks(self.attacker)
+        if self.which is not None and len(mine) == 2 and len(self.attacker) == 1:
+            attacks = [mine[self.which]] if mine[self.which] in attacks else attacks
+        return self.attacker, whom, attacks
+
+    def _hit(self, clause: Clause, claim: Claim) -> Iterator[str]:
+        record = self.record
+        if claim["A"].ids and claim["A"].ids == claim["V"].ids and len(claim["A"].ids) == 1:
+            if not claim["A"].vague:
+                return  # clutching at their own wound
+        who, whom, attacks = self._meant(claim)
+        self.landed = True
+        splashed = [e for e in record.befell(whom, "hurt") if e.detail != "bleeding"]
+        if splashed and not any(each.harmed for each in self._attacks(NOBODY, whom)):
+            return  # by a blast or a trap
+        if not attacks and (claim["V"].vague or not (whom or who)):
+            return
+        if not any(each.hit for each in attacks):
+            by = f" by {record.name(who)}" if who else ""
+            yield f"{record.name(whom) if whom else 'Nobody'} was {'not ' * bool(whom)}hit{by}."
+        elif clause.has("both") and not all(each.hit for each in attacks) and len(who) == 1:
+            yield f"Only one attack by {record.name(who)} hit."
+
+    def _miss(self, clause: Clause, claim: Claim, harmless: bool) -> str | None:
+        record = self.record
+        who, whom, attacks = self._meant(claim)
+        if not attacks:
+            if claim["A"].ids and not claim["A"].vague and not self._attacks(who):
+                return f"{record.name(who)} made no attack this turn."
+            return None
+        failed = [not (each.harmed if harmless else each.hit) for each in attacks]
+        if not any(failed) and not (self.landed and clause.has("only-part")):
+            return f"{record.name(frozenset([attacks[0].who]))} hit, and did not miss."
+        if clause.has("both") and not all(failed) and len(who) == 1:
+            return f"One attack by {record.name(who)} hit."
+        return None
+
+    def _wound(self, clause: Clause) -> Iterator[str]:
+        record = self.record
+        fresh = clause.asserts("wounded")
+        if (claim := fresh or clause.asserts("bloodied")) and not claim["V"].vague:
+            whom = claim["V"].ids
+            hurt = record.befell(whom, "hurt", "died", "treated", "healed", "stanched")
+            missed = fresh and self._attacks(NOBODY, whom) and not clause.has("old")
+            whole = all(each.unhurt for each in record.among(whom))
+            if not hurt and (missed or whole) and not _is_told(record, clause):
+                yield f"{record.name(whom)} was not hurt."
+        if claim := clause.asserts("unscathed"):
+            whom = claim["V"].ids
+            spared = any(not each.harmed for each in self._attacks(NOBODY, whom))
+            if len(whom) == 1 and record.befell(whom, "hurt") and not spared:
+                yield f"{record.name(whom)} was hurt."
+
+    def _weapon(self, clause: Clause) -> Iterator[str]:
+        record, used = self.record, self._attacks(self.attacker)
+        if not self.attacker or not used:
+            return
+        wrong = f"{record.name(self.attacker)} used the {used[0].weapon}."
+        for manner, families in table("manners").items():
+            claim = clause.asserts(f"by-{manner}")
+            if claim and claim["A"].ids in (NOBODY, self.attacker) and not claim["A"].vague:
+                possible = used if claim["A"].ids else record.attacks
+                if not any(each.family in families.split() for each in possible):
+                    yield wrong
+        for claim in clause.claims("wielded"):
+            owner = claim["A"].ids or self.attacker
+            held = [each.weapon for each in self._attacks(owner)]
+            if not held or claim.denied or clause.has("put-away"):
+                continue
+            if not claim["A"].ids:  # "the knife" may be anyone's
+                held += [each.weapon for each in record.people.values()]
+            if not any(_is_a(claim.match["weapon"], each) for each in held):
+                yield f"{record.name(owner)} used the {held[0]}."
+
+
+def _is_a(noun: str, weapon: str) -> bool:
+    name = plain(weapon)
+    kinds = (kind for kind in table("weapons").values() if re.search(rf"\b({kind})\b", name))
+    return noun in name or any(re.fullmatch(kind, noun) for kind in kinds)
+
+
+def _is_told(record: Record, clause: Clause) -> bool:
+    """An author's own account of a deed may be retold in any violent words."""
+    return any(e.text for e in record.all("attempted", "told", "sprung", "improvised")) and (
+        len(record.told_words.intersection(re.findall(r"[a-z]{4,}", clause.text))) > 0
+    )

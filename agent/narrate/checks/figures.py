@@ -1,0 +1,60 @@
+"""Numbers, dice and the game's own rewards."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from agent.narrate.checks.lexicon import patterns, plain
+from agent.narrate.checks.reader import Sentence
+from agent.narrate.checks.record import Record
+
+_NEEDS_EVENT = {
+    "critical": ("critical", "There was no critical hit."),
+    "levelling": ("levelled", "Nobody gained a level."),
+    "quest-done": ("quest", "No quest was finished."),
+}
+
+
+class Figures:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        view, rolls = record.view, [each.roll for each in record.events if each.roll]
+        prices = [ware.price for each in view.place.people for ware in each.wares]
+        money = [*self._of("caps", "gambled", "stole"), view.sheet.caps, view.place.caps]
+        harm = self._of("hurt", "healed", "bleeding")
+        minutes = [each.amount or 0 for each in record.all("waited")]
+        sums = [
+            sum(e.amount or 0 for e in record.befell(frozenset([name]), "hurt"))
+            for name in record.people
+        ]
+        # For each kind of figure, those that are true. None means that any will do.
+        self.true: dict[str, Iterable[int | None] | None] = {
+            "caps": money if record.all("caps") else [*money, *prices, *self._written()],
+            "damage": [*harm, *sums, view.sheet.hp, view.sheet.max_hp],
+            "natural": [sum(each.faces) for each in rolls],
+            "roll": [n for r in rolls for n in (*r.faces, sum(r.faces), r.total, r.check.target)],
+            "xp": [*self._of("xp"), sum(e.amount or 0 for e in record.all("xp")), view.sheet.xp],
+            "level": [view.sheet.level],
+            "per-cent": self._of("haggled") if record.all("haggled") else None,
+            "hours": [n // 60 + up for n in minutes for up in (0, n % 60 > 0)] or None,
+        }
+
+    def problems(self, sentence: Sentence) -> Iterator[str]:
+        record, text = self.record, plain(sentence.narrated)
+        for kind, true in self.true.items():
+            for pattern in patterns(f"figure-{kind}") if true is not None else ():
+                for match in pattern.finditer(text):
+                    told = match["n"] in record.told_words and kind in ("caps", "hours")
+                    if int(match["n"].replace("one", "1")) not in (true or ()) and not told:
+                        yield f'"{match[0]}" is not a figure from the game.'
+        for clause in sentence.clauses:
+            for name, (kind, otherwise) in _NEEDS_EVENT.items():
+                if clause.asserts(name) and not record.all(kind, "ended"):
+                    yield otherwise
+
+    def _of(self, *kinds: str) -> list[int]:
+        events = self.record.all(*kinds)
+        return [abs(n) for each in events for n in (each.amount, each.left) if n is not None]
+
+    def _written(self) -> list[int]:
+        labels = " ".join(option.label for option in self.record.view.options)
+        return [int(n) for n in re.findall(r"\d{1,9}", plain(f"{self.record.written} {labels}"))]

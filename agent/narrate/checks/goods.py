@@ -1,0 +1,121 @@
+"""Things gained, lost, used and broken."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from agent.narrate.checks.lexicon import plain, table, word
+from agent.narrate.checks.reader import Clause, Sentence
+from agent.narrate.checks.record import Record
+from rules.events import Event
+
+_QUANTITY = re.compile(
+    r"(?<![@\w.])(\d+|pair of|couple of|single) (?:(?!of )[a-z-]+ ){0,1}(?:\w+ of )?$"
+)
+_SPELT = {"pair of": 2, "couple of": 2, "single": 1}
+
+
+class Goods:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.kinds = {
+            name: re.compile(rf"(?<![\w-])(?:{nouns})(?![\w'-])")
+            for name, nouns in table("loot").items()
+        }
+        coins = record.all("caps")
+        self.gained = self._kinds_in(record.all("gained"))
+        self.gained |= {"caps" for each in coins if (each.amount or 0) > 0}
+        self.lost = self._kinds_in(record.all("lost", "broke", "treated", "trap-set"))
+        self.lost |= {"caps" for each in coins if (each.amount or 0) < 0}
+        self.told = self._kinds(plain(record.told))
+        self.about = self._kinds(plain(record.written)) | {"caps"}
+        self.lying = self._kinds(plain(" ; ".join(each.name for each in record.view.place.items)))
+        self.lying |= {"caps"} if record.view.place.caps else set()
+
+    def problems(self, sentence: Sentence) -> Iterator[str]:
+        listing = ""
+        for clause in sentence.clauses:
+            claim, rest = None, clause.text
+            for name in ("breaking", "losing", "using", "gaining", "finding"):
+                found = next(clause.claims(name), None)
+                if found and self.record.me in (found["P"].ids or [self.record.me]):
+                    claim, listing = found, "" if found.denied else name
+                    rest = found.match.groupdict().get("goods") or clause.text[found.match.end() :]
+                    break
+            if not claim and not (
+                listing in ("gaining", "finding") and word("and-also").match(rest)
+            ):
+                listing = ""
+            if listing:
+                yield from self._judge(listing, word("goods-end").split(rest)[0])
+            yield from self._amounts(clause)
+            if (
+                clause.asserts("empty-handed")
+                and self.gained
+                and not self._lists_something(sentence)
+            ):
+                yield "Something was gained."
+
+    def _judge(self, deed: str, phrase: str) -> Iterator[str]:
+        record = self.record
+        for kind, nouns in self.kinds.items():
+            if not (match := nouns.search(phrase)) or self._is_covered(match, phrase):
+                continue
+            owned = re.search(r"(@\d+'s|the|that) (\S+ ){0,2}$", phrase[: match.start()])
+            if deed in ("gaining", "finding"):
+                seen = self.lying if deed == "finding" else set()
+                mine = owned and kind in self.about and (deed == "finding" or self._carries(kind))
+                if kind not in self.gained | self.told | seen and not mine:
+                    if not (deed == "finding" and record.all("arrived") and kind in self.about):
+                        yield f"The player did not get any {match[0]}."
+            elif deed == "breaking":
+                worn = self._kinds_in(record.all("broke", "lost"))
+                failed = self._kinds_in(e for e in record.all("crafted") if not e.passed)
+                if kind not in worn | failed | self.told and self._carries(kind):
+                    yield f"The {match[0]} did not break."
+            elif kind not in self.lost | self.told and not (
+                kind == "caps" and record.all("gambled")
+            ):
+                if deed == "losing" or kind in table("consumed")["kinds"].split():
+                    yield f"The player did not {'use' if deed == 'using' else 'lose'} any {match[0]}."
+
+    def _is_covered(self, match: re.Match[str], phrase: str) -> bool:
+        """Whether the noun is only part of the name of something that did change hands."""
+        moved = (e.what.name for e in self.record.all("gained", "lost") if e.what)
+        return any(match[0] in plain(name) and plain(name) in phrase for name in moved)
+
+    def _amounts(self, clause: Clause) -> Iterator[str]:
+        for event in self.record.all("gained", "lost"):
+            for kind in self._kinds_in([event]):
+                match = self.kinds[kind].search(clause.text)
+                said = _QUANTITY.search(clause.text[: match.start()]) if match else None
+                if not (said and event.what and event.amount):
+                    continue
+                same = [e for e in self.record.all(event.kind) if kind in self._kinds_in([e])]
+                held = [
+                    each.count
+                    for each in self.record.view.sheet.inventory
+                    if each.id == event.what.id
+                ]
+                right = {*held, *(e.amount for e in same), sum(e.amount or 0 for e in same)}
+                plural = event.what.name.endswith("s")
+                if (
+                    int(_SPELT.get(said[1], said[1])) not in right
+                    and not plural
+                    and not clause.has("money")
+                ):
+                    yield f"It was {event.amount} of the {event.what.name}."
+
+    def _lists_something(self, sentence: Sentence) -> bool:
+        return bool(self.gained & self._kinds(plain(sentence.narrated))) or any(
+            each.has("except") for each in sentence.clauses
+        )
+
+    def _carries(self, kind: str) -> bool:
+        held = " ; ".join(each.name for each in self.record.view.sheet.inventory)
+        return kind in self._kinds(plain(held))
+
+    def _kinds(self, text: str) -> set[str]:
+        return {name for name, nouns in self.kinds.items() if nouns.search(text)}
+
+    def _kinds_in(self, events: Iterable[Event]) -> set[str]:
+        return self._kinds(plain(" ; ".join(each.what.name for each in events if each.what)))

@@ -1,0 +1,98 @@
+"""The word lists and patterns in words/claims-*.toml, and reducing prose to their forms."""
+
+import re
+from functools import cache, lru_cache
+
+from agent.narrate.english import NUMBERS, wordlist
+
+_FILES = ("grammar", "fights", "outcomes", "world")
+_SLOT = re.compile(r"<([A-Z])>")
+_LIST = re.compile(r"\{([a-z-]+)\}")
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_VALUES = {word: n for n, word in enumerate(NUMBERS)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
+_NUMBER = "|".join([*_VALUES, "hundred", "dozen"])
+_SPELT = re.compile(
+    rf"\b(?:a (?=hundred|dozen))?(?:{_NUMBER})(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER}))*\b"
+)
+_ENDINGS = (
+    ("s", ""),
+    ("es", ""),
+    ("ies", "y"),
+    ("ied", "y"),
+    ("d", ""),
+    ("ed", ""),
+    ("ing", "e"),
+    ("ing", ""),
+)
+
+
+@cache
+def table(name: str) -> dict[str, str]:
+    """One table, gathered from every file. A list of patterns becomes their alternation."""
+    found = {}
+    for file in _FILES:
+        for key, value in wordlist(f"claims-{file}").get(name, {}).items():
+            text = value if isinstance(value, str) else "\n".join(value)
+            found[key] = re.sub(r"\|\s+", "|", text.strip())
+    return found
+
+
+@cache
+def word(name: str) -> re.Pattern[str]:
+    """Any entry of a word list, as a whole word."""
+    return _compile(f"{{{name}}}")
+
+
+@cache
+def patterns(claim: str) -> tuple[re.Pattern[str], ...]:
+    return tuple(map(_compile, table("claims").get(claim, "").splitlines()))
+
+
+def in_figures(text: str) -> str:
+    """'twenty-five caps' becomes '25 caps'. A lone 'one' is too often a pronoun to touch."""
+
+    def figure(match: re.Match[str]) -> str:
+        total = 0
+        for each in re.findall(_NUMBER.join((r"\b(?:", r")\b")), match[0]):
+            scale = {"hundred": 100, "dozen": 12}.get(each)
+            total = max(total, 1) * scale if scale else total + _VALUES[each]
+        return match[0] if match[0] == "one" else str(total)
+
+    return _SPELT.sub(figure, text.replace("half a dozen", "six"))
+
+
+def plain(text: str) -> str:
+    """Lower case, with each word in the form that the lists use."""
+    return re.sub(r"[a-z]+(?:'[a-z]+)?", lambda match: _base(match[0]), in_figures(text.lower()))
+
+
+@lru_cache(maxsize=4096)
+def _base(form: str) -> str:
+    if form in table("forms"):
+        return table("forms")[form]
+    if form.endswith("n't"):
+        return f"{_base(form[:-3])} not"
+    if form in (known := _vocabulary()):
+        return form
+    stems = [form.removesuffix(end) + add for end, add in _ENDINGS if form.endswith(end)]
+    stems += [stem[:-1] for stem in stems if stem[-2:-1] == stem[-1:]]
+    real = (s for s in stems if len(s) > 2 and (not form.endswith("d") or form.endswith("ed")))
+    return next((stem for stem in real if stem in known), form)
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    text = " ".join(
+        " ".join(table(name).values()) for name in ("words", "claims", "weapons", "loot")
+    )
+    return frozenset(re.findall(r"[a-z]+", _LIST.sub(" ", text)))
+
+
+def _expand(pattern: str) -> str:
+    return _LIST.sub(lambda match: f"(?:{_expand(table('words')[match[1]])})", pattern)
+
+
+def _compile(pattern: str) -> re.Pattern[str]:
+    # A slot may come once in each alternative, and a group's name only once in all.
+    body = _SLOT.sub(lambda slot: rf"@(?P<{slot[1]}{slot.start()}>\d+)", _expand(pattern))
+    return re.compile(rf"(?<![\w@'-])(?:{body})(?![\w'-])")

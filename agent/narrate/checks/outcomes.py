@@ -1,0 +1,85 @@
+"""Whether an attempt worked, and whether a thing is open."""
+
+import re
+from collections.abc import Iterator
+
+from agent.narrate.checks.lexicon import plain, table, word
+from agent.narrate.checks.reader import Claim, Clause, Sentence
+from agent.narrate.checks.record import Record
+from rules.events import Event
+
+
+class Outcomes:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.results: dict[str, set[bool]] = {}  # by the subject of the claims that bear on them
+        for event in record.events:
+            if event.passed is not None and event.kind != "attacked":
+                for subject in self._subjects(event):
+                    self.results.setdefault(subject, set()).add(event.passed)
+
+    def problems(self, sentence: Sentence) -> Iterator[str]:
+        verdict = None  # "it sticks, then gives": the last word counts
+        for clause in sentence.clauses:
+            if clause.has("early"):
+                continue
+            yield from self._doors(clause)
+            for subject, results in self.results.items():
+                said = {worked != claim.denied for worked, claim in self._claims(clause, subject)}
+                if said & results:
+                    verdict = None
+                    break
+                if said:
+                    verdict = f"The attempt {'failed' if True in said else 'succeeded'}."
+        if verdict:
+            yield verdict
+
+    def _subjects(self, event: Event) -> list[str]:
+        subjects = table("subjects")
+        key = event.kind if event.kind in subjects else event.task or ""
+        found = subjects.get(key, "").split()
+        if event.what and event.kind == "attempted":
+            if word("openable").search(plain(event.what.name)) or self.record.all("opened"):
+                found.append("opening")
+            if event.what.id in self.record.people and event.task not in ("sneak", "steal"):
+                found.append("asking")
+        return found if self.record.attacks else [*found, "anything"]
+
+    def _claims(self, clause: Clause, subject: str) -> Iterator[tuple[bool, Claim]]:
+        for worked, name in ((True, f"{subject}-worked"), (False, f"{subject}-failed")):
+            for claim in clause.claims(name):
+                if self._is_about_the_player(claim) and not self._echoes(claim):
+                    yield worked, claim
+
+    def _is_about_the_player(self, claim: Claim) -> bool:
+        """In these patterns, P is the player and O is someone else."""
+        me = self.record.me
+        return me not in claim["O"].ids and (not claim["P"].ids or me in claim["P"].ids)
+
+    def _echoes(self, claim: Claim) -> bool:
+        """The author's own words for what happened cannot contradict it."""
+        said = set(re.findall(r"[a-z]+", word("function").sub("", claim.match[0]))) - {"s"}
+        return bool(said) and said <= self.record.told_words
+
+    def _doors(self, clause: Clause) -> Iterator[str]:
+        record = self.record
+        for name in ("open", "shut"):
+            claim = clause.asserts(name)
+            if not claim or self._echoes(claim):
+                continue
+            noun = claim.match["thing"]
+            meant = [
+                each
+                for each in record.view.place.features
+                if noun in plain(" ".join((each.name, *each.aliases))).split()
+                and word("openable").search(plain(each.name))
+            ]
+            tried = any(e.passed for e in record.all("attempted", "improvised"))
+            if name == "open" and meant and not any(each.opened for each in meant):
+                if not (record.all("opened") and word("part-of-door").fullmatch(noun)) and not (
+                    tried and not record.all("opened")
+                ):
+                    yield f"The {meant[0].name} is still shut."
+            elif name == "shut" and meant and all(each.opened for each in meant):
+                if not record.all("opened") or clause.has("still"):
+                    yield f"The {meant[0].name} is open."

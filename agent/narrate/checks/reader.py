@@ -1,0 +1,188 @@
+"""Breaking a sentence into the clauses that assert something, with each person made a token.
+
+"The fat rat lunges like a dog, and misses you" reads as "@1 lunge" and "@1 miss @2".
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from agent.narrate.checks.lexicon import patterns, plain, table, word
+from agent.narrate.checks.record import Ids, Record, Someone
+from agent.narrate.english import is_proper
+
+_TYPOGRAPHY = str.maketrans("“”‘’–", "\"\"''—", "*_")  # noqa: RUF001
+_SINGLE_QUOTED = re.compile(r"(?<!\w)'(?=\w)(.+?[,.!?])'(?!\w)")
+_PRONOUNS = {
+    "you": "you", "your": "you", "yours": "you", "he": "he", "him": "he", "his": "he",
+    "she": "she", "her": "she", "it": "it", "its": "it", "they": "they", "them": "they",
+    "their": "they",
+}  # fmt: skip
+_TOKEN = re.compile(rf"@(\d+)|\b({'|'.join(_PRONOUNS)})\b(?:'(s|re|ve|ll|d)\b)?", re.IGNORECASE)
+_SHORTENED = {"s": " is", "re": " are", "ve": " have", "ll": " will", "d": " would", "": ""}
+
+
+class Mention(NamedTuple):
+    ids: Ids  # everyone that the words could mean
+    vague: bool = False  # an "it", which may be a bullet or a lock
+    corpse: bool = False  # "the dead rat"
+
+
+@dataclass(frozen=True)
+class Claim:
+    match: re.Match[str]
+    denied: bool
+    mentions: list[Mention]
+
+    def __getitem__(self, slot: str) -> Mention:
+        n = next((n for name, n in self.match.groupdict().items() if n and name[0] == slot), None)
+        return self.mentions[int(n)] if n else Mention(frozenset())
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    mentions: list[Mention]
+
+    def has(self, words: str) -> bool:
+        return bool(word(words).search(self.text))
+
+    def claims(self, name: str) -> Iterator[Claim]:
+        for pattern in patterns(name):
+            if match := pattern.search(self.text):
+                # A pattern that spells out its own "not" is not denied by it.
+                inside = "" if word("not").search(pattern.pattern) else match[0]
+                denied = word("not").search(f"{self.text[: match.start()]} {inside}")
+                yield Claim(match, bool(denied), self.mentions)
+
+    def asserts(self, name: str) -> Claim | None:
+        return next((each for each in self.claims(name) if not each.denied), None)
+
+
+class Sentence(NamedTuple):
+    narrated: str  # as written, less any dialogue
+    clauses: list[Clause]
+    mentions: list[Mention]
+
+
+class Reader:
+    """Reads one narration, remembering open quotation marks and who was last mentioned."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.mentions: list[Mention] = []
+        self._quoting = False
+        self._recent: list[list[Ids]] = []  # those named in each sentence
+        self._handles: dict[str, set[str]] = {}
+        for each in record.people.values():
+            for handle in _handles(each):
+                self._handles.setdefault(handle, set()).add(each.id)
+        longest = sorted(self._handles, key=len, reverse=True)
+        proper = "|".join(re.escape(each) for each in longest if not each.islower())
+        common = "|".join(re.escape(each) for each in longest if each.islower()) or "$^"
+        adjective = rf"(?!{word('function').pattern})[\w-]+,? "
+        self._names = re.compile(
+            rf"\b(?:(?:[Tt]he )?({proper or '$^'})"
+            rf"|(?i:(?:the|that|this|your|an?|both|one) ((?:{adjective}){{0,2}}?)({common})))(?![\w-])"
+        )
+        things = (record.view.place, *record.view.place.exits, *record.view.place.features)
+        self._misleading = [t.name for t in things if self._names.search(f"the {t.name}")]
+
+    def read(self, sentence: str) -> Sentence:
+        narrated = text = self._outside_quotes(" ".join(sentence.translate(_TYPOGRAPHY).split()))
+        for name in self._misleading:  # Tench's Shed is not Tench
+            text = text.replace(name, "place")
+        start = len(self.mentions)
+        self._recent.append([])
+        text = _TOKEN.sub(self._pronoun, self._names.sub(self._name, text))
+        text = word("idiom").sub("idiom", plain(text))
+        clauses = [Clause(each, self.mentions) for each in _clauses(text)]
+        return Sentence(narrated, clauses, self.mentions[start:])
+
+    def _outside_quotes(self, text: str) -> str:
+        pieces = _SINGLE_QUOTED.sub(r'"\1"', text).split('"')
+        outside = pieces[self._quoting :: 2]
+        self._quoting ^= len(pieces) % 2 == 0
+        return "; ".join(filter(None, map(str.strip, outside)))
+
+    def _token(self, mention: Mention) -> str:
+        self.mentions.append(mention)
+        return f"@{len(self.mentions) - 1}"
+
+    def _name(self, match: re.Match[str]) -> str:
+        ids = frozenset(self._handles[match[1] or match[3].lower()])
+        present = frozenset(each.id for each in self.record.among(ids) if each.here)
+        corpse = bool(word("lifeless").search(plain(match[2] or "")))
+        return self._token(Mention(present or ids, corpse=corpse))
+
+    def _pronoun(self, match: re.Match[str]) -> str:
+        if match[1]:
+            self._recent[-1].append(self.mentions[int(match[1])].ids)
+            return match[0]
+        form, verb = match[2].lower(), _SHORTENED[(match[3] or "").lower()]
+        if not (ids := self._antecedent(_PRONOUNS[form])):
+            return form + verb
+        if form != "it":
+            self._recent[-1].append(ids)
+        following = match.string[match.end() :]
+        owns = form in ("your", "his", "its", "their") or (
+            form == "her"
+            and re.match(r" \w", following)
+            and not word("function").match(following, 1)
+        )
+        vague = form in ("it", "they", "them")
+        return self._token(Mention(ids, vague)) + ("'s" if owns else verb)
+
+    def _antecedent(self, pronoun: str) -> Ids:
+        """Everyone lately named whom the pronoun fits, or failing that everyone here."""
+        people = self.record.people.values()
+        if pronoun == "you":
+            return frozenset([self.record.me])
+        fits = {
+            each.id
+            for each in people
+            if each.id != self.record.me
+            and (pronoun in ("they", each.pronoun) or (each.pronoun == "they" and pronoun != "it"))
+        }
+        for named in reversed(self._recent):
+            if found := fits & {name for ids in named for name in ids}:
+                return frozenset(found)
+        return frozenset(each.id for each in people if each.id in fits and each.here)
+
+
+def _handles(who: Someone) -> Iterator[str]:
+    """What prose may call someone. Those in lower case count only after an article."""
+    yield who.name
+    *first, last = who.name.split()
+    if is_proper(who.name):
+        yield from (each for each in (*first, last) if not word("title").fullmatch(each.lower()))
+    elif who.here:
+        yield from (last.lower(), f"{last.lower()}s", *(f"{each.lower()} one" for each in first))
+    if who.here and who.pronoun != "you":
+        yield from (each.lower() for each in who.aliases if not word("not-a-name").fullmatch(each))
+        kinds = (who.nature, who.pronoun, "foe" * who.foe)
+        yield from (each for kind in kinds for each in table("called").get(kind, "").split())
+
+
+def _clauses(text: str) -> Iterator[str]:
+    """Each clause, up to any hedge, with the subject that it shares with the one before."""
+    subject, supposing = "", False
+    pieces = re.split(f"({word('joint').pattern}|[,;:—()]|[.!?…]+(?!\\d)| - )", text)
+    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        piece = word("filler").sub("", piece)
+        piece = " ".join(piece.split())
+        supposing = (supposing and not word("turn").fullmatch(joint) and joint not in ";.") or bool(
+            word("supposing").search(f"{joint} {piece}")
+        )
+        if not piece or supposing:
+            continue
+        if own := word("subject").match(piece):
+            subject = own[0]
+        elif word("noun-start").match(piece):
+            subject = "thing"
+        elif subject and not word("preposition").match(piece):
+            piece = f"{subject} {piece}"
+        hedge = word("hedge").search(piece)
+        if stated := piece[: hedge.start() if hedge else None].strip():
+            yield stated
