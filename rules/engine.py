@@ -32,6 +32,7 @@ from rules.world import (
     story,
     trade,
     travel,
+    wasteland,
 )
 from rules.world.adventure import Ending
 from rules.world.arrival import arrive
@@ -113,8 +114,10 @@ def plan(state: State, actor: str, action: Action, caller: Caller = "player") ->
             raise Refused("not-allowed", f"The {caller} may not use {action.verb()}.")
         if not (who := state.find(Character, actor)):
             raise Refused("no-actor", "There is no such character.")
+        if not who.place or not (who.player or caller == "overseer"):
+            raise Refused("not-allowed", f"You do not play {who.name}.")
         if action.takes_turn:
-            _require_turn(state, who, caller)
+            _require_turn(state, who)
         return _plan(state, who, action)
     except Refused as refused:
         return refused.refusal
@@ -134,6 +137,7 @@ def decide(
             t.rules.end_turn(t, who)  # wounds do not wait for a fight
         _settle(t)
         budgets.note_progress(t)
+        wasteland.note_deeds(t, who)
     except Refused as refused:
         return refused.refusal
     return Outcome(t.events, t.close())
@@ -143,12 +147,10 @@ def _plan(state: State, who: Character, action: Action) -> Plan:
     return PLANNERS[type(action)](state, who, action)
 
 
-def _require_turn(state: State, who: Character, caller: Caller) -> None:
+def _require_turn(state: State, who: Character) -> None:
     if state.game.ended:
         raise Refused("ended", "The story is over.")
-    if not who.player and caller != "overseer":
-        raise Refused("not-allowed", f"You do not play {who.name}.")
-    if not who.standing or not who.place:
+    if not who.standing:
         raise Refused("dead" if who.dead else "helpless", f"{who.name} cannot act.")
     if (current := state.fight(who.place)) and who.id not in fight.may_act(state, current):
         raise Refused("not-your-turn", f"It is not {who.name}'s turn.")
@@ -165,6 +167,7 @@ def _settle(t: Turn) -> None:
 def _stir(t: Turn, who: Character) -> bool:
     """Let one thing happen around a player, and say whether anything did."""
     place, before = str(who.place), len(t.events)
+    wasteland.grow(t, who)
     for where in dict.fromkeys(filter(None, (who.came_from, place))):
         if t.fight(where):
             rounds.run_fight(t, where, _plan)

@@ -127,10 +127,33 @@ class Byname(Entity):
     subject: Id
 
 
+class Plot(Entity):
+    """Where a place lies on the wasteland's grid."""
+
+    cell: tuple[int, int] = (0, 0)
+    blocks: tuple[Id, ...] = ()  # what bars the roads onward
+    explored: bool = False  # its roads, and the places at their ends, have been dealt
+
+
+class Echo(Frozen):
+    """A deed that has yet to come back."""
+
+    kind: str
+    person: Id
+    place: Id
+    due: int  # in places found
+
+
+class Frontier(Entity):
+    echoes: tuple[Echo, ...] = ()
+    saga: Id | None = None
+    next_saga: int = 0  # in places found
+
+
 KINDS: dict[str, type[Entity]] = {
     kind.__name__: kind
     for kind in (
-        *(Game, Dice, Site, Fight, Mark, Fact, Byname, Character),
+        *(Game, Dice, Site, Fight, Mark, Fact, Byname, Plot, Frontier, Character),
         *(Place, Feature, Person, Quest, Item, Foe, Recipe),  # these can be made in play too
     )
 }

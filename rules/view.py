@@ -23,6 +23,7 @@ from rules.world.packs import in_use
 from rules.world.people import asked, topics
 from rules.world.trade import buying_price, is_trader, margin_with
 from rules.world.travel import routes
+from rules.world.wasteland import bearing
 
 
 def view(state: State, name: str) -> scene.View:
@@ -281,7 +282,11 @@ def _errands(state: State, who: Character) -> tuple[scene.Errand, ...]:
         *state.game.closed_quests,
     ):
         quest = state.get(Quest, name)
-        leads = asks.passages(state, who, quest.passages) if status == "open" else []
+        leads = [
+            f"{lead.text} {bearing(state, who.place, lead.to)}".strip()
+            for lead in quest.passages
+            if status == "open" and asks.holds(state, who, lead.when)
+        ]
         errands.append(
             scene.Errand(**_named(quest, text=" ".join([quest.text, *leads])), status=status)
         )

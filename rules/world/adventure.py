@@ -185,8 +185,12 @@ class StoryItem(Named):
     caps: Caps | None = None
 
 
+class Lead(Passage):
+    to: Id | None = None  # in the wasteland, a place whose bearing is given
+
+
 class Quest(Named):
-    passages: tuple[Passage, ...] = ()  # leads, as they come up
+    passages: tuple[Lead, ...] = ()  # as they come up
 
 
 class Trigger(Entity):
@@ -199,6 +203,14 @@ class Trigger(Entity):
 
 class Ending(Named):
     passages: tuple[Passage, ...] = ()
+
+
+class Wastes(Frozen):
+    """The tables from which an endless adventure grows. They are templates until dealt."""
+
+    words: dict[str, Annotated[tuple[str, ...], Field(min_length=1)]] = {}
+    traits: dict[str, Annotated[tuple[dict[str, Any], ...], Field(min_length=1)]] = {}
+    scenes: dict[str, dict[str, dict[str, Any]]] = {}  # by kind, and then by name
 
 
 class Adventure(Frozen):
@@ -219,3 +231,4 @@ class Adventure(Frozen):
     quests: ById[Quest] = {}
     triggers: ById[Trigger] = {}
     endings: ById[Ending] = {}
+    wastes: Wastes = Wastes()

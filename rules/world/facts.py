@@ -6,7 +6,7 @@ from rules.character import Character
 from rules.state import Byname, Fact, Game, Site, State
 from rules.turn import Plan, Turn
 from rules.world.adventure import Place
-from rules.world.names import matches, pick, words
+from rules.world.names import is_proper, matches, pick, words
 from rules.world.people import Handle, handle
 from rules.world.travel import routes
 
@@ -92,7 +92,7 @@ def _subject(state: State, who: Character, action: Note) -> str | None:
     people = [handle(state, each) for each in known]
     if not action.about:
         said = words(action.text)
-        named = (p for p in people if p.id != who.id and words(p.name) & said and p.name.istitle())
+        named = (p for p in people if p.id != who.id and words(p.name) & said and is_proper(p.name))
         closest = max(named, key=lambda each: len(words(each.name) & said), default=None)
         return closest.id if closest else who.talking_to if action.promise else None
     if words(action.about) == {"here"}:

@@ -12,7 +12,7 @@ from rules.world.adventure import Effects, Exit, Feature, Person, Place, Quest, 
 from rules.world.conditions import exits
 from rules.world.facts import index_name, indexed
 from rules.world.fight import require_peace
-from rules.world.names import pick, the, words
+from rules.world.names import is_proper, pick, the, words
 from rules.world.populate import connect, embody, found_site, fresh_id, install
 from rules.world.story import happen
 from rules.world.threats import danger
@@ -69,8 +69,8 @@ def _taken(state: State, who: Character, name: str) -> bool:
     near = [each.name for each in state.present(who.place)]
     earlier = indexed(state, name)
     return bool(earlier and said <= words(earlier.name)) or any(
-        said == words(each) or (each.istitle() and name.istitle() and said <= words(each))
-        for each in (*filter(str.istitle, proper), *near)
+        said == words(each) or (is_proper(each) and is_proper(name) and said <= words(each))
+        for each in (*filter(is_proper, proper), *near)
     )
 
 
@@ -114,7 +114,7 @@ def _encounter(t: Turn, who: Character, new: Named, place: Place) -> Named:
         pronoun="they" if foe.nature == "person" else "it",
     )
     body = embody(t, t.add(person))
-    if new.name.istitle():
+    if is_proper(new.name):
         index_name(t, body)
     return person
 

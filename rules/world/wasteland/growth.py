@@ -1,0 +1,74 @@
+"""What happens when someone first sets foot in a cell. It reads only what lies close by."""
+
+from pydantic import ValidationError
+
+from rules.base import Refused
+from rules.character import Character
+from rules.state import Frontier, Plot
+from rules.turn import Turn
+from rules.world import budgets
+from rules.world.adventure import Effects, Exit, Place
+from rules.world.populate import connect
+from rules.world.stakes import MAX_COMPANIONS
+from rules.world.story import happen
+from rules.world.wasteland import echoes
+from rules.world.wasteland.grid import cell_id, roads
+from rules.world.wasteland.scenes import stage
+from rules.world.wasteland.templates import deal, tables
+
+MAX_QUESTS = 8
+ROAD_MINUTES = 120
+LULL = 6  # places found between one saga's end and the next
+
+
+def grow(t: Turn, who: Character) -> None:
+    if not (t.content.adventure.endless and tables(t).scenes):
+        return
+    if not t.find(Frontier, "frontier"):
+        t.add(Frontier(id="frontier"))
+        t.add(Plot(id=t.content.adventure.start))
+    if (plot := t.find(Plot, who.place)) and not plot.explored:
+        try:
+            _explore(t, who, t.update(plot, explored=True))
+        except (ValidationError, KeyError) as error:
+            raise Refused("bad-table", f"A table under [wastes] is faulty: {error}") from None
+        _thin_out(t, who)
+
+
+def _explore(t: Turn, who: Character, plot: Plot) -> None:
+    for direction, cell in roads(t, plot.cell).items():
+        if not t.find(Place, beyond := cell_id(t, cell)):
+            stage(t, who, deal(t, "land", tables(t).words["land"]), cell)
+        barred = () if beyond == who.came_from else plot.blocks
+        road = Exit(
+            to=beyond, direction=direction, blocked_by=barred, minutes=ROAD_MINUTES, one_way=True
+        )
+        connect(t, plot.id, road)
+    if not (t.hostiles(plot.id) or plot.blocks or _begin_saga(t, who, plot)):
+        echoes.answer(t, who, plot)
+
+
+def _begin_saga(t: Turn, who: Character, plot: Plot) -> bool:
+    """There is always one long quest, or one on its way. The first is the player's own goal."""
+    frontier, found = t.get(Frontier, "frontier"), budgets.progress(t, "place")
+    if frontier.saga in t.game.open_quests:
+        t.update(frontier, next_saga=found + LULL)
+        return False
+    if found < frontier.next_saga:
+        return False
+    goal = "" if frontier.saga else " ".join(t.content.story.goal.split())
+    goal += "." if goal[-1:].isalnum() else ""
+    if scene := stage(t, who, "goal" if goal else "saga", plot.cell, goal=goal):
+        t.update(frontier, saga=next(iter(scene.quests)), next_saga=found + LULL)
+    return bool(scene)
+
+
+def _thin_out(t: Turn, who: Character) -> None:
+    """Old jobs lapse and old companions go home, so that neither list grows for ever."""
+    saga = t.get(Frontier, "frontier").saga
+    for name in [each for each in t.game.open_quests if each != saga][:-MAX_QUESTS]:
+        t.emit("told", who, text=deal(t, "lapsed", tables(t).words["lapsed"]))
+        happen(t, who, Effects(fail=(name,)))
+    for name in t.game.companions[:-MAX_COMPANIONS]:
+        t.emit("told", who, text=deal(t, "parting", tables(t).words["parting"]))
+        happen(t, who, Effects(leave=(name,)))

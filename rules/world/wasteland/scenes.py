@@ -1,0 +1,98 @@
+"""Laying a scene on the map."""
+
+from rules.base import Frozen
+from rules.catalogue import Foe
+from rules.character import Character
+from rules.state import Plot
+from rules.turn import Turn
+from rules.world.adventure import ById, Effects, Feature, Ids, Person, Place, Quest
+from rules.world.facts import index_name
+from rules.world.names import is_proper
+from rules.world.packs import added, count, packed
+from rules.world.populate import connect, embody, found_site, install, relocate
+from rules.world.story import happen
+from rules.world.wasteland.grid import Cell, cell_id, empty_cell
+from rules.world.wasteland.templates import Casting, deal, tables
+
+
+class Scene(Frozen):
+    """A template, once filled: a small adventure, with a few fields of its own."""
+
+    text: str = ""  # told at once, so only for a scene that comes to the player
+    then: Effects = Effects()
+    far: tuple[str, ...] = ()  # places that each take an empty cell, a little beyond the last
+    also: tuple[str, ...] = ()  # kinds of scene to lay on the same place
+    blocks: Ids = ()  # what bars the roads onward
+    places: ById[Place] = {}
+    features: ById[Feature] = {}
+    people: ById[Person] = {}
+    quests: ById[Quest] = {}
+
+
+def stage(
+    t: Turn, who: Character, kind: str, cell: Cell, them: Character | None = None, **slots: str
+) -> Scene | None:
+    """Deal a scene of a kind onto a cell, unless there are none or there is no room."""
+    if not (deck := tables(t).scenes.get(kind)):
+        return None
+    template = deck[deal(t, f"scene/{kind}", sorted(deck))]
+    cells, here = {"here": cell}, cell_id(t, cell)
+    for name in template.get("far", ()):
+        if not (found := empty_cell(t, [*cells.values()][-1], [*cells.values()])):
+            return None
+        cells[name], slots[f"way-{name}"] = found
+    ids = {name: cell_id(t, each) for name, each in cells.items()}
+    if place := t.find(Place, here):
+        slots["here"] = place.name
+    if them:
+        ids["them"], slots["them"] = them.id, them.name
+    scene = Scene.model_validate(Casting(t, who, ids, slots).filled(template))
+    _build(t, scene, {ids[name]: each for name, each in cells.items()}, cell)
+    plot = t.get(Plot, here)
+    t.update(plot, blocks=(*plot.blocks, *scene.blocks))
+    for extra in scene.also:
+        stage(t, who, extra, cell)
+    if scene.text:
+        t.emit("told", who, text=scene.text)
+    happen(t, who, scene.then)
+    return scene
+
+
+def _build(t: Turn, scene: Scene, cells: dict[str, Cell], home: Cell) -> None:
+    for place in scene.places.values():
+        found_site(t, t.add(place))
+        t.add(Plot(id=place.id, cell=cells.get(place.id, home), explored=place.id not in cells))
+        if place.id in cells:
+            index_name(t, place)
+    for place in scene.places.values():
+        for way_out in place.exits:
+            connect(t, place.id, way_out)
+    for feature in scene.features.values():
+        install(t, t.add(feature))
+    for quest in scene.quests.values():
+        t.add(quest)
+    for person in scene.people.values():
+        if t.find(Person, person.id):
+            _bring_back(t, person)
+        elif is_proper((body := embody(t, t.add(person))).name):
+            index_name(t, body)
+
+
+def _bring_back(t: Turn, role: Person) -> None:
+    """The same person, healed and armed again, with something new to say."""
+    fields = {name: getattr(role, name) for name in role.model_fields_set} | {"passages": ()}
+    person = t.update(role, **fields)
+    body, weapon = t.character(person.id), t.get(Foe, person.foe).weapon
+    body = t.update(
+        body,
+        hp=body.max_hp,
+        knocked_out=False,
+        bleeding=(),
+        crippled={},
+        weapon=weapon,
+        pack=body.pack if count(body.pack, weapon) else added(body.pack, *packed([weapon])),
+        attitude=role.attitude,
+        alerted=False,
+        aside=False,
+    )
+    relocate(t, body, person.place)
