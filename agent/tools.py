@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from functools import cache
 
+from pydantic import BaseModel
+
 from agent.campaign.records import Step
 from agent.model.protocol import Tool, ToolCall
 from rules.actions import Action, Caller
@@ -22,10 +24,15 @@ def permitted(caller: Caller) -> Mapping[str, type[Action]]:
     return {kind.verb(): kind for kind in PLANNERS if caller in kind.callers}
 
 
+def described(kind: type[BaseModel]) -> Tool:
+    schema = kind.model_json_schema()
+    return Tool(name=slug(kind.__name__), description=schema.pop("description"), parameters=schema)
+
+
 @cache
 def offered(context: int) -> tuple[Tool, ...]:
     return tuple(
-        Tool(name=verb, description=kind.__doc__ or "", parameters=kind.model_json_schema())
+        described(kind)
         for verb, kind in permitted("model").items()
         if context >= ROOMY or verb not in _LUXURIES
     )

@@ -1,6 +1,6 @@
 """Which campaign to play: one to continue, or a new one from the flags and a few questions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from agent.campaign import library, opening
 from agent.campaign.store import Campaign
@@ -23,13 +23,13 @@ _STORY_QUESTIONS = {
 
 @dataclass(frozen=True)
 class Wishes:
-    campaign: str | None
-    rules: str | None
-    adventure: str | None
-    character: str | None
-    seed: str | None
-    house: list[str]
-    story: dict[str, str]
+    campaign: str | None = None
+    rules: str | None = None
+    adventure: str | None = None
+    character: str | None = None
+    seed: str | None = None
+    house: list[str] = field(default_factory=list)
+    story: dict[str, str] = field(default_factory=dict)
 
     @property
     def new_game(self) -> bool:
