@@ -1,5 +1,6 @@
 """Players made of rules of thumb. They see only the view, and choose only among its options."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from fractions import Fraction
@@ -7,10 +8,11 @@ from random import Random
 
 from rules import actions as do
 from rules.options import Option
-from rules.scene import View
+from rules.scene import Goods, View
 
 LAST_SWEEP = 8
 SPARE_AIDS = 3
+SNACK = re.compile(r"heals [1-4]\b")  # not worth an action under fire
 
 
 class RandomBot:
@@ -230,14 +232,15 @@ class SensibleBot(RandomBot):
 
     def _aid(self, at_least: float = 0) -> Option | None:
         """Outside a fight, what must be rolled for goes first, and the sure cure is saved."""
-        aids = self._usable(lambda kind: kind == "aid")
+        fighting = self.view.fight is not None
+        aids = self._usable(lambda i: i.kind == "aid" and not (fighting and SNACK.match(i.numbers)))
         usable = [o for o in aids if _odds(o) >= at_least and not self._tried(o, 6)]
         return max(usable, key=lambda option: float(Fraction(option.chance or 0)), default=None)
 
     def _equip(self) -> Option | None:
         pack, held = self.view.sheet.inventory, self._weapon_skill()
         suits = {i.id for i in pack if i.kind == "armour" or held in (None, i.task)}
-        for option in self._usable(lambda kind: kind in ("weapon", "armour")):
+        for option in self._usable(lambda item: item.kind in ("weapon", "armour")):
             assert isinstance(option.action, do.Use)
             if option.action.item in suits and not self._tried(option, 2):
                 return option
@@ -247,8 +250,8 @@ class SensibleBot(RandomBot):
         pack = self.view.sheet.inventory
         return next((item.task for item in pack if item.in_use and item.kind == "weapon"), None)
 
-    def _usable(self, wanted: Callable[[str], bool]) -> list[Option]:
-        ids = {i.id for i in (*self.view.sheet.inventory, *self.view.at_hand) if wanted(i.kind)}
+    def _usable(self, wanted: Callable[[Goods], bool]) -> list[Option]:
+        ids = {i.id for i in (*self.view.sheet.inventory, *self.view.at_hand) if wanted(i)}
         return [o for o in self._all() if isinstance(o.action, do.Use) and o.action.item in ids]
 
     def _worth_learning(self, option: Option) -> float:
