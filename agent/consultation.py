@@ -15,12 +15,14 @@ class Consultation:
         self.model, self.conversation, self._audience = model, conversation, audience
         self.allowance = Allowance(seconds=seconds)
         self.exchanges: list[Exchange] = []
+        self.withheld = ""
         self.failure = ""  # once set, the model is left alone for the rest of the turn
 
     @property
     def record(self) -> dict[str, object]:
         """The fields of a log entry that let the turn be replayed with no server."""
-        return {"exchanges": tuple(self.exchanges), "model_calls": self.allowance.used}
+        exchanges, calls = tuple(self.exchanges), self.allowance.used
+        return {"exchanges": exchanges, "model_calls": calls, "withheld": self.withheld}
 
     def ask(self, briefing: Briefing, listener: Listener | None = None) -> Reply | None:
         self.conversation.brief(briefing)

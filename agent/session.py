@@ -26,7 +26,7 @@ from rules.view import view, visible
 if TYPE_CHECKING:
     from agent.consultation import Consultation
     from agent.conversation import Conversation
-    from agent.turn import Progress
+    from agent.turn import Progress, Turn
 
 MAX_LINE = 4_000
 _SHORTEST_KEY = 8  # anything shorter is a placeholder, and may well be a word
@@ -162,15 +162,18 @@ class Session:
             fields["confirm"] = settings.confirm
         return Entry(input=line, **fields)
 
-    def _run(self, entry: Entry, progress: "Progress", audience: Audience | None) -> Report:
-        from agent import graph
+    def turn(self, entry: Entry, audience: Audience) -> "Turn":
         from agent.turn import Turn
 
-        audience = audience or Audience()
         draft = Draft(self.campaign.state, self.actor, self.campaign.last.dice)
         draft.view = self.view
         consultation = self._consultation(entry, audience)
-        turn = Turn(self.campaign, entry, draft, self.options, audience, consultation)
+        return Turn(self.campaign, entry, draft, self.options, audience, consultation)
+
+    def _run(self, entry: Entry, progress: "Progress", audience: Audience | None) -> Report:
+        from agent import graph
+
+        turn = self.turn(entry, audience or Audience())
         graph.run(turn, progress)
         entry = turn.entry
         self._viewed = entry.state_hash, turn.draft.view
@@ -179,7 +182,7 @@ class Session:
             events=tuple(turn.draft.seen),
             refusal=entry.refusal,
             model_calls=entry.model_calls,
-            notice=self._notice(consultation) if consultation else "",
+            notice=self._notice(turn.consultation) if turn.consultation else "",
         )
 
     def _consultation(self, entry: Entry, audience: Audience) -> "Consultation | None":

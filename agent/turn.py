@@ -1,6 +1,6 @@
 """The nodes of the turn graph: what happens to one line, from reading it to telling the story."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypedDict
 
@@ -17,7 +17,7 @@ from agent.interpret.reading import Reading, Situation
 from agent.narrate import builtin
 from agent.narrate.fact_check import FactCheck
 from agent.narrate.facts import recap
-from agent.narrate.model import tell, vouched
+from agent.narrate.model import contradiction, tell
 from agent.tools import action_of, offered
 from rules.actions import Action
 from rules.base import Refusal
@@ -48,6 +48,7 @@ class Turn:
     offers: Sequence[Offer]
     audience: Audience
     consultation: Consultation | None = None
+    parse: Callable[[str, Situation], Reading] = parse
     about: list[str] = field(default_factory=list)
 
     def read(self, progress: Progress) -> Progress:
@@ -63,7 +64,7 @@ class Turn:
                 return {"next": "save", "reply": "You think better of it."}
             return {"next": "resolve", "steps": exact.steps, "unread": "", "agreed": True}
 
-        reading = parse(line, self._situation())
+        reading = self.parse(line, self._situation())
         guess = reading if first else progress["guess"]
         if not progress.get("readings") and self._needs_model(reading):
             if not first:  # the model reads the whole line afresh, and the dice will fall the same
@@ -104,9 +105,10 @@ class Turn:
             case Refusal() as refusal:
                 return {"next": "interpret", "refusal": refusal, "readings": readings}
             case str(words):
-                if not (reply := vouched(words, self._fact_check())):
+                self.consultation.withheld = contradiction(words, self._fact_check())
+                if self.consultation.withheld or not words:
                     return give_up
-                return {"next": "save", "reply": reply}
+                return {"next": "save", "reply": words}
             case steps:
                 return {"next": "resolve", "steps": steps, "unread": "", "readings": readings}
 

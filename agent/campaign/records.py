@@ -83,3 +83,4 @@ class Entry(Frozen):
     confirm: bool = True
     exchanges: tuple[Exchange, ...] = ()
     model_calls: int = 0
+    withheld: str = ""  # why the fact check stopped the model's prose

@@ -4,6 +4,7 @@ from agent.campaign.records import Step
 from agent.consultation import Consultation
 from agent.conversation import Briefing
 from agent.draft import MOST_STEPS
+from agent.text import inert
 from agent.tools import step_of
 from rules.base import Refusal
 
@@ -13,7 +14,7 @@ def interpret(consultation: Consultation, briefing: Briefing) -> tuple[Step, ...
     if not (reply := consultation.ask(briefing)):
         return ""
     if briefing.task == "answer" or not reply.calls:
-        return reply.text
+        return "" if reply.cut_off else inert(reply.text).strip()
     consultation.conversation.called(reply)
     if len(reply.calls) > MOST_STEPS:
         return Refusal(code="malformed", message=f"Make at most {MOST_STEPS} calls.")

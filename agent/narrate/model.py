@@ -38,10 +38,12 @@ class Gate:
         return self.problem is None
 
 
-def vouched(words: str, check: FactCheck) -> str:
-    """An answer, whole, or nothing if any of it is untrue."""
+def contradiction(prose: str, check: FactCheck) -> str:
+    """What is first untrue in a whole reply, if anything."""
     gate = Gate(check, lambda _: None)
-    return gate.passed.strip() if gate.hear(words) and gate.finish() else ""
+    gate.hear(prose)
+    gate.finish()
+    return gate.problem or ""
 
 
 def tell(
@@ -65,4 +67,5 @@ def tell(
     if not (reply and not reply.cut_off and gate.finish()) and events[told:]:
         ending = narrate(events[told:], briefing.view, variety)
         telling.paragraph(ending)
+    consultation.withheld = gate.problem or consultation.withheld
     consultation.conversation.said(f"{gate.passed} {ending}".strip())

@@ -7,7 +7,7 @@ import typer
 
 from agent.campaign.errors import CampaignError
 from agent.text import inert
-from agent.ui import adventure, campaigns, play, servers, setup
+from agent.ui import adventure, campaigns, evaluate, play, servers, setup
 
 app = typer.Typer(
     help="An AI game master that cannot fudge the dice. With no command, it plays.",
@@ -24,6 +24,7 @@ app.command("import")(campaigns.import_)
 app.command()(campaigns.replay)
 app.command()(campaigns.record)
 app.command()(servers.mcp)
+app.command("eval")(evaluate.evaluate)
 app.command()(setup.setup)
 app.command()(setup.doctor)
 app.add_typer(adventure.app, name="adventure")

@@ -1,0 +1,24 @@
+"""How well the fact check tells false narrations from true ones."""
+
+import json
+from functools import cache
+from typing import Any
+
+from agent.evaluation.data import FOLDER
+from agent.narrate.fact_check import FactCheck
+from agent.narrate.model import contradiction
+from rules.events import Event
+from rules.scene import View
+
+
+@cache
+def turns() -> dict[str, tuple[list[Event], View]]:
+    frozen = json.loads((FOLDER / "turns.json").read_text(encoding="utf-8"))["turns"]
+    return {
+        name: (list(map(Event.model_validate, turn["events"])), View.model_validate(turn["view"]))
+        for name, turn in frozen.items()
+    }
+
+
+def rejected(case: dict[str, Any]) -> bool:
+    return bool(contradiction(case["text"], FactCheck(*turns()[case["turn"]])))
