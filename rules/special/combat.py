@@ -79,7 +79,7 @@ def attack_check(blow: Blow, house: House) -> Check:
         if applies
     )
     return challenge_roll(
-        who, Challenge(task=task, grade=weapon.grade), _skill(weapon), house, *extra
+        who, Challenge(task=task, grade=weapon.grade), weapon_skill(weapon), house, *extra
     )
 
 
@@ -116,7 +116,7 @@ def land(t: Turn, blow: Blow, roll: Roll | None) -> None:
         knock_out(t, target)
 
 
-def _skill(weapon: Item) -> str | None:
+def weapon_skill(weapon: Item) -> str | None:
     if weapon.task != "throwing":
         return weapon.task
     return "explosives" if weapon.blast else "melee" if weapon.wound == "sharp" else None
