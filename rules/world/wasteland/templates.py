@@ -108,7 +108,7 @@ class Casting:
             person = self._named(key) | person
             for kind in ("looks", "manner") if nature else wastes.traits:
                 trait = deal(self.t, f"trait/{kind}", wastes.traits[kind])
-                own = rewritten(trait, lambda s: re.sub("(?<=[@{])self", key, s))
+                own = rewritten(trait, lambda s: re.sub("(?<=[@{])[Ss]elf", key, s))
                 person = _merged(own, person)
         cast = {key: person}
         while band and len(cast) <= MAX_BAND and (extra := self._foe(band, spare)):
