@@ -2,7 +2,11 @@
 
 import pytest
 
-from rules import content
+from rules import content, engine
+from rules.actions import Attack, Attempt, Go, Talk
+from rules.base import Refusal
+from rules.view import view
+from tests.games import Table
 
 PUMP, WEIGHT = "the-last-pump", "short-weight"
 OBSTACLES = {
@@ -18,6 +22,50 @@ OBSTACLES = {
     ],
     WEIGHT: ["granary-door", "rockfall", "miner", "skerry"],
 }
+
+# Walks that need no roll but an attack: a place to go to, person?topic, or thing.way.
+TO_THE_WARD = """
+    cistern locker.pins pump-yard market road toll-bridge corporal.pay works-gate inspector.receipt
+    tanks glasshouse ansa.tend"""
+HOME = "works-gate toll-bridge road market pump-yard"
+TO_THE_SEAL = """
+    shambles kitchen granary-door.warrant quarry adit rockfall.dig workings landing seized.untie"""
+THE_PROOF = """
+    weigh-house desk.open square shambles kitchen lean-tos sick-boy.kit sabra?bowl sabra?evening
+    square"""
+WALKS = {
+    PUMP: {
+        "Sweet Water": f"{TO_THE_WARD} hall-door.vent turbine-hall mounting.wait {HOME} pump.fit",
+        "Half Measures": f"{TO_THE_WARD} tanks gallery valve.chip {HOME} stopcock.turn",
+        "The Long Walk": f"{TO_THE_WARD} {HOME} bell.ring",
+        "Terms and Conditions": f"{TO_THE_WARD} works-gate hill ford station sleath.sign",
+    },
+    WEIGHT: {
+        "Full Measure": f"{THE_PROOF} {TO_THE_SEAL} square scale.goodge",
+        "Not Proven": f"{TO_THE_SEAL} square scale.goodge",
+        "A Thumb on the Scale": f"{TO_THE_SEAL} square scale.nobody",
+        "A False Balance": f"{TO_THE_SEAL} square scale.fitch",
+        "As Charged": f"{TO_THE_SEAL} square scale.teasel",
+    },
+}
+WORST_DICE = {"special": [20], "2d6": [1] * 3}
+BEST_DICE = {"special": [1] * 8, "2d6": [6] * 8}
+
+
+def win_any_fight(table, rules):
+    while table.state.hostiles(table.me.place):
+        offered = [option.action for option in view(table.state, table.id).options]
+        attacks = [action for action in offered if isinstance(action, Attack)]
+        table.do([*attacks, *offered][0], dice=BEST_DICE[rules] if attacks else ())
+
+
+def fail_every_roll_here(table, rules):
+    place = view(table.state, table.id).place
+    for thing in (*place.features, *place.people):
+        for action in (Attempt(target=thing.id, way=way.id) for way in thing.ways if way.task):
+            planned = engine.plan(table.state, table.id, action)
+            if not isinstance(planned, Refusal) and planned.check.chance < 1:
+                table.do(action, dice=WORST_DICE[rules])
 
 
 def ways(adventure):
@@ -53,6 +101,30 @@ def test_a_main_obstacle_has_three_ways_past_and_one_cannot_be_lost(name, obstac
     past = [way for way in owner.ways.values() if way.opens]
     assert len(past) + can_be_fought >= 3
     assert can_be_fought or any(not (way.task or way.needs or way.price) for way in past)
+
+
+@pytest.mark.parametrize("rules", WORST_DICE)
+@pytest.mark.parametrize(("name", "ending"), [(name, one) for name in WALKS for one in WALKS[name]])
+def test_every_ending_can_be_reached_with_every_roll_failed_but_attacks(name, ending, rules):
+    veteran = content.character("juno", rules).model_copy(update={"level": 12})
+    table = Table(name, rules, veteran)
+    for step in WALKS[name][ending].split():
+        win_any_fight(table, rules)
+        fail_every_roll_here(table, rules)
+        if "." in step:
+            target, way = step.split(".")
+            table.do(Attempt(target=target, way=way))
+        elif "?" in step:
+            person, topic = step.split("?")
+            table.do(Talk(person=person, topic=topic))
+        else:
+            table.do(Go(to=step), dice=WORST_DICE[rules])
+    assert table.state.game.ended == ending
+
+
+@pytest.mark.parametrize("name", WALKS)
+def test_every_ending_has_a_walk(name):
+    assert set(WALKS[name]) == {ending.name for ending in content.adventure(name).endings.values()}
 
 
 def test_the_investigation_uses_what_the_expedition_does_not():
