@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from agent.interpret.clause import Clause
+from agent.interpret.labels import either
 from rules.options import Option
 from rules.scene import Blueprint, Figure, Fixture, Goods, Route, Thing
 from rules.world.names import listed, sentence, the
@@ -13,7 +14,7 @@ SUGGESTIONS = 4
 def describe(c: Clause, thing: Thing) -> str:
     name = sentence(the(thing.name))
     if isinstance(thing, Figure):
-        return _join(thing.text, _state(c, thing))
+        return _join("" if thing.dead else thing.text, _state(c, thing))
     if isinstance(thing, Fixture):
         return _join(thing.text or f"{name} is as it seems.", _could(w.label for w in thing.ways))
     if isinstance(thing, Goods):
@@ -159,7 +160,7 @@ def _offer(option: Option) -> str:
 
 
 def _could(labels: Iterable[str]) -> str:
-    said = listed((label[:1].lower() + label[1:] for label in labels), "or")
+    said = either(labels)
     return f"You could {said}." if said else ""
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
+from agent.interpret.labels import either, option
 from agent.interpret.nouns import MODIFIER, SORT, Mention, T, mentions, narrowed
 from agent.interpret.reading import Reading, Situation
 from agent.interpret.words import (
     CUES,
+    DIRECTIONS,
     KIN,
     NUMBERS,
     SPEECH,
@@ -18,10 +20,7 @@ from agent.interpret.words import (
 )
 from rules.actions import Action
 from rules.base import Refused
-from rules.commands import command
-from rules.options import Option
 from rules.scene import Figure, Thing
-from rules.world.names import listed, sentence, the
 
 MAX_CHOICES = 6
 MAX_NAME = 60
@@ -31,8 +30,8 @@ class Clause:
     def __init__(
         self, words: Sequence[Word], line: str, situation: Situation, led: Sequence[Word] = ()
     ) -> None:
-        self.led = led  # what came before the verb
         self.words, self.line, self.situation = list(words), line, situation
+        self.led = led  # what came before the verb
         self.view = situation.view
         self.place, self.pack = self.view.place, self.view.sheet.inventory
         self.people = [each for each in self.place.people if not each.dead]
@@ -40,25 +39,49 @@ class Clause:
         self.recent = (*situation.recent, *filter(None, [self.view.talking_to]))
         self.about: list[str] = []
         self.used: set[int] = set()
+        self.then = ""  # a further object, to which the same is done next
         self.end = self._end()  # what follows says why or how, not what
         self.verb = self._verb()
         self.verb_words = frozenset(self.used)
 
+    def afresh(
+        self, words: Sequence[Word] | None = None, verb: str | None = None, *, spent: bool = True
+    ) -> "Clause":
+        """The clause with nothing accounted for, perhaps reworded or under another verb.
+
+        An empty verb, or one that is not `spent`, takes up none of the words.
+        """
+        c = Clause(words or self.words, self.line, self.situation, self.led)
+        if verb is not None:
+            c.verb = verb
+            c.used = (c.used or {0}) if verb and spent else set()
+            c.verb_words = frozenset(c.used)
+        return c
+
+    def has_verb(self) -> bool:
+        return bool(self.verb) or self.words[0] in KIN or self.words[0] in DIRECTIONS
+
     def _end(self) -> int:
         verb = VERBS.at(self.words, 0)
         for at in range(verb.span.stop if verb else 1, len(self.words) - 1):
-            word, following = self.words[at : at + 2]
-            if CUES["purpose"].at(self.words, at) and word.text not in ("who", "which"):
+            if self.words[at].text == "to" and self._is_infinitive(at + 1):
                 return at
-            objected = at + 2 < len(self.words) and (
-                self.words[at + 2] in CUES["article"] or self.words[at + 2] in CUES["particle"]
-            )
-            verbal = following in VERBS or following in KIN
-            if word.text == "to" and not is_filler(following) and (objected or verbal):
-                if not mentions(self.words, [at + 1], self.everything(), ()):
-                    if following.text != "cover":
-                        return at
+            if CUES["purpose"].at(self.words, at):
+                return at
         return len(self.words)
+
+    def _is_infinitive(self, at: int) -> bool:
+        word = self.words[at]
+        objected = any(
+            w in CUES["article"] or w in CUES["particle"] for w in self.words[at + 1 :][:1]
+        )
+        if (
+            is_filler(word)
+            or word.text == "cover"
+            or not (objected or word in VERBS or word in KIN)
+        ):
+            return False
+        return not mentions(self.words, [at], self.everything(), ())
 
     def _verb(self) -> str:
         verb = VERBS.at(self.words, 0)
@@ -204,13 +227,12 @@ class Clause:
         return Reading("act", distinct[0], rest, certain=certain, about=tuple(self.about))
 
     def ask(self, actions: Iterable[Action]) -> Reading | None:
-        choices = tuple(map(self.option, list(dict.fromkeys(actions))[:MAX_CHOICES]))
-        if not choices:
+        distinct = list(dict.fromkeys(actions))[:MAX_CHOICES]
+        if not (choices := tuple(option(each, self.view, self.everything()) for each in distinct)):
             return None
-        labels = listed((each.label[:1].lower() + each.label[1:] for each in choices), "or")
         return Reading(
             "ask",
-            reply=f"Do you want to {labels}?",
+            reply=f"Do you want to {either(each.label for each in choices)}?",
             choices=choices,
             certain=len(choices) > 1 and not self.left(self.whole),
             about=tuple(self.about),
@@ -220,37 +242,23 @@ class Clause:
         certain = not self.left(self.whole)
         return Reading("answer", reply=reply, certain=certain, about=tuple(self.about))
 
-    def option(self, action: Action) -> Option:
-        if offered := next((each for each in self.view.options if each.action == action), None):
-            return offered
-        fields = action.model_dump(exclude_defaults=True)
-        names = {each.id: the(each.name) for each in (*self.situation.recipes, *self.everything())}
-        verb = fields.pop("how", action.verb())
-        links = {"to": "to ", "weapon": "with ", "on": "on ", "person": "with " * (verb != "talk")}
-        parts = [
-            links.get(key, "") + names[value]
-            for key, value in sorted(fields.items(), key=lambda field: field[0] != "item")
-            if value in names
-        ]
-        label = sentence(" ".join([verb + " to" * (verb == "talk"), *parts]))
-        for owner in (*self.place.features, *self.people):
-            for choice in (*owner.ways, *getattr(owner, "topics", ())):
-                if list(fields.values()) == [owner.id, choice.id]:
-                    label = choice.label
-        return Option(
-            command=command(action), label=label, chance=None, group="story", action=action
-        )
+    def refusal(self, refused: Refused) -> Reading:
+        code, message = refused.refusal.code, refused.refusal.message
+        certain = not self.left() or (code == "not-carried" and bool(self.lacking()))
+        return Reading("answer", reply=message, certain=certain, refused=code)
 
     def others(self) -> str:
-        """ "Take the key and the rope" leaves "take the rope"."""
-        for at in self.free():
-            if self.words[at].text in ("and", ",") and at > min(
-                self.used - self.verb_words, default=at
-            ):
-                ahead = range(at + 1, len(self.words))
-                if self.spot(self.everything(), ahead) or self.words[at].text == "and":
-                    if self.left(ahead):
-                        verb = " ".join(self.words[i].text for i in sorted(self.verb_words))
-                        self.used.update(ahead)
-                        return f"{verb} {self.line[self.words[at + 1].start : self.words[-1].end]}"
+        """What is left of a list once its first thing is done: "take the rope"."""
+        first = min(self.used - self.verb_words, default=self.end)
+        for at in self.free(range(first, self.end)):
+            ahead = range(at + 1, len(self.words))
+            listing = self.words[at].text == "and" or self.spot(self.everything(), ahead)
+            if self.words[at].text in ("and", ",") and listing and self.left(ahead):
+                self.used.update(ahead)
+                return self.again(self.line[self.words[at + 1].start : self.words[-1].end])
         return ""
+
+    def again(self, things: str) -> str:
+        """The same order, for other things."""
+        verb = " ".join(self.words[at].text for at in sorted(self.verb_words))
+        return things and f"{verb} {things}"

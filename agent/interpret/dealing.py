@@ -5,6 +5,7 @@ from typing import Literal
 from agent.interpret.answers import prices
 from agent.interpret.clause import Clause
 from agent.interpret.reading import Reading
+from agent.interpret.words import CUES
 from rules.actions import Gamble, Take, Trade, Use
 from rules.base import Refused
 from rules.scene import Figure, Goods
@@ -85,7 +86,8 @@ def haggle(c: Clause) -> Reading | None:
     return c.do(Trade(how="haggle", person=each.id) for each in traders)
 
 
-def give(c: Clause, how: Literal["give", "plant"] = "give") -> Reading | None:
+def give(c: Clause) -> Reading | None:
+    how: Literal["give", "plant"] = "plant" if c.verb == "plant" else "give"
     people = c.find(c.people, c.after("to", "on", "in", "into"))
     items = c.find(c.pack)
     people = people or c.find(c.people)
@@ -101,6 +103,8 @@ def give(c: Clause, how: Literal["give", "plant"] = "give") -> Reading | None:
     count = quantity(c, items[0])
     c.require_gear()
     c.heed("pockets")
+    if not people and not c.says("give", "hand", "offer"):
+        return None
     people = people or c.listener(c.people)
     if (
         how == "give"
@@ -118,7 +122,7 @@ def give(c: Clause, how: Literal["give", "plant"] = "give") -> Reading | None:
 
 def steal(c: Clause) -> Reading | None:
     c.heed("pockets", [at for at in c.free() if not c.spot(c.people, [at]) or at > 1])
-    marks = [each for each in c.people if each.id in c.about] or c.find(c.people)
+    marks = c.find(c.people)
     if not marks and (lying := c.find(c.place.items)):
         return c.do(Take(item=each.id) for each in lying)
     for each in marks or c.people:
@@ -130,6 +134,8 @@ def steal(c: Clause) -> Reading | None:
         return None
     if c.says("lift", "palm") and not (c.left() or c.says("pocket", "purse", "caps")):
         return None  # "lift the boy"
+    if c.says("pick", "cut", "go") and not CUES["pockets"].within(c.words):
+        return None
     item = "" if c.says("something") else c.stranger().lower()
     c.used.update(c.left()[: len(item.split())])
     trades = [Trade(how="steal", person=p.id, item=item) for p in marks or c.listener(c.people)]
@@ -142,12 +148,8 @@ def gamble(c: Clause) -> Reading | None:
     if stake is None and c.says("all", "everything"):
         stake = c.view.sheet.caps
     c.heed("caps")
-    c.used.update(
-        i
-        for i in c.free()
-        if c.words[i].forms
-        & {"dice", "card", "game", "round", "hand", "everything", "against", "table"}
-    )
+    if not c.heed("gaming") and not c.says("stake", "luck"):
+        return None
     if c.left() and stake is None and (c.says("play", "stake") or not dealers):
         return None
     if not dealers:

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from agent.interpret.clause import Clause
-from agent.interpret.nouns import GUNS
+from agent.interpret.nouns import GUNS, SORT
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, DIRECTIONS
-from rules.actions import Attack, Go, Move, Use
+from agent.interpret.words import CUES, VERBS
+from rules.actions import Attack, Go, Move
 from rules.base import Limb, Refused
 from rules.scene import Figure, Goods
 from rules.world.names import sentence, the
@@ -26,56 +26,68 @@ _LIMBS: dict[tuple[str, bool], Limb] = {
 
 
 def attack(c: Clause) -> Reading | None:
-    arms = [item for item in c.pack if item.kind in ("weapon", "trap")]
-    theirs = [i for i in c.after("with") if c.words[i - 1].text == "the" and _held_by_foe(c, i)]
-    named = c.find(arms, [at for at in c.free() if at not in theirs])
-    fists = bool(c.heed("fists"))
+    thrown = c.verb == "throw" and c.afresh().left(c.before("at", "into", "toward", "towards"))
+    c.used.update(at for at in c.after("with") if _is_theirs(c, at))
+    named = _named_weapons(c)
     mode, limb = _manner(c)
     c.heed("blow")
+    c.used.difference_update(at for at in c.after("with") if _is_theirs(c, at))
     targets = c.object(c.people) or c.object(c.place.people)
-    c.used.update(theirs)
-    if not targets and c.spot(c.place.features):
+    if (not targets and (c.spot(c.place.features) or c.spot(c.pack))) or c.spot(
+        c.pack, c.before("with", "using")
+    ):
         return None
     c.require_gear()
-    if not (named or fists) and (tool := c.after("with", "using")) and c.left(tool):
-        if c.words[tool.start].text in ("my", "the") or c.spot(c.pack, tool):
-            if not (named := c.find(c.pack, tool)):
-                c.lack(c.stranger(tool))
-        else:
-            return c.ask(Attack(target=each.id) for each in targets or c.foes[:1])
-    if c.verb == "throw" and not named and c.left(c.before("at")):
+    if thrown and not named and c.words[0] in VERBS:
         return None
-    if named and named[0].kind == "trap":
-        return c.do(Use(item=each.id) for each in named)
+    if not named and c.left(tool := c.after("with", "using")):
+        if c.words[tool.start].text not in ("my", "the"):  # "with a grin", or "with a fireball"
+            figurative = any(c.words[at] in CUES["body"] for at in tool) or c.says("all")
+            if not figurative:
+                return c.ask(Attack(target=each.id) for each in targets or c.foes[:1])
+        else:
+            c.lack(c.stranger(tool))
     if not targets and c.left():
         if c.spot(c.people) or not c.foes or c.words[c.left()[0]] in CUES["body"]:
             return None
         c.miss(c.stranger())
-    targets = targets or c.listener(c.foes)[:1]
+    targets = _living(targets or c.listener(c.foes)[:1])
+    c.about[:0] = [targets[0].id]
+    weapons, rest = named or _suited_weapons(c), c.others()
+    attacks = [
+        Attack(target=t.id, weapon=w, mode=mode, limb=limb) for t in targets for w in weapons
+    ]
+    if not targets[0].hostile and (c.left() or c.verb == "aim"):
+        return c.ask(attacks)
+    return c.do(attacks, rest)
+
+
+def _living(targets: list[Figure]) -> list[Figure]:
     if not targets:
         raise Refused("no-target", "Nobody here is fighting you. Name your target if you mean it.")
     if targets[0].dead:
         raise Refused("dead", sentence(f"{the(targets[0].name)} is dead already."))
-    weapons = ["fists"] if fists else [item.id for item in named] or _weapons(c)
-    rest = c.others()
-    attacks = [
-        Attack(target=each.id, weapon=weapon, mode=mode, limb=limb)
-        for each in targets
-        for weapon in weapons
-    ]
-    c.about[:0] = [targets[0].id]
-    peaceful = not targets[0].hostile and bool(c.left())
-    return c.ask(attacks) if peaceful else c.do(attacks, rest)
+    return targets
 
 
-def _held_by_foe(c: Clause, at: int) -> bool:
+def _named_weapons(c: Clause) -> list[str]:
+    if c.heed("fists"):
+        return ["fists"]
+    arms = [item for item in c.pack if item.kind == "weapon"]
+    found = c.find(arms) or c.find(c.pack, c.after("with", "using"))
+    verb = c.afresh(verb="").spot(arms, [0])  # "knife him"
+    return [item.id for item in found or (verb.things if verb and verb.fit > SORT else [])]
+
+
+def _is_theirs(c: Clause, at: int) -> bool:
     """In "the one with the knife", the knife is not the player's."""
     armed = any(c.words[at].text in foe.weapon.lower().split() for foe in c.foes)
-    return armed and (c.says("one", "guy") or not c.spot(c.pack, [at]))
+    picking = c.says("one", "guy") or (len(c.foes) > 1 and not c.afresh().spot(c.pack, [at]))
+    return armed and picking and c.words[at - 1].text != "my"
 
 
 def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
-    twice, aimed = c.heed("twice"), c.heed("aimed", c.whole) or c.heed("aimed")
+    twice, aimed = c.heed("twice"), c.heed("aimed")
     for part in ("leg", "arm"):
         found = [each for each in c.heed(part) if each.span.start or c.says("kneecap")]
         if found and c.words[found[0].span.start - 1].text != "my":
@@ -85,7 +97,7 @@ def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
     return "twice" if twice else "aimed" if aiming else "once", None
 
 
-def _weapons(c: Clause) -> list[str]:
+def _suited_weapons(c: Clause) -> list[str]:
     """The weapons that suit the verb. An empty name is the one in hand."""
     held = in_hand(c)
     if c.verb == "punch":
@@ -136,7 +148,6 @@ def hide(c: Clause) -> Reading | None:
 
 def flee(c: Clause) -> Reading | None:
     c.find(c.foes)
-    c.heed(DIRECTIONS)
     c.used.update(at for at in c.free() if c.words[at].text in ("life", "lives", "fight"))
     if c.left() and c.words[c.left()[0] - 1] in CUES["article"] and not c.after("from"):
         return None  # "run a diagnostic"

@@ -6,7 +6,7 @@ from agent.interpret.clause import Clause
 from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES, DIRECTIONS
-from rules.actions import Go, Move, Rest
+from rules.actions import Go, Move, Rest, Talk
 from rules.base import Refused
 from rules.scene import Route, Thing
 from rules.world.names import the
@@ -22,6 +22,8 @@ def go(c: Clause) -> Reading | None:
     if found := _destinations(c):
         c.find(c.people)
         c.heed("return")
+        c.heed("stairs")
+        c.find([c.place])
         return c.do(Go(to=each.id, sneak=sneak) for each in found)
     if c.verb == "flee" and not c.after("at", "toward", "towards", "to", "up", "past"):
         return fighting.flee(c)
@@ -54,7 +56,7 @@ def _destinations(c: Clause) -> list[Thing]:
         if found and not (pointed and not c.after("to", "into", "toward", "towards")):
             return [each for each in near if each in pointed] or list(near) or found
     for heading in compass[:1] or headings[:1]:
-        if not compass and (local or c.after("to")) and not c.says("stair", "step", "ladder"):
+        if not compass and (local or c.after("to")) and not c.heed("stairs"):
             break
         if routes := [each for each in c.place.exits if each.direction == heading]:
             c.find([c.place])
@@ -66,14 +68,17 @@ def _destinations(c: Clause) -> list[Thing]:
 
 def _approach(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
     if thing not in c.foes:
-        return c.answer(describe(c, thing))
+        if c.verb in ("leave", "flee") or c.says("away", "from"):
+            return _unnamed(c, sneak)
+        if not (c.says("to", "toward", "towards", "approach", "visit", "find") and c.verb == "go"):
+            return None
+        return c.do([Talk(person=thing.id)]) if thing in c.people else c.answer(describe(c, thing))
     if sneak and not c.view.fight:
         return c.do([Move(how="hide")])
     return c.do([Move(how="back" if c.says("away", "from") else "closer", target=thing.id)])
 
 
 def _pass(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
-    c.used.update(at for at in c.free() if c.words[at].text in ("past", "round"))
     barred = [each for each in c.place.exits if thing.name in each.barred_by]
     owner = [each for each in (*c.place.features, *c.people) if each is thing and each.ways]
     if barred and owner and thing not in c.foes:
@@ -107,9 +112,9 @@ def _unnamed(c: Clause, sneak: bool) -> Reading | None:
 
 
 def wait(c: Clause) -> Reading | None:
-    if not c.view.fight and (c.says("hour") or any(w in CUES["night"] for w in c.words)):
+    if not c.view.fight and (c.says("hour") or CUES["night"].within(c.words)):
         return rest(c)
-    c.used.update(i for i in c.free() if c.words[i].forms & {"turn", "moment", "minute", "see"})
+    c.heed("moment")
     return None if c.left() and not c.says("wait") else c.do([Move(how="wait")])
 
 
@@ -121,11 +126,11 @@ def rest(c: Clause) -> Reading | None:
         (number or 1) * 24 if days else number or (1 if c.says("hour", "nap", "break") else None)
     )
     c.heed("night")
-    c.used.update(i for i in c.free() if c.words[i].forms & {"hour", "until", "till", "heal"})
+    c.heed("hours")
     if c.says("minute"):
         return c.do([Move(how="wait")])
     if hours and hours > MAX_HOURS:
         raise Refused("too-long", "You can rest for a week at most.")
-    if c.left() and c.words[1] in CUES["article"] and not (number or c.says("hour")):
+    if c.left() and c.words[c.left()[0] - 1].text in ("my", "his", "her"):
         return None  # "rest my rifle on the wall"
     return c.do([Rest(hours=hours)])

@@ -1,102 +1,136 @@
-"""Cutting a line into clauses, and telling orders from questions, refusals and boasts."""
+"""Cutting a line into clauses, and telling orders from questions, negations and speech."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from agent.interpret.words import CUES, DIRECTIONS, KIN, SPEECH, VERBS, Word, is_filler
+from agent.interpret.words import (
+    CUES,
+    DIRECTIONS,
+    KIN,
+    SPEECH,
+    STUNTS,
+    VERBS,
+    Word,
+    is_adverb,
+    is_filler,
+)
 
-Mood = Literal["order", "question", "supposing", "negation"]
+Mood = Literal["order", "question", "supposing", "negation", "address"]
+SPEAKING = ("say", "ask", "persuade", "talk")
 _TITLES = {"mr", "mrs", "ms", "dr", "st"}
 _BREAKS = {",", ":", "\u2014", "-", "--"}
-_SPEAKING = {"say", "ask", "persuade", "talk"}
+_STOPS = {".", "!", "?", ";", "\n"}
+_GLANCE = 12  # how many words it takes to see whether a new clause has begun
 
 
 class Part(NamedTuple):
-    """A clause, less whatever led up to its verb."""
+    """A clause."""
 
-    words: list[Word]
+    words: list[Word]  # from the verb on
     mood: Mood
-    start: int  # where it begins in the line
+    led: list[Word]  # what came before the verb
+    joint: str = ""  # what tied it to the clause before
 
 
 class Grammar(NamedTuple):
     player: Collection[str]  # the words of the character's name
-    verbs: Collection[str]  # verbs that only the ways in sight know
+    hearers: Collection[str]  # and those of the people who could be spoken to
     nouns: Collection[str]
+    verbs: Collection[str]  # those that only the ways in sight know
 
     def parts(self, words: Sequence[Word]) -> Iterator[Part]:
         for sentence in _sentences(words):
-            yield from self._sentence(sentence)
+            said = [word for word in sentence if word.text not in _STOPS]
+            if self._is_address(said):
+                yield Part(said, "address", [])
+            elif said:
+                yield from self._parts(said, asking="?" in [each.text for each in sentence[-3:]])
 
-    def is_verb(self, words: Sequence[Word], at: int) -> bool:
-        lists = (VERBS, KIN, CUES["gesture"])
-        return at < len(words) and (
-            any(each.at(words, at) for each in lists) or not words[at].forms.isdisjoint(self.verbs)
-        )
+    def _is_address(self, words: list[Word]) -> bool:
+        """Whether a sentence opens or closes by calling someone's name."""
+        commas = [at for at, word in enumerate(words) if word.text in _BREAKS]
+        if not commas or _quotes(words):
+            return False
+        first = [word for word in words[: commas[0]] if word not in CUES["greeting"]]
+        last = words[commas[-1] + 1 :] if _is_question(words) else []
+        return any(end and all(w.text in self.hearers for w in end) for end in (first, last))
 
-    def _sentence(self, words: list[Word]) -> Iterator[Part]:
-        request = any(found.span.start < 2 for found in CUES["request"].within(words[:5]))
-        polite = request and any(word.text in ("please", "kindly") for word in words)
-        asking = words[-1].text == "?" and not polite
+    def _parts(self, words: list[Word], *, asking: bool) -> Iterator[Part]:
+        request = CUES["request"].within(words[:5])
+        if request and (not asking or any(word.text == "please" for word in words)):
+            words, asking = words[request[0].span.stop :], False
         mood: Mood = "order"
         clauses = list(self._clauses(words))
-        for index, (joint, clause) in enumerate(clauses):
-            said = clause[self._lead(clause) :]
-            if polite and (found := CUES["request"].within(clause[:5])):
-                said = clause = clause[found[0].span.stop :]
-                said = said[self._lead(said) :]
+        asking = asking and not any(_is_question(clause) for _, clause in clauses)
+        for joint, clause in clauses:
+            lead = self._lead(clause) % len(clause)
+            led, said = clause[:lead], clause[lead:]
+            interjection = CUES["interjection"].at(said, 0)
+            if interjection and len(interjection.span) == len(said) and clause != clauses[-1][1]:
+                if words[words.index(said[-1]) + 1].text in _BREAKS:
+                    continue
             if mood == "order" or (mood == "negation" and joint != "and"):
-                mood = self._mood(clause, said)
-            if asking and mood == "order" and not _quotes(clause):
-                later = [each for _, each in clauses[index + 1 :]]
-                if not _speaks(said) and not any(map(_opens_question, later)):
-                    mood = "question"
-            if mood == "question":
-                remainder = [word for word in words if word.start >= clause[0].start]
-                yield Part([word for word in remainder if word.text != "?"], mood, clause[0].start)
+                mood = self._mood(led, said)
+            if mood == "question" or (asking and not _quotes(said) and not _speaks(said)):
+                yield Part(words[words.index(clause[0]) :], "question", [])
                 return
-            if clause:
-                yield Part(said or clause, mood, clause[0].start)
+            yield Part(_affirmed(said) if mood == "order" else said, mood, led, joint)
 
-    def _mood(self, clause: list[Word], said: list[Word]) -> Mood:
-        if _opens_question(clause) and len(clause) > 1:
+    def _mood(self, led: list[Word], said: list[Word]) -> Mood:
+        suggested = led and (lead := CUES["lead"].at(led, 0)) and len(lead.span) > 1
+        if _is_question([*led, *said]) and not suggested:
             return "question"
-        if CUES["question"].at(said, 0) and not self.is_verb(said, 0) and len(said) > 1:
+        verb, negation = VERBS.at(said, 0), CUES["negation"].at(said, 0)
+        if _is_question(said) and not verb:
             return "question"
-        verb = VERBS.at(said, 0)
-        if verb and len(verb.span) > 1 and not CUES["negation"].at(said, 0):
-            said = said[:1] + said[verb.span.stop :]
-        if CUES["negation"].at(said, 0) and not (verb and len(verb.span) > 1):
-            if said[0].text not in self.verbs:
-                return "negation"
+        if negation and len(negation.span) >= len(verb.span if verb else "-"):
+            return "order" if said[0].text in self.verbs else "negation"
         if _speaks(said) or _quotes(said):
             return "order"
-        before = said[: next((at for at in range(len(said)) if self.is_verb(said, at)), len(said))]
-        if CUES["supposing"].at(said, 0) or CUES["supposing"].within(before):
+        before = said[: next((at for at in range(len(said)) if self._is_verb(said, at)), None)]
+        if CUES["supposing"].at(said, 0) or CUES["supposing"].within([*before]):
             return "supposing"
-        if any(word.text in ("not", "never") for word in said[: max(2, len(before))]):
+        if _has(said[: max(2, len(before))], "not", "never") or _has(said[1:2], "no", "nobody"):
             return "negation"
-        hedged = any(word.text in ("if", "unless", "would", "later") for word in said)
-        idle = any(word.text in ("possible", "can", "see", "check", "please") for word in said)
+        hedged = _has(said, "if", "unless", "would", "later", "tomorrow")
+        idle = _has(said, "possible", "can", "see", "check", "please", "till", "until")
         return "supposing" if hedged and not idle else "order"
+
+    def _is_verb(self, words: Sequence[Word], at: int) -> bool:
+        if any(each.at(words, at) for each in (VERBS, KIN, STUNTS, CUES["gesture"])):
+            return True
+        return at < len(words) and not words[at].forms.isdisjoint(self.verbs)
 
     def _lead(self, words: Sequence[Word]) -> int:
         """How many words come before the verb."""
         at = 0
         while at < len(words):
-            lead, verb = CUES["lead"].at(words, at), VERBS.at(words, at)
-            word = words[at]
-            if lead and not (verb and len(verb.span) > len(lead.span)):
+            lead = CUES["lead"].at(words, at)
+            rivals = (VERBS, CUES["negation"], CUES["supposing"])
+            longest = max(len(found.span) if (found := r.at(words, at)) else 0 for r in rivals)
+            if lead and len(lead.span) >= longest:
                 at = lead.span.stop
-            elif (word.text in self.player and not word.owns) or _is_padding(words, at):
+            elif self._is_padding(words, at):
                 at += 1
             else:
                 break
-        if at < len(words) and words[at] in CUES["preposition"]:  # "with a roar I charge"
-            for subject in range(at + 1, len(words) - 1):
+        if at < len(words) and words[at] in CUES["preposition"] and not VERBS.at(words, at):
+            for subject in range(at + 1, len(words) - 1):  # "with a roar I charge"
                 if words[subject].text in ("i", *self.player):
                     return subject + self._lead(words[subject:])
         return at
+
+    def _is_padding(self, words: Sequence[Word], at: int) -> bool:
+        word, following = words[at], words[at + 1 : at + 2]
+        if word.forms & {"go", "come"} and following and not is_filler(following[0]):
+            verb, own = VERBS.at(words, at + 1), VERBS.at(words, at)  # "go talk to her"
+            plain = following[0].text not in self.nouns and following[0] not in DIRECTIONS
+            return bool(verb and own and len(own.span) == 1 and plain)
+        if word.text == "do":
+            return _has(following, "a", "some")
+        if word.text in self.player:
+            return not word.owns
+        return word.text in _BREAKS or (is_adverb(word) and word not in CUES["claim"])
 
     def _clauses(self, words: list[Word]) -> Iterator[tuple[str, list[Word]]]:
         """Each clause, with the word that joined it to the last."""
@@ -105,85 +139,94 @@ class Grammar(NamedTuple):
         while at < len(words):
             word, found = words[at], CUES["joint"].at(words, at)
             after = found.span.stop if found else at + 1
-            if (found or word.text in _BREAKS) and self._parts_here(clause, word, words[after:]):
+            ahead = words[after : after + _GLANCE]
+            if (found or word.text in _BREAKS) and self._parts_at(clause[:_GLANCE], word, ahead):
                 if clause:
                     yield joint, clause
-                clause, joint, at = [], word.text if clause or not joint else joint, after
+                joint = words[after - 1].text if clause or word.text == "then" else joint
+                clause, at = [], after
                 continue
-            if word.text not in (".", "!", "?", ";", "\n"):
-                clause.append(word)
+            clause.append(word)
             at += 1
+            if word.text == SPEECH and ahead and not _speaks(ahead[self._lead(ahead) :]):
+                if ahead[0].text in ("i", "he", "she", *self.player):
+                    yield joint, clause
+                    clause, joint = [], ""
         if clause:
             yield joint, clause
 
-    def _parts_here(self, clause: list[Word], joint: Word, ahead: list[Word]) -> bool:
-        if not clause:
-            return True
-        ahead = ahead[:12]
-        lead, said = self._lead(ahead), clause[self._lead(clause) :]
-        if (
-            joint.text == "and" and clause[-1].text in ("try", "go", "ahead") and len(said) < 3
-        ) or (ahead and ahead[0].text == SPEECH and (_speaks(said) or joint.text != "then")):
-            return False
-        if clause[-1].text == SPEECH and joint.text in _BREAKS and _speaks(ahead[lead:]):
-            return False
-        if joint.text == "before":
-            return lead == 0 and self.is_verb(ahead, 0) and ahead[0].text.endswith("ing")
-        if joint.text == "then" or not said or lead == len(ahead):
-            return bool(said) or clause[0].text != "i"
-        if said[0].text in ("with", "using") and said[1:2] and said[1].text in ("my", "the"):
-            return False
-        if said[0].text == "say" and joint.text in _BREAKS:
-            return False
-        if CUES["negation"].at(ahead, lead) or CUES["supposing"].at(ahead, lead):
-            return ahead[lead].text not in ("if", "unless") or not self.is_verb(said, 0)
-        if not self.is_verb(said, 0) or CUES["gesture"].at(said, 0) or _opens_question(ahead):
+    def _parts_at(self, clause: list[Word], joint: Word, ahead: list[Word]) -> bool:
+        """Whether a comma or an "and" begins a new clause, or only goes on with a list."""
+        said, lead = clause[self._lead(clause) :], self._lead(ahead)
+        coming = ahead[lead:]
+        if not clause or joint.text == "then":
+            return bool(said) or not _has(clause, "i")
+        if joint.text == "and" and len(said) < 3 and _has(clause[-1:], "try", "go", "ahead", "up"):
+            return _has(said[-1:], "up") and not _has(said, "hurry")
+        if _quotes(ahead[:1]):
             return not _speaks(said)
-        if lead and ahead[0].text in ("i", "then", "and", "he", "she", *self.player):
+        if _quotes(clause[-1:]):
+            return joint.text not in _BREAKS or not _speaks(coming)
+        if joint.text == "before":
+            return self._is_verb(ahead, 0) and ahead[0].text.endswith("ing")
+        if not said or not coming:
+            return not _has(clause[-1:], "i", *self.player)
+        if _has(said[:1], "with", "using") or (said[0].text == "say" and joint.text in _BREAKS):
+            return False
+        if coming[0].text in ("if", "unless"):
+            return not self._is_verb(said, 0)
+        if _speaks(said) and not self._is_verb(coming, 0):
+            return False
+        if not self._is_verb(said, 0) or CUES["gesture"].at(said, 0):
             return True
-        if DIRECTIONS.at(ahead, lead) and len(ahead[lead].text) > 2:
+        return self._begins_clause(ahead, lead)
+
+    def _begins_clause(self, ahead: list[Word], lead: int) -> bool:
+        coming = ahead[lead:]
+        if _is_question(ahead) or any(CUES[c].at(coming, 0) for c in ("negation", "supposing")):
             return True
-        objected = ahead[lead + 1 : lead + 2] and (
-            ahead[lead + 1] in CUES["article"] or ahead[lead + 1] in CUES["preposition"]
-        )
-        if ahead[lead].forms.isdisjoint(self.nouns):
-            return self.is_verb(ahead, lead) or (bool(objected) and not is_filler(ahead[lead]))
-        verb = VERBS.at(ahead, lead)
-        return bool(verb and verb.label not in ("stab", "heal")) or (
-            self.is_verb(ahead, lead) and bool(objected)
-        )
+        if _has(ahead[:lead], "i", "then", "and", "he", "she", *self.player):
+            return True
+        if coming[0] in DIRECTIONS and len(coming[0].text) > 2:
+            return True
+        objected = any(w in CUES["article"] or w in CUES["preposition"] for w in coming[1:2])
+        if coming[0].forms.isdisjoint(self.nouns):
+            return self._is_verb(coming, 0) or (objected and not is_filler(coming[0]))
+        verb = VERBS.at(coming, 0)  # "and knife" goes on with a list; "and knife him" does not
+        plainly_verb = verb is not None and verb.label not in ("stab", "heal", "shoot", "search")
+        return plainly_verb or (self._is_verb(coming, 0) and objected)
 
 
 def _sentences(words: Sequence[Word]) -> Iterator[list[Word]]:
     sentence: list[Word] = []
     for word, following in zip(words, [*words[1:], None], strict=False):
-        if word.text == "." and (
-            (sentence and sentence[-1].text in _TITLES)
-            or (following and following.start == word.end and following.text[:1].isdigit())
-        ):
+        calibre = following and following.start == word.end and following.text[:1].isdigit()
+        if word.text == "." and following and (calibre or _has(sentence[-1:], *_TITLES)):
             continue
         sentence.append(word)
-        ends = word.text in (".", "!", "?", ";", "\n")
-        if not following or (ends and following.text not in ("?", "!")):
+        if not following or (word.text in _STOPS and following.text not in ("?", "!")):
             yield sentence
             sentence = []
 
 
-def _is_padding(words: Sequence[Word], at: int) -> bool:
-    text = words[at].text
-    adverb = len(text) > 5 and text.endswith("ly") and text != "automatically"
-    doing = text == "do" and at + 1 < len(words) and words[at + 1].text in ("a", "some")
-    return (adverb and text not in CUES["supposing"].words) or doing or text in _BREAKS
+def _affirmed(said: list[Word]) -> list[Word]:
+    """An order, less what it says is not to be done."""
+    contrasts = [] if _speaks(said) else CUES["contrast"].within(said)
+    return said[: next((each.span.start for each in contrasts if each.span.start), None)]
 
 
-def _opens_question(words: Sequence[Word]) -> bool:
+def _has(words: Sequence[Word], *texts: str) -> bool:
+    return any(word.text in texts for word in words)
+
+
+def _is_question(words: Sequence[Word]) -> bool:
     return CUES["question"].at(words, 0) is not None
 
 
 def _quotes(words: Sequence[Word]) -> bool:
-    return any(word.text == SPEECH for word in words)
+    return _has(words, SPEECH)
 
 
 def _speaks(said: Sequence[Word]) -> bool:
     verb = VERBS.at(said, 0)
-    return verb is not None and verb.label in _SPEAKING
+    return verb is not None and verb.label in SPEAKING

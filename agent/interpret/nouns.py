@@ -9,10 +9,10 @@ from rules.scene import Figure, Fixture, Goods, Thing
 
 T = TypeVar("T", bound=Thing)
 GUNS = ("small-guns", "energy-weapons", "big-guns")
-PRONOUNS = ("it", "they", "he", "she")
+_DETERMINERS = {"this", "that", "these", "those", "his", "her", "its", "their", "one"}
 _LINKS = {"the", "of", "a", "on", "and"}
 # How well words fit a thing, from worst to best.
-DESCRIBED, MODIFIER, SORT, HEAD, ALIAS, NAME = range(6)
+MODIFIER, SORT, HEAD, ALIAS, NAME = range(5)
 
 
 class Mention(NamedTuple, Generic[T]):
@@ -56,8 +56,12 @@ def mentions(
         fits = [(fit, thing) for thing in things if (fit := _fit(words, free, start, thing))]
         if fits:
             length, fit = max(fit for fit, _ in fits)
-            best = {thing.id: thing for each, thing in fits if each == (length, fit)}
-            found.append(Mention(list(best.values()), range(start, start + length), fit))
+            best = {thing.id: thing for each, thing in reversed(fits) if each == (length, fit)}
+            found.append(
+                Mention(
+                    [t for t in things if best.get(t.id) is t], range(start, start + length), fit
+                )
+            )
     named = {at for each in found if each.fit > SORT for at in each.span}
     found += _by_sort(words, set(free) - named, things, recent)
     return sorted(found, key=lambda each: (each.fit < SORT, each.span.start))
@@ -85,19 +89,17 @@ def _fit(
 def _by_sort(
     words: Sequence[Word], free: Collection[int], things: Sequence[T], recent: Sequence[str]
 ) -> Iterator[Mention[T]]:
+    """Mentions such as "him", "the robot" and "the nearest"."""
     for start in sorted(free):
-        sort = SORTS.at(words, start)
-        following = words[start + 1] if start + 1 < len(words) else None
-        if words[start] in CUES["article"] and following and following not in CUES["article"]:
-            determines = words[start].text not in ("it", "him", "them") and not is_filler(following)
-            if determines and not any(following in CUES[part] for part in ("arm", "leg", "body")):
-                continue
-        if sort and following and start + 1 not in free and sort.label in ("foe", "dead"):
-            if not is_filler(following):
-                continue
-        if sort and (fitting := [each for each in things if _is_a(each, sort.label, recent)]):
-            yield Mention(fitting, sort.span, SORT)
-        elif not sort and RANKS.at(words, start) and not (following and not is_filler(following)):
+        noun = next((w for w in words[start + 1 : start + 2] if not is_filler(w)), None)
+        if sort := SORTS.at(words, start):
+            bodily = noun and any(noun in CUES[part] for part in ("arm", "leg", "body", "pockets"))
+            determines = words[start].text in _DETERMINERS and not bodily
+            qualifies = sort.label in ("foe", "dead") and start + 1 not in free
+            fitting = [each for each in things if _is_a(each, sort.label, recent)]
+            if fitting and not (noun and (determines or qualifies)):
+                yield Mention(fitting, sort.span, SORT)
+        elif RANKS.at(words, start) and not noun:
             if foes := [each for each in things if _is_a(each, "foe", recent)]:
                 yield Mention(foes, range(start, start + 1), MODIFIER)
 
@@ -145,7 +147,8 @@ def narrowed(
         if at in mention.span or is_filler(words[at]) or words[at - 1].text == "my":
             continue
         fitting = [each for each in things if not words[at].forms.isdisjoint(_traits(each))]
-        if fitting and (at < mention.span.start or len(fitting) < len(things)):
+        theirs = isinstance(things[0], Figure) and words[mention.span.stop - 1].text == "one"
+        if fitting and (at < mention.span.start or theirs or len(fitting) < len(things)):
             things = fitting
             heeded.add(at)
     if mention.fit == SORT or all(isinstance(each, Figure) and each.hostile for each in things):

@@ -53,7 +53,9 @@ def look(c: Clause) -> Reading | None:
         return c.answer(describe(c, routes[0]) if routes else ANSWERS["exits"](c))
     if c.verb == "look" and not c.left():
         return c.answer(place(c))
-    return _scenery(c)
+    if c.verb != "look":
+        return None
+    return _scenery(c) or c.answer(f"You see nothing special about any {c.stranger()}.")
 
 
 def _named(c: Clause, asked: Found | None) -> list[Thing]:
@@ -78,7 +80,7 @@ def _named(c: Clause, asked: Found | None) -> list[Thing]:
 def _scenery(c: Clause) -> Reading | None:
     """A thing that only a description mentions is answered with that sentence."""
     wanted = [c.words[at] for at in c.left() if c.words[at] not in CUES["vague"]]
-    for thing in (c.place, *c.place.features, *c.place.people) if c.verb == "look" else ():
+    for thing in (c.place, *c.place.features, *c.place.people):
         for line in thing.text.split(". "):
             if any(
                 word.text in line.lower().replace(",", " ").rstrip(".").split() for word in wanted

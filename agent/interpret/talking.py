@@ -1,17 +1,20 @@
 """Speaking to people."""
 
+import re
 from collections.abc import Sequence
 
 from agent.interpret import dealing, ways
 from agent.interpret.answers import prices
 from agent.interpret.clause import Clause
 from agent.interpret.nouns import SORT, vocabulary
+from agent.interpret.questions import subject
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES, KIN, SPEECH, SUBJECTS, tokens
 from rules.actions import Action, Attempt, Talk
 from rules.base import Refused
 from rules.scene import Choice, Figure
 
+MAX_SPEECH = 80  # words
 _BEFORE_MATTER = ("about", "if", "whether", "that", "for", "what", "where", "why", "how", "who")
 
 
@@ -20,35 +23,83 @@ def talk(c: Clause) -> Reading | None:
     people = _addressed(c)
     if spoken := c.speech():
         c.used.update(at for at in c.whole if c.words[at].text == SPEECH)
-        c.words += tokens(spoken.replace('"', " "))
+        c.words += tokens(spoken.replace('"', " "))[:MAX_SPEECH]
         c.end = len(c.words)
     people = people or _called(c)
-    c.heed("greeting")
-    if not people and not c.people:
-        raise Refused("nobody-there", "There is nobody here to talk to.")
-    if people and people[0].dead:
-        return c.do([Talk(person=people[0].id)])
+    greeted = c.heed("greeting")
     present = [each for each in c.people if not each.player]
-    speakers = [each for each in present if each.nature == "person" or each.topics] or present
+    if not (people or present):
+        raise Refused("nobody-there", "There is nobody here to talk to.")
+    speakers = [each for each in present if each.nature == "person" or each.topics] or present[:1]
     likely = people or c.listener(speakers)
-    if found := _matter(c, likely) or (
-        not people and not c.view.talking_to and _matter(c, speakers)
-    ):
-        return found
-    if len(likely) == 1 and likely[0].wares and (deal := _business(c, likely[0])):
+    traders = [each for each in likely if each.wares]
+    if traders and (deal := _business(c, traders[0])):
         return deal
-    if c.verb == "persuade" or any(each.hostile for each in likely):
-        pleas = [(p, way) for p in likely for way in p.ways if way.task == "speech"]
-        actions = [Attempt(target=p.id, way=way.id) for p, way in pleas]
-        if actions:
-            vague = c.left() and not any(p.hostile or _bars(c, p) for p in likely)
-            shouted = c.verb not in ("persuade", "talk")
-            return c.ask(actions) if vague or shouted else c.do(actions)
-    topic = c.text(c.left()) if c.says("about") and not spoken else ""
+    rest = _further(c)
+    found = _matter(c, likely) or (None if people or c.view.talking_to else _matter(c, speakers))
+    if found:
+        return found._replace(rest=rest if found.action else "")
+    if traders and (
+        c.spot(traders[0].wares) or "prices" in {s.label for s in SUBJECTS.within(c.words)}
+    ):
+        return c.answer(prices(c))
+    if plea := _plea(c, likely):
+        return plea
+    topic = c.text(c.left()) if c.verb and c.says("about") and not spoken else ""
     c.about += [each.id for each in likely[:1]]
-    reading = c.do(Talk(person=each.id, topic=topic) for each in likely)
-    plain = c.verb in ("talk", "ask", "") or c.words[-1] in CUES["greeting"]
+    reading = c.do((Talk(person=each.id, topic=topic) for each in likely), rest)
+    plain = c.verb in ("talk", "ask") or bool(greeted)
     return reading and reading._replace(certain=reading.certain and plain)
+
+
+def raises_topic(c: Clause) -> bool:
+    """Whether a bare word is one that the person being spoken to would answer."""
+    hearers = [each for each in c.people if each.id == c.view.talking_to]
+    topics = [topic for each in hearers for topic in each.topics]
+    keyed = any(c.words[0].forms & ways.keywords(each) for each in topics)
+    return keyed and c.words[0].text not in ("help", "quest", "quests", "options")
+
+
+def overheard(c: Clause, *, asking: bool = False) -> Reading | None:
+    """Words with no verb of speaking are speech if they are plainly meant for someone."""
+    hearers = [each for each in c.people if each.id == c.view.talking_to]
+    to_you = c.says("you", "your") and not CUES["claim"].at(c.words, 0)
+    if not hearers or (asking and not to_you and (c.says("i", "my") or subject(c))):
+        return None
+    reading = talk(c)
+    if not reading or to_you:
+        return reading
+    raised = isinstance(reading.action, Talk) and reading.action.topic
+    return reading if raised and (asking or len(c.left()) < 2) else None
+
+
+def _further(c: Clause) -> str:
+    """A second person to speak to, or a second thing to ask about."""
+    joints = [at for at in c.free() if c.words[at].text == "and"]
+    if not joints or c.speech() or not c.verb or len(c.left(range(joints[0], c.end))) > 2:
+        return ""
+    if c.says("about"):
+        return (
+            re.sub(r"^\w+( to| with)?", "ask about", c.others()) if c.left(range(joints[0])) else ""
+        )
+    return (
+        re.sub(r"^\w+", "talk to", c.others())
+        if c.spot(c.people, range(joints[0], c.end)) and not c.left(range(joints[0]))
+        else ""
+    )
+
+
+def _plea(c: Clause, people: Sequence[Figure]) -> Reading | None:
+    """Persuasion in words that no author foresaw goes to the way that rolls Speech."""
+    opposed = any(each.hostile or _bars(c, each) for each in people)
+    if c.verb != "persuade" and not any(each.hostile for each in people):
+        return None
+    pleas = [
+        Attempt(target=p.id, way=way.id) for p in people for way in p.ways if way.task == "speech"
+    ]
+    if c.verb not in ("persuade", "talk") or (c.left() and not opposed):
+        return c.ask(pleas) if opposed else None
+    return c.do(pleas)
 
 
 def _bars(c: Clause, person: Figure) -> bool:
@@ -57,20 +108,18 @@ def _bars(c: Clause, person: Figure) -> bool:
 
 def _addressed(c: Clause) -> list[Figure]:
     """Who is named as the one spoken to. Someone who is not here stops the clause."""
-    if not c.verb:
-        return c.find(c.place.people, c.after("to", "at")) if c.speech() else []
+    uttering = not c.verb or CUES["uttering"].at(c.words, 0)
     span: Sequence[int] = c.before(*_BEFORE_MATTER)
-    if c.words[0].forms & {"say", "shout", "yell", "whisper", "reply", "mention", "explain"}:
-        to = [at for at in c.free() if c.words[at].text in ("to", "at")]
+    if uttering:
+        to = [at for at in c.free() if c.words[at].text in ("to", "at") and (c.verb or c.speech())]
         span = [at + step for at in to for step in (1, 2, 3) if at + step < c.end]
     if found := c.find(c.people, span) or c.find(c.place.people, span):
         return found
-    first = c.left(span)[:1]
     naming = c.verb == "talk" or c.words[0].forms & {"tell", "question"} or c.says("about")
-    if first and naming and c.words[first[0]] not in CUES["greeting"]:
-        if not c.words[0].forms & {"say", "shout", "yell", "mention", "explain"}:
-            raise Refused("not-here", f"You see no {c.stranger(span)} here to talk to.")
-    return []
+    strange = [at for at in c.left(span) if c.words[at] not in CUES["greeting"]]
+    if strange and naming and not uttering and not (c.speech() or c.spot(c.people)):
+        raise Refused("not-here", f"You see no {c.stranger(strange)} here to talk to.")
+    return c.find(c.people) if c.speech() and not c.verb else []
 
 
 def _called(c: Clause) -> list[Figure]:
@@ -112,6 +161,7 @@ def _matter(c: Clause, people: Sequence[Figure]) -> Reading | None:
     top, _, choice, person, clues = max(scored, key=lambda each: each[0])
     c.used.update(clues)
     c.used.update(at for at in c.whole if c.words[at].forms & {*vocabulary(person), "know", "tell"})
+    c.heed("wanting")
     c.about.insert(0, person.id)
     best = [action for score, action, *_ in scored if score == top]
     costly = choice in person.ways and not choice.task and top < 2 * ways.KEYWORD - 1
@@ -125,7 +175,7 @@ def _enough(c: Clause, is_topic: bool) -> int:
 
 def _verb_worth(c: Clause, choice: Choice, is_topic: bool) -> int:
     verb = c.words[0]
-    if not c.verb or verb in CUES["vague"] and c.verb != "persuade":
+    if not c.verb or (verb in CUES["vague"] and c.verb != "persuade"):
         return 0
     if verb.forms & {*ways.keywords(choice), *ways.label_terms(choice)[:1]}:
         return ways.KEYWORD if c.verb != "persuade" or not c.left() else ways.AKIN
@@ -134,17 +184,10 @@ def _verb_worth(c: Clause, choice: Choice, is_topic: bool) -> int:
 
 
 def _business(c: Clause, trader: Figure) -> Reading | None:
-    c.about.insert(0, trader.id)
-    if CUES["discount"].within(c.words) and not c.says("about"):
+    c.about.append(trader.id)
+    if CUES["discount"].within(c.words):
         return dealing.haggle(c)
-    if c.spot(trader.wares) and c.says("buy", "take", "want", "like", "need", "for"):
-        if not c.says("much", "price", "cost"):
-            c.used.update(
-                at
-                for at in c.free()
-                if c.words[at].forms & {"buy", "take", "want", "need", "would"}
-            )
-            return dealing.buy(c, doubtful=not c.says("buy", "take"))
-    if any(each.label == "prices" for each in SUBJECTS.within(c.words)) or c.spot(trader.wares):
-        return c.answer(prices(c))
+    pricing = c.says("much", "price", "cost", "any", "about", "do")
+    if c.spot(trader.wares) and not pricing and c.heed("wanting"):
+        return dealing.buy(c, doubtful=not c.says("buy", "take", "have"))
     return None

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from agent.interpret.clause import Clause
-from agent.interpret.nouns import SORT, mentions, vocabulary
+from agent.interpret.nouns import SORT, Mention, mentions, vocabulary
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, KIN, Word, forms, is_filler, terms, tokens
+from agent.interpret.words import CUES, KIN, NOTIONS, Phrases, Word, forms, is_filler, terms, tokens
 from rules.actions import Attempt
-from rules.scene import Choice, Figure, Fixture
+from rules.scene import Choice, Figure, Fixture, Goods, Thing
 
 Owner = Fixture | Figure
 # What a word is worth as evidence: an author's keyword, a word akin to one, a word of the label.
 KEYWORD, AKIN, LABELLED = 3, 2, 1
+QUOTED = 4  # so many words of a label in a row count, however small they are
+# Verbs that leave it to the rest of the clause to say which way is meant.
+_OPEN_VERBS = ("use", "open", "give", "take", "put", "throw", "search", "go", "sneak", "draw")
 
 
 class Match(NamedTuple):
@@ -24,35 +28,56 @@ class Match(NamedTuple):
     doubtful: bool
 
 
+@lru_cache(maxsize=1024)
 def label_terms(choice: Choice) -> tuple[str, ...]:
     return terms(re.sub(r"\(.*\)", "", choice.label))
 
 
+@lru_cache(maxsize=1024)
 def keywords(choice: Choice) -> set[str]:
     return {form for each in choice.words for term in terms(each) for form in forms(term)}
 
 
 def evidence(words: Sequence[Word], span: Iterable[int], choice: Choice) -> dict[int, int]:
     """What each of these words says in favour of a way or a topic."""
-    keys = keywords(choice)
-    label = {form for term in label_terms(choice)[1:] for form in forms(term)}
+    keys, label = keywords(choice), label_terms(choice)[1:]
+    labelled = {form for term in label for form in forms(term)}
+    notions = _families(NOTIONS, choice)
     found, seen = {}, set[str]()
     for at in span:
-        word = words[at]
+        word, worth = words[at], 0
         if not word.forms.isdisjoint(keys):
             worth = LABELLED if is_filler(word) else KEYWORD
-        else:
-            worth = LABELLED * (not is_filler(word) and not word.forms.isdisjoint(label))
+        elif tuple(each.text for each in words[at : at + QUOTED]) in _runs(label):
+            worth = AKIN
+        elif not is_filler(word):
+            worth = AKIN if NOTIONS.labels(word) & notions else bool(word.forms & labelled)
         if worth:
             found[at] = worth * (word.text not in seen)
             seen.add(word.text)
     return found
 
 
+@lru_cache(maxsize=1024)
+def _runs(label: tuple[str, ...]) -> set[tuple[str, ...]]:
+    return {label[at : at + QUOTED] for at in range(len(label) - QUOTED + 1)}
+
+
+@lru_cache(maxsize=1024)
+def _families(table: Phrases, choice: Choice) -> set[str]:
+    """The families of words that an author's keywords belong to."""
+    words = tokens(" ".join([*choice.words, *label_terms(choice)[:1]]))
+    return {label for word in words for label in table.labels(word)}
+
+
 def attempt(c: Clause, owners: Sequence[Owner] | None = None) -> Reading | None:
     """The way that the clause describes, if it describes one."""
     owners = [*c.place.features, *c.people] if owners is None else owners
-    matches = [match for each in owners for way in each.ways if (match := _match(c, each, way))]
+    if not (owners := [each for each in owners if each.ways]):
+        return None
+    objects = c.free(range(1, len(c.words)))
+    named = [m for m in mentions(c.words, objects, c.everything(), c.recent) if m.fit >= SORT]
+    matches = [match for o in owners for way in o.ways if (match := _match(c, named, o, way))]
     if not matches:
         return None
     top = max(match.score for match in matches)
@@ -66,12 +91,15 @@ def attempt(c: Clause, owners: Sequence[Owner] | None = None) -> Reading | None:
     return c.ask(actions) if best[0].doubtful else c.do(actions)
 
 
+def attempts(owners: Sequence[Owner]) -> list[Attempt]:
+    return [Attempt(target=each.id, way=way.id) for each in owners for way in each.ways]
+
+
 def any_way(c: Clause, owners: Sequence[Owner]) -> Reading | None:
     """The clause names a thing, but not how to tackle it."""
-    found = [(each, way) for each in owners for way in each.ways]
-    actions = [Attempt(target=each.id, way=way.id) for each, way in found]
-    plain = all(isinstance(each, Fixture) and not is_weighty(way) for each, way in found)
-    return c.do(actions) if plain else c.ask(actions)
+    weighty = any(is_weighty(way) for each in owners for way in each.ways)
+    plain = all(isinstance(each, Fixture) for each in owners) and not weighty
+    return c.do(attempts(owners)) if plain else c.ask(attempts(owners))
 
 
 def is_weighty(way: Choice) -> bool:
@@ -79,85 +107,91 @@ def is_weighty(way: Choice) -> bool:
     return "(" in way.label
 
 
-def _match(c: Clause, owner: Owner, way: Choice) -> Match | None:
-    others = [at for at in c.whole if at and at not in c.verb_words]
-    named = [
-        each for each in mentions(c.words, others, c.everything(), c.recent) if each.fit >= SORT
-    ]
+def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) -> Match | None:
+    objects = c.free(range(1, len(c.words)))
     own = [each for each in named if owner in each.things]
-    own += [each for each in mentions(c.words, others, [owner], c.recent) if each.fit > SORT]
+    own += [each for each in mentions(c.words, objects, [owner], c.recent) if each.fit > SORT]
     naming = {at for each in own for at in each.span}
-    clues = evidence(c.words, range(1, len(c.words)), way)
-    for need in way.needs:
-        tool = {*need.split("-"), *(w for i in c.pack if i.id == need for w in vocabulary(i))}
-        clues |= {at: KEYWORD for at in others if c.words[at].forms & tool}
+    clues = _clues(c, way)
     telling = sum(worth for at, worth in clues.items() if at not in naming)
     verb = _verb_worth(c, way)
+    if not _is_meant(c, verb, telling, owned=bool(own)):
+        return None
     words = {0, *c.verb_words, *naming, *clues}
     strange = [at for at in c.left() if at not in words and c.words[at] not in CUES["prop"]]
-    if not _is_meant(c, way, verb, telling, bool(own)):
+    if strange and _is_astray(c, named, strange[0], words):
         return None
-    first = min((at for at in words - c.verb_words if at), default=c.end)
-    if strange and strange[0] < first:  # the verb's object is something else
-        tool_first = c.spot(c.pack, strange[:1]) and c.verb in ("use", "put", "")
-        between = c.words[strange[0] : first]
-        elsewhere = any(strange[0] in each.span for each in named)
-        apart = first >= c.end or elsewhere or any(w in CUES["preposition"] for w in between)
-        if apart and not tool_first:
-            return None
-    if not own and any(isinstance(t, Figure | Fixture) for e in named for t in e.things):
-        if not telling and not all(at in words for each in named for at in each.span):
-            return None
-    held = {item.id for item in c.pack}
+    rivals = [each for each in named if each.fit > SORT and not words.issuperset(each.span)]
+    if not (own or telling) and any(isinstance(each.things[0], Owner) for each in rivals):
+        return None
+    equipped = {item.id for item in c.pack}.issuperset(way.needs)
     score = verb + telling + 2 * bool(own) + 0.5 * len(naming & set(clues))
-    score += 0.25 * (owner.id in c.recent[:1]) - 0.75 * (not held.issuperset(way.needs))
+    score += 0.25 * (owner.id in c.recent[:1]) - 0.75 * (not equipped)
     slight = verb + telling < KEYWORD + (not own) or len(strange) > 1
     doubtful = (is_weighty(way) and slight) or (len(strange) > 2 and verb + telling <= KEYWORD)
     return Match(score, owner, way, words, doubtful)
 
 
+def _clues(c: Clause, way: Choice) -> dict[int, int]:
+    """The evidence of all but the verb, tools included: a crowbar means force."""
+    span = range(1, len(c.words))
+    clues = evidence(c.words, span, way)
+    tools = {part for need in way.needs for part in need.split("-")}
+    tools.update(*(vocabulary(item) for item in c.pack if item.id in way.needs))
+    for at in span:
+        word = c.words[at]
+        fitting = c.verb in _OPEN_VERBS[:3] and KIN.labels(word) & {way.task, "pay"} & {
+            way.task,
+            *_families(KIN, way),
+        }
+        if word.forms & tools or (fitting and at not in c.verb_words):
+            clues[at] = KEYWORD
+        if c.verb == "gamble" and word in CUES["gaming"]:
+            clues.pop(at, None)
+    return clues
+
+
+def _is_astray(c: Clause, named: list[Mention[Thing]], strange: int, words: set[int]) -> bool:
+    """Whether the verb's object is something else, as in "kick sand at the locker"."""
+    first = min((at for at in words - c.verb_words if at), default=c.end)
+    if strange > first:
+        return False
+    thing = next((each.things[0] for each in named if strange in each.span), None)
+    if isinstance(thing, Goods) and thing in c.pack and first < c.end:
+        return c.verb not in ("use", "put") and (bool(c.verb) or thing.kind == "weapon")
+    parted = any(word in CUES["preposition"] for word in c.words[strange:first])
+    return first >= c.end or thing is not None or parted
+
+
 def _verb_worth(c: Clause, way: Choice) -> int:
     verb, keys, opening = c.words[0], keywords(way), label_terms(way)[:1]
-    if verb.forms & keys or not verb.forms.isdisjoint(opening):
-        parted = [c.words[at].text for at in c.verb_words if at]
-        if verb not in CUES["vague"] and set(parted) <= {*label_terms(way), "open", "down", "off"}:
+    parted = {c.words[at].text for at in c.verb_words if at}
+    if verb.forms & {*keys, *opening}:
+        if verb not in CUES["vague"] and parted <= {*label_terms(way), "open", "down", "off"}:
             return KEYWORD
         return AKIN if verb.forms & keys and not parted else LABELLED
-    families = {each.label for each in KIN.every(c.words, 0)} if len(c.verb_words) < 2 else set()
+    families = (
+        KIN.labels(verb) if parted <= {"open", "up", "out", "down", "off", "through"} else set()
+    )
     if c.verb == "persuade":
         families.add("speech")
-    theirs = {
-        each.label
-        for word in tokens(" ".join([*way.words, *opening]))
-        for each in KIN.every([word], 0)
-    }
-    return AKIN if families & {way.task, *theirs} else 0
+    return AKIN if families & {way.task, *_families(KIN, way)} else 0
 
 
-def _is_meant(c: Clause, way: Choice, verb: int, telling: int, owned: bool) -> bool:
+def _is_meant(c: Clause, verb: int, telling: int, *, owned: bool) -> bool:
     """Whether there is enough to prefer the way to the verb's everyday meaning."""
     if c.verb == "look":
-        glance = c.words[0].forms & {"look", "x", "l", "see"}
-        if c.says("read") or not glance:
-            return (verb == KEYWORD and (owned or telling > 0)) or telling >= KEYWORD
-        return telling > 0 and (verb > 0 or telling > KEYWORD)
+        if c.words[0].forms & {"look", "x", "l", "see"}:
+            return telling > 0 and (verb > 0 or telling > KEYWORD)
+        return (verb == KEYWORD and (owned or telling > 0)) or telling >= KEYWORD
+    if c.verb == "gamble" and any(each.gambles for each in c.people):
+        return telling > 0
     if verb >= AKIN:
         bare = not c.left(range(1, len(c.words)))
-        return (
-            owned
-            or telling > 0
-            or (
-                bare
-                and (
-                    not c.verb
-                    or (verb == KEYWORD and c.verb not in ("wait", "leave", "go", "take"))
-                )
-            )
-        )
+        everyday = c.verb in ("wait", "leave", "go", "take") or (c.verb and verb < KEYWORD)
+        return owned or telling > 0 or (bare and not everyday)
     if verb:
         return telling >= LABELLED + (not owned)
-    if c.verb in ("use", "put", "give", "throw", "open", "search", "go", "sneak", "draw"):
-        return telling >= KEYWORD and (
-            owned or c.verb in ("use", "open", "give") or telling > KEYWORD
-        )
-    return not c.verb and telling >= 2 * KEYWORD - owned * 2
+    if c.verb in _OPEN_VERBS:
+        return telling >= KEYWORD + (not owned and c.verb not in _OPEN_VERBS[:4])
+    return not c.verb and telling >= 2 * KEYWORD - 2 * owned

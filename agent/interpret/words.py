@@ -3,22 +3,21 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 _TABLES = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 _TOKEN = re.compile(
     r"""(?P<speech>["“„«][^"“”»]*["”“»]?|(?<![\w.])['\u2018](?=\w)[^"]+?['\u2019](?!\w))"""
     r"|\b[wW]/|[^\W_]+(?:['\u2019][^\W_]+)?|[.!?;:,&@\n\u2014]|(?<=\s)-+(?=\s)"
 )
+_ASIDE = re.compile(
+    r"[(\[]\s*ooc\b[^)\]]*[)\]]*|\(\([^)]*\)\)|\[/?\w+\]", re.IGNORECASE
+)  # forum habits
 _ENDINGS = {"m": "am", "re": "are", "ll": "will", "ve": "have", "d": "would"}
 _TAKES_IS = {"what", "who", "where", "how", "it", "that", "there", "he", "she", "here"}
-_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 SPEECH = '"'
 
 
@@ -48,7 +47,7 @@ def forms(text: str) -> frozenset[str]:
 
 def tokens(line: str) -> list[Word]:
     words = []
-    for match in _TOKEN.finditer(line):
+    for match in _TOKEN.finditer(_ASIDE.sub(lambda aside: " " * len(aside[0]), line)):
         if match["speech"]:
             words.append(Word(SPEECH, frozenset(), *match.span()))
             continue
@@ -105,56 +104,31 @@ class Phrases:
     def at(self, words: Sequence[Word], start: int) -> Found | None:
         return max(self.every(words, start), key=lambda found: len(found.span), default=None)
 
+    def labels(self, word: Word) -> set[str]:
+        return {found.label for found in self.every([word], 0)}
+
     def within(self, words: Sequence[Word]) -> list[Found]:
         return [found for start in range(len(words)) if (found := self.at(words, start))]
 
 
-VERBS, KIN, SUBJECTS, DIRECTIONS, SORTS, RANKS, NUMBERS, SEARCHES = (
-    Phrases(_TABLES[name])
-    for name in ("verbs", "kin", "subjects", "directions", "sorts", "ranks", "numbers", "searches")
-)
+VERBS = Phrases(_TABLES["verbs"])
+SENSES = Phrases(_TABLES["senses"])
+STUNTS = Phrases(_TABLES["stunts"])
+KIN = Phrases(_TABLES["kin"])
+NOTIONS = Phrases(_TABLES["notions"])
+SUBJECTS = Phrases(_TABLES["subjects"])
+DIRECTIONS = Phrases(_TABLES["directions"])
+SORTS = Phrases(_TABLES["sorts"])
+RANKS = Phrases(_TABLES["ranks"])
+NUMBERS = Phrases(_TABLES["numbers"])
+SEARCHES = Phrases(_TABLES["searches"])
 CUES = {name: Phrases({name: text}) for name, text in _TABLES["cues"].items()}
 
 
+def is_adverb(word: Word) -> bool:
+    return len(word.text) > 5 and word.text.endswith("ly")
+
+
 def is_filler(word: Word) -> bool:
-    adverb = len(word.text) > 5 and word.text.endswith("ly")
-    return adverb or not word.text.isalnum() or word.text in CUES["filler"].words
-
-
-@cache
-def _lexicon() -> frozenset[str]:
-    lists = (VERBS, KIN, SUBJECTS, DIRECTIONS, SORTS, RANKS, NUMBERS, SEARCHES, *CUES.values())
-    return frozenset().union(*(each.words for each in lists))
-
-
-def corrected(words: Sequence[Word], names: Collection[str], prose: Collection[str]) -> list[Word]:
-    """Mend slips of the finger, towards the `names` in sight first. `prose` is spelt rightly."""
-    known = _lexicon().union(names, prose)
-    targets = [*sorted(names), *sorted(VERBS.words), *sorted(_lexicon() - CUES["plain"].words)]
-    mended = []
-    for word in words:
-        if word.text.isalpha() and 2 < len(word.text) < 20 and not word.forms & known:
-            near = process.extract(word.text, targets, scorer=OSA.distance, score_cutoff=2, limit=9)
-            if meant := next((text for text, _, _ in near if _is_slip(word.text, text)), None):
-                word = word._replace(text=meant, forms=forms(meant))
-        mended.append(word)
-    return mended
-
-
-def _is_slip(typed: str, meant: str) -> bool:
-    """Short words are mostly other words, so they are allowed only the likeliest slips."""
-    distance = OSA.distance(typed, meant)
-    if distance == 1 and sorted(typed) == sorted(meant):
-        return True
-    if typed[0] != meant[0] or distance > 1:
-        return typed[0] == meant[0] and min(len(typed), len(meant)) > 6
-    if len(typed) < len(meant) or len(meant) > 4:
-        return len(typed) != len(meant) or len(meant) > 5 or _beside(typed, meant)
-    if len(typed) > len(meant):
-        return set(typed) == set(meant)
-    return len(meant) == 4 and _beside(typed, meant)
-
-
-def _beside(typed: str, meant: str) -> bool:
-    pair = next(a + b for a, b in zip(typed, meant, strict=True) if a != b)
-    return any(pair in row or pair[::-1] in row for row in _KEYBOARD)
+    small = word.text in CUES["filler"].words or word.text in CUES["preposition"].words
+    return small or is_adverb(word) or not word.text.isalnum()

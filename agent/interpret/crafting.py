@@ -1,0 +1,96 @@
+"""Making, mending and training."""
+
+from agent.interpret import handling
+from agent.interpret.clause import Clause
+from agent.interpret.nouns import SORT
+from agent.interpret.reading import Reading
+from rules import actions as do
+from rules.base import Refused
+from rules.scene import Thing
+
+MAX_PARTS = 12
+
+
+def craft(c: Clause) -> Reading | None:
+    c.heed("bench", c.after("at", "on", "over"))
+    product, stuff = _halves(c)
+    if c.says("turn") and not stuff:
+        return None
+    parts, absent = _parts(c, stuff)
+    name = c.text(c.free(product))
+    c.heed("makeshift", c.free(product))
+    recipe = c.spot(c.situation.recipes, product)
+    if recipe and recipe.fit > SORT and set(c.left(product)) <= set(recipe.span):
+        recipes = c.find(c.situation.recipes, product)
+        return c.do(do.Craft(item=each.id, parts=parts) for each in recipes)
+    if not name:
+        return c.ask(each.action for each in c.view.options if isinstance(each.action, do.Craft))
+    if absent and (parts or c.says("from", "of")):
+        c.lack(absent)
+    if parts:
+        c.used.update(product)
+        return c.do([do.Craft(item=name.lower(), parts=parts)])
+    if c.says("make", "cook", "mix") and not (recipe or c.lacking()):
+        return None
+    message = f"You know no recipe for any {name}. To invent one, say what it is made from."
+    raise Refused("no-recipe", message)
+
+
+def _halves(c: Clause) -> tuple[range, range]:
+    """Which words say what is made, and which what it is made from."""
+    for at in range(1, len(c.words)):
+        if c.words[at].text in ("into", "make", "create", "form"):
+            c.used.add(at)
+            return range(at + 1, len(c.words)), range(1, at)
+    if marks := c.heed("parts", c.free()):
+        return range(marks[0].span.start), range(marks[0].span.stop, c.end)
+    return range(c.end), range(0)
+
+
+def _parts(c: Clause, span: range) -> tuple[tuple[str, ...], str]:
+    """The carried things that are listed, and the first that is not carried."""
+    parts: list[str] = []
+    while mention := c.spot(c.pack, span):
+        before = c.words[mention.span.start - 1].text
+        count = {"two": 2, "2": 2, "three": 3, "3": 3}.get(before, 1)
+        c.used.update([mention.span.start - 1] * (count > 1))
+        parts += [c.find(c.pack, span)[0].id] * count
+    strange = [at for at in c.left(span) if at + 1 not in c.used and c.words[at].text != "together"]
+    return tuple(parts[:MAX_PARTS]), c.stranger(strange)
+
+
+def repair(c: Clause) -> Reading | None:
+    if items := c.object(c.pack, c.before("with", "using")):
+        rest = c.others()
+        c.find(c.pack)
+        c.heed("bench")
+        c.require_gear()
+        return c.do((do.Repair(item=each.id) for each in items), rest)
+    if c.says("leg", "arm", "wound", "me"):
+        return handling.heal(c)
+    c.heed("everything")
+    if c.left():
+        return handling.lacking(c)
+    worn = [each for each in c.pack if each.strikes_left < each.strikes]
+    return c.do(do.Repair(item=each.id) for each in worn) or c.answer("Nothing of yours is worn.")
+
+
+def improve(c: Clause) -> Reading | None:
+    offers = [each.action for each in c.view.options if isinstance(each.action, do.Improve)]
+    names = dict.fromkeys(
+        [*(each.skill for each in offers), *c.view.sheet.skills, *c.view.sheet.stats]
+    )
+    c.end = len(c.words)
+    skills = c.find([Thing(id=name, name=name.replace("-", " ")) for name in names])
+    c.heed("training")
+    if c.number() and not c.says("point", "pick"):
+        return None  # "raise my strength to 10"
+    if skills:
+        return c.do(do.Improve(skill=each.id) for each in skills)
+    if c.spot(c.everything()):
+        return None
+    if not c.left():
+        return c.ask(offers) or c.answer("You have no picks to spend yet.")
+    if len(c.left()) > 2:
+        return None
+    return c.do([do.Improve(skill=c.stranger().lower())])

@@ -1,0 +1,116 @@
+"""Searching, opening and picking things up."""
+
+from agent.interpret import dealing, going, handling, ways
+from agent.interpret.answers import describe
+from agent.interpret.clause import Clause
+from agent.interpret.reading import Reading
+from agent.interpret.words import SEARCHES
+from rules import actions as do
+from rules.base import Refused
+from rules.scene import Fixture, Goods
+from rules.world.names import sentence, the
+
+
+def take(c: Clause) -> Reading | None:
+    source = c.after("from", "off")
+    span = [at for at in c.free(c.before("and", ",")) if at not in source]
+    if c.end < len(c.words) and c.words[c.end].text in ("except", "apart", "other"):
+        return c.ask(do.Take(item=each.id) for each in c.place.items)
+    if items := c.object(c.place.items, span):
+        c.number()
+        c.find([*c.place.people, *c.place.features], source)
+        c.heed("hereabouts", source)
+        rest = c.others()
+        c.require_gear()
+        return c.do((do.Take(item=each.id) for each in items), rest)
+    stocked = any(c.spot(each.wares, span) for each in c.people) and not c.says("my")
+    holder = c.spot(c.people, [*source, *(at for at in span if c.words[at].owns)])
+    if stocked and (holder or not c.spot(c.pack, span)):
+        ordered = c.says("get", "have") or c.words[0].text == "will"
+        return dealing.buy(c, doubtful=not ordered)
+    if holder:
+        return dealing.steal(c)
+    if carried := c.object(c.pack, span):
+        return _take_carried(c, carried)
+    if c.heed("caps", span):
+        c.number()
+        return c.do([do.Take(item="caps")], c.others())
+    if c.heed("everything") or not (c.left() or c.spot(c.people)):
+        return loot(c) if not c.left() or c.spot([*c.place.features, *c.place.people]) else None
+    if fixed := c.object(c.place.features, span):
+        reply = sentence(f"{the(fixed[0].name)} is not something you can carry off.")
+        return c.ask(ways.attempts(fixed)) or c.refusal(Refused("fixed", reply))._replace(
+            certain=False
+        )
+    if c.spot(c.everything()) or not c.left() or (c.says("a", "an") and not c.lacking()):
+        return None
+    c.miss(c.stranger())
+
+
+def _take_carried(c: Clause, items: list[Goods]) -> Reading | None:
+    """One takes a stimpak, and grabs one's knife."""
+    if (items[0].kind == "aid" and c.says("take")) or (items[0].kind == "weapon" and c.says("my")):
+        return handling.apply(c, items)
+    return c.answer(f"You have {the(items[0].name)} already.")
+
+
+def loot(c: Clause) -> Reading | None:
+    c.heed("everything")
+    if c.says("check") and not c.spot([each for each in c.place.people if each.dead]):
+        return None
+    if (boxes := c.find(c.place.features)) and not boxes[0].opened:
+        return ways.any_way(c, boxes) or c.do([do.Search()])
+    found = c.find([each for each in c.place.people if each.dead]) or c.find(c.people)
+    if found and not any(each.dead for each in found) and not c.place.items:
+        return c.ask([do.Trade(how="steal", person=found[0].id)])
+    c.heed("pockets")
+    if not (found or boxes or c.place.items or c.place.caps) and c.verb == "loot":
+        shut = [each for each in c.place.features if any(way.id == "open" for way in each.ways)]
+        if shut:
+            return ways.any_way(c, shut)
+    c.heed("hereabouts")
+    return c.do([do.Take(item="all")])
+
+
+def search(c: Clause) -> Reading | None:
+    sought = c.heed(SEARCHES, c.free()) if not c.spot(c.place.features, c.before("for")) else []
+    how = sought[0].label if sought and c.verb in ("search", "harvest", "go") else c.verb
+    if how not in ("salvage", "harvest", "forage", "scout"):
+        how = "here"
+    span = c.before("for")
+    if how == "here" and not c.words[max(c.verb_words, default=0)].text == "for":
+        if c.says("my") and c.heed("pockets"):
+            return None
+        if (boxes := c.spot(c.place.features, span)) and not c.spot([c.place], boxes.span):
+            found = c.find(c.place.features, span)
+            if found[0].opened and (c.place.items or c.place.caps):
+                return c.do([do.Take(item="all")])
+            if reading := ways.any_way(c, found):
+                return reading
+            if c.says("look", "investigate"):
+                return c.answer(describe(c, found[0]))
+        elif c.spot(c.place.people, span):
+            return loot(c)
+        elif c.spot(c.place.exits, span) and not c.spot([c.place], span):
+            return going.go(c) if c.says("explore", "go") else c.ask([do.Search()])
+    if c.verb == "harvest" and c.spot(c.place.items):
+        return take(c)
+    c.find([c.place])
+    c.heed("hereabouts")
+    if how != "here" and c.words[1:2] and c.words[1].text == "my":
+        return None  # "gather my thoughts"
+    return c.do([do.Search.model_validate({"how": how})])
+
+
+def open_up(c: Clause) -> Reading | None:
+    if not (found := c.object([*c.place.features, *c.people])):
+        if c.spot(c.place.exits):
+            return going.go(c)
+        barring = [f for f in c.place.features if any(f.name in e.barred_by for e in c.place.exits)]
+        if c.left():
+            return None if c.spot(c.everything()) or c.says("my") else c.miss(c.stranger())
+        found = [*(barring or [each for each in c.place.features if each.ways])]
+    c.require_gear()
+    if found and isinstance(found[0], Fixture) and found[0].opened:
+        return c.answer(sentence(f"{the(found[0].name)} is open already."))
+    return ways.any_way(c, found)
