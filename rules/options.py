@@ -135,7 +135,8 @@ def _gear(state: State, who: Character) -> Offers:
 def _place(state: State, who: Character) -> Offers:
     for way_out in exits(state, who, who.place):
         yield "go", do.Go(to=way_out.to)
-        yield "go", do.Go(to=way_out.to, sneak=True)
+        if way_out.blocked_by:
+            yield "go", do.Go(to=way_out.to, sneak=True)
     for how in ("here", "salvage", "harvest"):
         yield "gear", do.Search.model_validate({"how": how})
     if state.rules.trained(who, "survival") and state.get(Place, who.place).wild:
@@ -162,8 +163,10 @@ def _trade(state: State, who: Character) -> Offers:
 
 def _work(state: State, who: Character) -> Offers:
     held = {stack.item for stack in who.pack}
-    for recipe in recipes(state):
-        if held.issuperset(parts_for(state, recipe)):
+    benches = state.get(Place, who.place).benches
+    for recipe in (each for each in recipes(state) if each.parts[0] in held):
+        housed = recipe.bench in benches or not state.rules.work(recipe.grade).bench
+        if housed and held.issuperset(parts_for(state, recipe)):
             yield "craft", do.Craft(item=recipe.id)
     for stack in who.pack:
         if stack.wear:
