@@ -7,23 +7,44 @@ from math import log
 from typing import NamedTuple
 
 from agent.desk.reading.lexicon import lexicon
+from rules import content
 from rules.rulebook import Rule, rulebook
 
-_ENOUGH = 0.42  # of the question's weight, for a rule to count as an answer
-_CLOSE = 0.85  # of the best score, for a second rule to be quoted too
+_UNHEARD = 0.5  # with this share of a question in no rule at all, no rule is its answer
+_CLOSE = 0.7  # of the best score, for another rule to be quoted too
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s|ly)$")
+
+
+class Results(NamedTuple):
+    answers: list[Rule]  # none: unanswered
+    near: list[Rule]
 
 
 class _Entry(NamedTuple):
     rule: Rule
-    weights: dict[str, float]
+    weights: dict[str, float]  # 1 for a word of its text, more for its keywords and title
     phrases: list[frozenset[str]]
 
 
-def stems(text: str) -> list[str]:
-    """The words that carry meaning, without their endings."""
-    words = re.findall(r"[a-z0-9]+", text.lower().replace("'", ""))
-    return [_stem(word) for word in words if word not in lexicon().filler]
+def search(question: str, rules: str) -> Results:
+    if (known := settled(question, rules)) is not None:
+        return Results(known, [])
+    entries, rarity = _index(rules)
+    asked = {
+        word: rarity.get(word, max(rarity.values())) * _interest(word, rules)
+        for word in stems(question)
+    }
+
+    def score(entry: _Entry) -> float:
+        words = sum(weight * entry.weights.get(word, 0) for word, weight in asked.items())
+        return words + sum(2 * len(each) for each in entry.phrases if each <= asked.keys())
+
+    best, *others = sorted(entries, key=score, reverse=True)[:3]
+    on_topic = any(best.weights.get(word, 0) > 1 for word in asked)
+    unheard = sum(weight for word, weight in asked.items() if word not in rarity)
+    if not on_topic or unheard > _UNHEARD * sum(asked.values()):
+        return Results([], [best.rule] * on_topic)
+    return Results([best.rule], [e.rule for e in others if score(e) >= _CLOSE * score(best)])
 
 
 def settled(question: str, rules: str) -> list[Rule] | None:
@@ -36,38 +57,38 @@ def settled(question: str, rules: str) -> list[Rule] | None:
 
 def overlap(question: str, text: str) -> bool:
     """Whether two texts share a word that says what they are about."""
-    plain = {*map(_stem, lexicon().plain), *stems(" ".join(lexicon().stats.values()))}
+    stats = stems(" ".join(lexicon().stats.values()))
     shared = set(stems(question)) & set(stems(text))
-    return any(word.isalpha() for word in shared - plain)
+    return any(word.isalpha() for word in shared - {*_plain(), *stats})
 
 
-def search(question: str, rules: str) -> tuple[list[Rule], list[Rule]]:
-    """The rules that answer it, best first, and the nearest ones."""
-    entries, rarity = _index(rules)
-    if (known := settled(question, rules)) is not None:
-        return known, []
-    unheard = max(rarity.values())
-    plain = {_stem(word) for word in lexicon().plain}
-    asked = {
-        word: rarity.get(word, unheard) * (0.3 if word in plain or word.isdigit() else 1)
-        for word in stems(question)
-    }
-
-    def score(entry: _Entry) -> float:
-        words = sum(weight * entry.weights.get(word, 0) for word, weight in asked.items())
-        return words + sum(2 * len(each) for each in entry.phrases if each <= asked.keys())
-
-    ranked = [each for each in sorted(entries, key=score, reverse=True)[:2] if score(each)]
-    covered = sum(w for word, w in asked.items() if any(word in e.weights for e in ranked[:1]))
-    near = [each.rule for each in ranked]
-    if not ranked or covered < _ENOUGH * sum(asked.values()):
-        return [], near
-    return [each.rule for each in ranked if score(each) >= _CLOSE * score(ranked[0])], near
+def stems(text: str) -> list[str]:
+    """The words that carry meaning, without their endings."""
+    words = re.findall(r"[a-z0-9]+", text.lower().replace("'", "").replace("critical", "crit"))
+    return [_stem(word) for word in words if word not in lexicon().filler]
 
 
 def _stem(word: str) -> str:
-    word = _ENDINGS.sub("", word)
-    return re.sub(r"(?<=\w{3})e$|(?<=(\w))\1$", "", word)
+    return re.sub(r"(?<=\w{3})e$|(?<=(\w))\1$", "", _ENDINGS.sub("", word))
+
+
+def _interest(word: str, rules: str) -> float:
+    """In 'can I retry a lockpick?', the skill is only an example."""
+    if word in _plain() or word.isdigit():
+        return 0.3
+    return 0.5 if word in _examples(rules) else 1
+
+
+@cache
+def _plain() -> frozenset[str]:
+    return frozenset(map(_stem, lexicon().plain))
+
+
+@cache
+def _examples(rules: str) -> frozenset[str]:
+    book = content.catalogue(rules)
+    weapons = [item.name for item in book.items.values() if item.kind == "weapon"]
+    return frozenset(stems(" ".join((*weapons, *book.foes, *lexicon().skills[rules], "lock"))))
 
 
 @cache

@@ -1,12 +1,18 @@
 """Questions that are put the same way under either rule set."""
 
+import re
 from collections.abc import Iterator
+from itertools import chain, repeat
 
 from agent.desk.reading.question import Question
 from agent.desk.tools import Calculator, Desk
 from agent.desk.tools.common import Craft, Legal, Lookup, Price
+from rules import content
+from rules.catalogue import Foe, Recipe
+from rules.character import Origin
 
 Calls = Iterator[Calculator]
+_FOE_ATTACKS = r"(?<!hit a )(?<!hit the )(?:{})s?(?: \w+){{0,3}} (?:chance|odds|hit|shoot|attack)"
 
 
 def grade(q: Question) -> int | None:
@@ -14,34 +20,56 @@ def grade(q: Question) -> int | None:
     return q.take("grade") or (int(named[-1]) if named else None)
 
 
+def origin(q: Question) -> Origin:
+    return "vault" if q.says("vault") and not q.says("outside") else "wasteland"
+
+
+def recipe(q: Question, desk: Desk) -> Recipe | None:
+    return content.catalogue(desk.rules.NAME).recipes.get(q.items[0].id) if q.items else None
+
+
+def foe(q: Question, desk: Desk) -> Foe | None:
+    return content.catalogue(desk.rules.NAME).foes[q.foes[0]] if q.foes else None
+
+
+def as_foe(q: Question, desk: Desk) -> Calls:
+    """In 'what is a raider's chance to hit?', the figures are the raider's."""
+    who = foe(q, desk)
+    if not who or q.stats or q.gives("target") or not q.says("odds") or q.says("crit", "mine"):
+        return
+    if re.search(_FOE_ATTACKS.format(f"{who.name}|{who.id}"), q.text):
+        q.stats, q.skills = dict(who.stats), dict(who.skills)
+        q.items = q.items or [desk.item(who.weapon)]
+        yield Lookup(thing=who.id)
+
+
 def is_build(q: Question, desk: Desk) -> bool:
-    most = len(q.stats) >= len(desk.rules.CREATION.stats) - 1
-    return most and q.says("legal", "learn") and not q.says("odds")
+    stats = len(desk.rules.CREATION.stats)
+    if q.says("odds") or q.gives("rolled") or len(q.stats) < stats - 1:
+        return False
+    return q.says("legal") or (len(q.stats) == stats and q.says("learn"))
 
 
 def build(q: Question, desk: Desk) -> Legal:
-    first = desk.rules.CREATION.starting_skills
-    named = [skill for skill, value in q.skills.items() if value is None]
-    room = [first[min(n, len(first) - 1)] for n in range(len(named))]
-    return Legal(
-        stats=q.stats,
-        skills={s: n for s, n in q.skills.items() if n is not None}
-        | dict(zip(named, room, strict=True)),
-        level=q.take("level") or 0,
-        origin="vault" if q.says("vault") and not q.says("outside") else "wasteland",
-    )
+    """A skill named with no value takes the best that a new character has left."""
+    skills = {name: value for name, value in q.skills.items() if value is not None}
+    starting = desk.rules.CREATION.starting_skills
+    left = chain(starting[len(skills) :], repeat(starting[-1]))
+    skills |= {name: next(left) for name in q.skills if name not in skills}
+    return Legal(stats=q.stats, skills=skills, level=q.take("level") or 0, origin=origin(q))
 
 
 def prices(q: Question, desk: Desk, haggler: str) -> Calls:
-    if not q.says("price") or "gambling" in (*q.tasks, *q.skills) or q.says("craft"):
+    if not q.says("price") or q.says("craft") or {"gambling", "steal"} & {*q.tasks, *q.skills}:
         return
-    haggled = "barter" in q.tasks or haggler in (*q.skills, *q.lacks) or q.gives("tier", "margin")
-    caps = q.take("caps", "price") or (None if q.items else q.take("loose"))
+    caps = q.take("caps", "price") or (None if q.items else q.take("loose", "dealt"))
     if caps is None and not q.items:
         return
+    named = haggler in (*q.skills, *q.lacks)
+    haggled = named or "barter" in q.tasks or q.gives("tier", "margin")
     tier = 0 if haggler in q.lacks else q.skills.get(haggler) or q.take("tier")
     if haggled and tier is None and not q.gives("margin") and not desk.character:
-        q.assume("I assumed the lowest tier or margin of success.")
+        q.assume("I assumed the smallest gain that a success brings.")
     yield Price(
         item=q.items[0].id if q.items else "",
         caps=caps,
@@ -54,14 +82,12 @@ def prices(q: Question, desk: Desk, haggler: str) -> Calls:
 
 
 def crafting(q: Question) -> Calls:
-    if q.says("craft") and (q.items or grade(q) or q.gives("tier")):
+    about_the_roll = q.stats and not q.says("terms")
+    if q.says("craft") and not about_the_roll and (q.items or grade(q) or q.gives("tier")):
         yield Craft(item=q.items[0].id if q.items else "", grade=grade(q) or q.take("tier") or 1)
 
 
 def lookups(q: Question) -> Calls:
-    bare = len(q.text.split()) <= 3
-    if q.says("figures", "which-skill", "either") or bare:
-        names = [item.id for item in q.items] or q.foes
-        if q.foes and q.says("hp"):
-            names = q.foes
+    if q.says("figures") or len(q.text.split()) <= 3 or (len(q.items) > 1 and q.says("either")):
+        names = q.foes if q.foes and q.says("hp") else [item.id for item in q.items] or q.foes
         yield from (Lookup(thing=name) for name in names[:3])

@@ -71,7 +71,7 @@ def _claim(text: str, left: Token, right: Token, labels: Mapping[str, Label]) ->
     word, number = (left, right) if left.label else (right, left)
     label, gap = labels[word.label], text[left.end : right.start]
     is_skill = word.label.startswith("skill")
-    if abs(number.value) > label.most or (number.signed and not label.signed):
+    if abs(number.value) > label.most or (number.signed and number.text[0] not in label.signs):
         return 0
     if number.tier and not is_skill:
         return 0
@@ -80,4 +80,6 @@ def _claim(text: str, left: Token, right: Token, labels: Mapping[str, Label]) ->
     else:
         tested = re.match(r" (?:check|test|roll)\b", text[word.end :]) and not number.tier
         claim = (label.before - 5 * bool(tested)) * bool(_TO_LABEL.fullmatch(gap))
-    return max(0, claim) and claim + _TOUCHING * (gap in ("", "="))
+    if claim <= 0:
+        return 0
+    return claim - 2 * number.signed + _TOUCHING * (gap in ("", "="))

@@ -18,12 +18,13 @@ class Label(Frozen):
     after: int = 0  # its claim on the number after it
     before: int = 0
     most: int = 10**12
-    signed: bool = False  # may take a number such as +1
+    signs: str = ""  # those that its number may have, as in 'dex -1'
 
 
 class Lexicon(Frozen):
     filler: Words
     plain: Words
+    signed: list[str]
     rewrites: list[tuple[str, str]]
     numbers: dict[str, int]
     stats: dict[str, str]

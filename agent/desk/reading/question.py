@@ -26,11 +26,17 @@ _TOO_COMMON = frozenset({
     "light", "line", "local", "mine", "nails", "plate", "sentry", "tail", "timer", "tough", "trap",
     "water", "monster", "beast", "bug", "spikes", "surgery", "bandage", "dressing",
 })  # fmt: skip
-_DENIAL = re.compile(
-    r"\b(?:no|not|without|lacks?|lacking|missing|never|isnt|doesnt|dont|didnt|hasnt|untrained|non|un)"
-    r"[ -](?:(?:have|has|got|take|taken|took|trained|know|in|the|a|any|even|behind|using) )*$"
+_NOT = r"no|not|non|without|lacks?|lacking|missing|never|isnt|doesnt|dont|didnt|hasnt"
+_BETWEEN = r"have|has|having|got|take|taken|took|know|in|the|a|any|even|behind|using|being"
+_DENIAL = re.compile(rf"\b(?:{_NOT})[ -](?:(?:{_BETWEEN}) )*$")
+_LACKING = re.compile(
+    rf"\b(?:{_NOT}|untrained)[ -](?:(?:{_BETWEEN}|trained|perk|skill|for|t\d|\w+ n?or) )*$"
 )
-_HOLDING = re.compile(r"\b(?:has|have|with|w|got|knows|took|trained in|only) (?:the )?$")
+_DENIABLE = (
+    "cover", "aim", "twice", "trained", "helped", "modifier", "crit", "heavy", "unseen", "bleed",
+    "vault", "good-tool", "nursed",
+)  # fmt: skip
+_HOLDING = re.compile(r"\b(?:has|have|with|w|got|knows|took|trained in|only) (?:the |t\d )?$")
 _GRADED = re.compile(r" (?:lock|terminal|weapons?|gun|item|find|task|door|safe|seam|game|recipe)\b")
 _ONE_OF = (
     ("contact", "short", "intermediate", "long", "very-long"),
@@ -49,6 +55,7 @@ class Question:
     stats: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int | None] = field(default_factory=dict)  # None: named, with no tier
     held: set[str] = field(default_factory=set)  # those that are plainly on the sheet
+    owned: set[str] = field(default_factory=set)  # "has sneak", as against "take sneak t2"
     lacks: set[str] = field(default_factory=set)
     figures: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     cues: dict[str, bool] = field(default_factory=dict)  # false: denied, as in "no cover"
@@ -134,13 +141,19 @@ def read(text: str, rules: RuleSet) -> Question:
     understood = [rest]
     for cue, pattern in words.cues.items():
         for match in whole(pattern).finditer(text):
-            denied = _DENIAL.search(text[: match.start()]) and cue not in ("legal", "learn")
+            denied = _DENIAL.search(text[: match.start()]) and cue not in (
+                "legal",
+                "learn",
+                "verdict",
+            )
             q.cues[cue] = q.cues.get(cue, False) or not denied
             understood.append(match[0] if len(match[0].split()) < 4 else "")
-    labels = {f"stat:{s}": _stat_label(words.stats[s]) for s in stats}
+    signed = rules.NAME in words.signed
+    labels = {f"stat:{s}": _stat_label(words.stats[s], signed) for s in stats}
     skills = words.skills[rules.NAME].items()
     labels |= {
-        f"skill:{s}": Label(words=p, after=7, before=5, most=4, signed=True) for s, p in skills
+        f"skill:{s}": Label(words=p, after=7, before=5, most=4, signs="+" * signed)
+        for s, p in skills
     }
     deeds = text
     for label, number in pair_up(rest, labels | words.labels):
@@ -157,9 +170,9 @@ def read(text: str, rules: RuleSet) -> Question:
     return q
 
 
-def _stat_label(pattern: str) -> Label:
+def _stat_label(pattern: str, signed: bool) -> Label:
     words = rf"(?:{pattern})(?: mod(?:ifier)?| bonus)?"
-    return Label(words=words, after=10, before=9, most=99, signed=True)
+    return Label(words=words, after=14, before=13, most=99, signs="+-" * signed)
 
 
 def _record(q: Question, label: Token | None, number: Token | None) -> bool:
@@ -170,15 +183,20 @@ def _record(q: Question, label: Token | None, number: Token | None) -> bool:
         number = None
     if label and kind == "skill" and name:
         before = q.text[: label.start]
-        if _DENIAL.search(before) or re.match(r" (?:is )?untrained", q.text[label.end :]):
+        if _LACKING.search(before) or re.match(
+            r":? (?:is )?(?:untrained|none|nope)", q.text[label.end :]
+        ):
             if number and number.value > 1:
                 q.skills[name] = number.value - 1
+                q.figures["grade"].append(number.value)
             else:
                 q.lacks.add(name)
             return True
         if number or q.skills.get(name) is None:
-            q.skills[name] = abs(number.value) if number else None
-        if number or _HOLDING.search(before) or re.match(r" (?:perk|skill)", q.text[label.end :]):
+            q.skills[name] = number.value if number else None
+        if _HOLDING.search(before):
+            q.owned.add(name)
+        if number or name in q.owned or re.match(r" (?:perk|skill)", q.text[label.end :]):
             q.held.add(name)
             return True
     elif label and kind == "stat":

@@ -1,22 +1,27 @@
 """Reading a SPECIAL challenge roll or attack out of a question."""
 
+import re
 from typing import Any
 
 from agent.desk.reading import common
 from agent.desk.reading.common import Calls
+from agent.desk.reading.lexicon import lexicon
 from agent.desk.reading.question import Question
 from agent.desk.tools import Desk
 from agent.desk.tools.base import title
-from agent.desk.tools.special_rolls import Attack, Attempt
-from rules import content
-from rules.special.checks import MISSING_PERK, speech_tier
+from agent.desk.tools.special_rolls import Attack, Attempt, skill_for
+from rules.catalogue import Item
+from rules.special.checks import speech_tier
 from rules.special.combat import TARGETED
-from rules.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS, C
+from rules.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS, C, I, P, S
+from rules.world.trade import STAKES
 
 _ATTACKS = (*TARGETED, "big-guns", "throwing")
 _BANDS = ("contact", "short", "intermediate", "long", "very-long")
-_ROLLS: dict[str, tuple[str, str, str | None]] = {**CHALLENGE_ROLLS, **UNLISTED_ROLLS}  # type: ignore[dict-item]
+_CRAFTS = ("repair", "science", "survival", "medicine")
+_ROLLS = {str(task): roll for task, roll in (CHALLENGE_ROLLS | UNLISTED_ROLLS).items()}
 _DOUBLED = {first: task for task, (first, second, _) in UNLISTED_ROLLS.items() if first == second}
+_GAPS = {"lower": -1, "equal": 0, "higher": 1}
 
 
 def rolls(q: Question, desk: Desk, *, only_if_asked: bool) -> Calls:
@@ -25,151 +30,186 @@ def rolls(q: Question, desk: Desk, *, only_if_asked: bool) -> Calls:
     if not (known or q.gives("target")):
         return
     tasks = _tasks(q, desk)
-    able = [task for task in tasks if all(stat in known for stat in _stats(q, task))]
-    able = tasks if q.gives("target") else able
+    able = [task for task in tasks if q.gives("target") or known.keys() >= _stats(q, task)]
     wanted = q.says("odds", "rolling", "aim", "twice")
     if q.says("crit", "murder"):
-        wanted = q.says("hitting", "aim") and not q.says("per-attack") and not q.gives("rolled")
-    if only_if_asked and not (able and wanted):
+        wanted = q.says("to-hit", "aim") and not q.says("per-attack") and not q.gives("rolled")
+    if (only_if_asked and not (able and wanted)) or (q.says("which-skill") and not able):
         return
     for task in able[:3] or tasks[:1]:
         yield attack(q, desk, task) if task in _ATTACKS else _attempt(q, desk, task)
 
 
+def band(q: Question) -> int | None:
+    named = q.which(*reversed(_BANDS))
+    return _BANDS.index(named) if named else None
+
+
 def attack(q: Question, desk: Desk, task: str) -> Attack:
-    weapon = q.item("weapon")
-    if not weapon and desk.character and desk.item(desk.character.weapon).task == task:
-        weapon = desk.item(desk.character.weapon)
-    if weapon and task == "throwing" and weapon.task != task:
-        weapon = desk.item("throwing-spear" if weapon.wound == "sharp" else "rock")
-    task = str(weapon.task) if weapon else task
-    skill: str | None = task
-    if task == "throwing":
-        skill = "explosives" if weapon and weapon.blast else None
-        skill = "melee" if weapon and weapon.wound == "sharp" else skill
+    weapon = _weapon(q, desk, task)
+    skill = skill_for(weapon) if weapon else None if task == "throwing" else task
     needed = weapon.grade if weapon else q.take("grade") or 1
-    band = q.which(*reversed(_BANDS))
-    twice = q.says("twice") or q.take("shots", "tries") == 2
-    mode = "both" if q.says("both") else "twice" if twice else "once"
-    if q.says("aim"):
-        mode = (
-            "compare"
-            if twice or "aim or" in q.text or (q.says("either") and not q.gives("rolled"))
-            else "aimed"
-        )
-    q.take("shots", "tries") if twice else None
     fields = _roll(q, desk, skill, needed)
-    if q.says("unseen", "murder") and "sneak" not in fields["skills"] and "sneak attack" in q.text:
+    if "sneak attack" in q.text and "sneak" not in fields["skills"] and not desk.character:
         fields["skills"]["sneak"] = 2
         q.assume("I assumed Sneak T2, which a sneak attack needs.")
+    twice = q.says("twice")
+    mode = "both" if q.says("both") else "twice" if twice else "once"
+    if q.says("aim"):
+        choosing = q.says("either") and not (q.gives("rolled") or q.says("verdict"))
+        mode = "compare" if twice or choosing else "aimed"
     own = {
         "weapon": weapon.id if weapon else "",
         "task": task,
         "grade": needed,
-        "band": _BANDS.index(band) if band else None,
+        "band": band(q),
         "mode": mode,
+        "tries": 1 if twice else q.take("shots", "tries") or 1,
         "cover": q.says("cover"),
         "unseen": q.says("unseen", "murder"),
     }
+    if twice:
+        q.take_all("shots", "tries", "loose")
     return Attack.model_validate(fields | own)
 
 
+def _weapon(q: Question, desk: Desk, task: str) -> Item | None:
+    in_hand = [desk.item(desk.character.weapon)] if desk.character else []
+    named = [item for item in q.items if item.kind == "weapon"]
+    if fitting := [item for item in named + in_hand if item.task == task]:
+        return fitting[0]
+    if named and task == "throwing":
+        return desk.item("throwing-spear" if named[0].wound == "sharp" else "rock")
+    return next(iter(named), None)
+
+
 def _tasks(q: Question, desk: Desk) -> list[str]:
-    if q.says("craft") and not q.says("gather"):
-        recipe = content.catalogue(desk.rules.NAME).recipes.get(q.items[0].id) if q.items else None
-        crafts = [
-            s for s in (*q.skills, *q.lacks) if s in ("repair", "science", "survival", "medicine")
-        ]
-        return [recipe.task if recipe else crafts[0] if crafts else "repair"]
-    named = [s for s in (*q.skills, *sorted(q.lacks)) if s not in q.held]
-    of_skill = [{"explosives": "traps"}.get(s, s) for s in (*named, *sorted(q.held))]
-    deeds = [task for task in q.tasks if task not in _ATTACKS and task in CHALLENGE_ROLLS]
-    blows = [task for task in q.tasks if task in _ATTACKS]
-    weapon, aid = q.item("weapon"), q.item("aid")
-    fighting = blows or q.says("aim", "twice", "hitting", "unseen")
-    if fighting and "steal" not in deeds:
-        deeds = [task for task in deeds if task != "sneak" or "sneak past" in q.text]
-    if not deeds and aid and aid.task:
-        deeds = ["medicine"]
-    if not deeds and q.item("trap"):
-        deeds = ["traps"]
-    if deeds and not (blows and weapon):
-        return deeds + blows[:1] * ("or" in q.text.split())
-    if "throwing" in blows:
-        return ["throwing"]
-    if weapon:
-        return [str(weapon.task)]
-    arms = [task for task in of_skill if task in _ATTACKS]
-    if "small-guns" in blows:
-        return [task for task in arms if task not in ("melee", "unarmed")][:1] or ["small-guns"]
-    if blows or (fighting and arms):
-        return blows[:1] or arms[:2]
-    if unlisted := [task for task in q.tasks if task in UNLISTED_ROLLS]:
-        return unlisted[:1]
+    """What is being rolled: a deed if one is described, or else a skill that is named."""
+    named = [skill for skill in (*q.skills, *sorted(q.lacks)) if skill not in q.held]
+    skills = [{"explosives": "traps"}.get(each, each) for each in (*named, *sorted(q.held))]
     if q.says("gather"):
-        return [task for task in of_skill if task == "survival"] or ["prospecting"]
-    if fighting and desk.character:
-        return [str(desk.item(desk.character.weapon).task)]
-    if fighting:
-        return ["melee" if "strength" in q.stats and "perception" not in q.stats else "small-guns"]
-    if of_skill:
-        return of_skill[: len(named) or 2]
-    if q.says("healing") and "intelligence" in q.stats:
+        return ["survival" if "survival" in (*skills, *q.tasks) else "prospecting"]
+    if q.says("craft"):
+        recipe = common.recipe(q, desk)
+        return [recipe.task] if recipe else [s for s in skills if s in _CRAFTS][:1] or ["repair"]
+    unlisted = [task for task in q.tasks if task in UNLISTED_ROLLS]
+    if deeds := _deeds(q):
+        return deeds
+    if "notice" not in unlisted and (attacks := _attacks(q, desk, skills)):
+        return attacks
+    if unlisted and not (named and skills[0] not in _ATTACKS):
+        return unlisted[:1]
+    if skills:
+        return ["barter" if s == "speech" and "barter" in q.text else s for s in skills[:2]]
+    if q.says("healing") and I in q.stats:
         return ["medicine"]
     if q.gives("target"):
         return ["small-guns" if q.says("untrained") else "luck"]
-    tested = q.named_stats or (list(q.stats) if len(q.stats) == 1 else [])
-    if tested and q.says("odds", "rolling") and not q.says("crit"):
+    tested = q.named_stats or list(q.stats if len(q.stats) == 1 else ())
+    if tested and q.says("dice", "odds") and not (q.says("crit") or q.strange):
         return [_DOUBLED.get(tested[0], "speech")]
     return []
 
 
+def _deeds(q: Question) -> list[str]:
+    deeds = [task for task in q.tasks if task in CHALLENGE_ROLLS and task not in _ATTACKS]
+    blows = [task for task in q.tasks if task in _ATTACKS]
+    if blows and q.item("weapon"):
+        return []
+    if (blows or q.says("aim", "to-hit", "unseen")) and "sneak past" not in q.text:
+        deeds = [task for task in deeds if task != "sneak"]
+    aid = q.item("aid")
+    return deeds or ["medicine"] * bool(aid and aid.task) or ["traps"] * bool(q.item("trap"))
+
+
+def _attacks(q: Question, desk: Desk, skills: list[str]) -> list[str]:
+    blows = [task for task in q.tasks if task in _ATTACKS]
+    arms = [skill for skill in skills if skill in _ATTACKS]
+    if "throwing" in blows:
+        return ["throwing"]
+    if weapons := [str(item.task) for item in q.items if item.kind == "weapon"]:
+        return list(dict.fromkeys(weapons))[: 1 + q.says("either")]
+    in_hand = [str(desk.item(desk.character.weapon).task)] if desk.character else []
+    if "small-guns" in blows:
+        guns = [each for each in arms + in_hand if each not in ("melee", "unarmed", "throwing")]
+        return guns[:1] or ["small-guns"]
+    if blows or not q.says("aim", "twice", "hitting", "unseen"):
+        return blows[:1]
+    if q.says("twice") and not q.says("aim", "hitting") and skills and not arms:
+        return []
+    usual = "melee" if S in q.stats and P not in q.stats else "small-guns"
+    if not (arms or in_hand):
+        q.assume(f"No weapon is named, so I assumed {title(usual)}.")
+    return arms[:2] or in_hand or [usual]
+
+
 def _purpose(q: Question, task: str) -> str:
-    if q.says("gather") and task in ("survival", "prospecting"):
+    if q.says("gather"):
         return "harvest" if task == "survival" else ""
     return "craft" if q.says("craft") else ""
 
 
-def _stats(q: Question, task: str) -> tuple[str, ...]:
-    return _ROLLS[{"craft": "repair", "harvest": "prospecting"}.get(_purpose(q, task), task)][:2]
+def _stats(q: Question, task: str) -> set[str]:
+    like = {"craft": "repair", "harvest": "prospecting"}.get(_purpose(q, task), task)
+    return set(_ROLLS[like][:2])
 
 
 def _attempt(q: Question, desk: Desk, task: str) -> Attempt:
-    tool, purpose = q.item("aid", "trap"), _purpose(q, task)
-    needed = common.grade(q) or (tool.grade if tool else None)
-    if purpose == "craft" and q.items:
-        recipe = content.catalogue(desk.rules.NAME).recipes.get(q.items[0].id)
-        needed = recipe.grade if recipe else needed
-    listener = None
-    if task == "speech" and (own := desk.who(q.stats).stats.get(C)) is not None:
-        gaps = {"lower": -1, "equal": 0, "higher": 1}
-        gap = q.which(*gaps)
-        listener = q.take(C, "loose") if q.gives(C, "loose") else own + gaps[gap] if gap else None
-        needed = None if listener is None else speech_tier(own, listener)
-        if listener is None and "speech" not in q.lacks and not q.says("untrained"):
-            q.assume("I assumed a listener whose Charisma is within the speaker's tier.")
-    skill = _ROLLS[task][2]
-    own_fields = {
+    purpose, listener = _purpose(q, task), _listener(q, desk) if task == "speech" else None
+    source = common.recipe(q, desk) if purpose == "craft" else q.item("aid", "trap")
+    needed = common.grade(q) or 1
+    if source and (purpose or source.task == task):
+        needed = source.grade
+    elif listener is not None:
+        needed = speech_tier(desk.who(q.stats).stats[C], listener)
+    elif task == "gambling" and (stake := q.take("caps", "price")):
+        needed = min(len(STAKES), 1 + sum(stake > most for most in STAKES))
+        q.assume(f"By our house limits, a stake of {stake} calls for tier {needed}.")
+    elif task == "speech" and "speech" not in q.lacks and not q.says("untrained"):
+        q.assume("I assumed a listener whose Charisma is within the speaker's tier.")
+    own = {
         "task": task,
-        "grade": needed or 1,
+        "grade": needed,
         "purpose": purpose,
         "listener": listener,
-        "helped": q.says("helped"),
+        "helped": q.says("helped") and not q.gives("bonus"),
         "tries": q.take("tries") or (2 if q.says("twice") else 1),
     }
-    return Attempt.model_validate(_roll(q, desk, skill, needed or 1) | own_fields)
+    return Attempt.model_validate(_roll(q, desk, _ROLLS[task][2], needed) | own)
+
+
+def _listener(q: Question, desk: Desk) -> int | None:
+    """The listener's Charisma. If theirs was given first, the speaker's is put right."""
+    first, second = q.stats.get(C), q.take(C, "loose")
+    if first is not None and (second is not None or desk.character):
+        other = lexicon().cues["listener"]
+        score = rf"(?:(?:{lexicon().stats[C]})\D{{0,4}}{first}|{first} (?:{lexicon().stats[C]}))\b"
+        theirs = rf"\b(?:{other})(?: has| with| is| of| at| got|s)* \(?{score}"
+        if re.search(rf"{theirs}|\b(?:a|an|the) {score} (?:{other})", q.text):
+            del q.stats[C]
+            q.stats |= {} if second is None else {C: second}
+            return first
+    own, gap = desk.who(q.stats).stats.get(C), q.which(*_GAPS)
+    if own is None:
+        return None
+    return own + _GAPS[gap] if second is None and gap else second
 
 
 def _roll(q: Question, desk: Desk, skill: str | None, needed: int) -> dict[str, Any]:
     skills = {name: tier for name, tier in q.skills.items() if tier is not None}
-    if skill:
-        skills |= _tier(q, desk, skill, needed)
+    otherwise = {}
+    if skill and (stated := _stated_tier(q, skill)) is not None:
+        skills[skill] = stated
+    elif skill and not (desk.character and skill not in q.held):
+        skills[skill], other = _likely_tier(q, skill, needed)
+        otherwise = {} if other is None else {skill: other}
     rolled = q.take("rolled", "die", "got")
-    if rolled is None and not q.says("odds") and q.says("rolling", "hitting"):
+    if rolled is None and q.says("verdict") and not q.says("odds"):
         rolled = q.take("loose")
     return {
         "stats": q.stats,
         "skills": skills,
+        "otherwise": otherwise,
         "modifier": sum(q.take_all("bonus")),
         "crippled_arms": q.take("arms") or (2 if q.says("arms") else int(q.says("arm"))),
         "target": None if len(q.stats) > 1 else q.take("target"),
@@ -177,24 +217,21 @@ def _roll(q: Question, desk: Desk, skill: str | None, needed: int) -> dict[str, 
     }
 
 
-def _tier(q: Question, desk: Desk, skill: str, needed: int) -> dict[str, int]:
-    """The tier held. Where the question does not say, the answer says what was assumed."""
+def _stated_tier(q: Question, skill: str) -> int | None:
     if skill in q.lacks:
-        return {skill: 0}
+        return 0
     if (tier := q.skills.get(skill)) is not None:
-        return {skill: tier}
+        return tier
     if q.says("untrained") and not (q.lacks or skill in q.held):
-        return {skill: 0}
-    if (tier := q.take("tier", "skill")) is not None:
-        return {skill: tier}
-    stated = skill in q.held or q.says("trained")
-    if desk.character and not stated:
-        return {}
-    name = f"{title(skill)} T{needed}"
-    others = q.held - {skill}
-    if skill not in q.skills and not stated and others and (len(q.skills) > 1 or "only" in q.text):
-        q.assume(f"{title(skill)} is not among the skills given. With {name}, add {-MISSING_PERK}.")
-        return {skill: 0}
-    if not q.gives("target") and (needed > 1 or not (stated or skill in q.skills)):
-        q.assume(f"I assumed {name}. Without it, take {-MISSING_PERK} off the target.")
-    return {skill: needed}
+        return 0
+    return q.take("tier", "skill")
+
+
+def _likely_tier(q: Question, skill: str, needed: int) -> tuple[int, int | None]:
+    """The tier to assume and, if there is doubt, the other one for the answer to show."""
+    if q.gives("target") or (needed == 1 and (skill in q.skills or q.says("trained"))):
+        return needed, None
+    if skill in q.skills:
+        return 1, needed
+    others_listed = q.held and (len(q.skills) > 1 or "only" in q.text)
+    return (0, needed) if others_listed else (needed, 0)

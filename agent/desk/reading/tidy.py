@@ -23,6 +23,12 @@ _AFTER = re.compile(rf"(?<![\w.])({_SHORT})([ :=]*)(\d\d?)(?![\w.]\d|\w)")
 _BEFORE = re.compile(rf"(?<![\w.+-])(\d\d?)( ?)({_SHORT})\b(?! ?\d)|\b(\d\d?)()({_SHORT})\b")
 
 
+_REST = re.compile(
+    r"\b(?:all|rest|everything(?: else)?|others|straight)(?: stats| are| at| is| of them)* (\d\d?)"
+    r"\b(?! ?(?:days|nights|hits?|shots|hp|turns|tries|succe|pass))"
+)
+
+
 def tidy(question: str) -> str:
     text = unicodedata.normalize("NFKC", inert(question)).lower().translate(_PUNCTUATION)
     text = re.sub(r"\[/?\w+\]", " ", text)  # forum tags
@@ -65,18 +71,18 @@ def spell_out_stats(text: str, stats: Sequence[str]) -> str:
     shared = rf"(?<!\d )\b({any_stat}) ?(?:and|&) ?({any_stat}) (?:are )?(?:both|at) (?:at )?(\d+)"
     text = re.sub(shared, r"\1=\3 \2=\3", text)
     text = re.sub(rf"\b(\d+) in (?:both )?({any_stat}) and ({any_stat})\b", r"\2=\1 \3=\1", text)
-    rest = r"\b(?:all|rest|everything(?: else)?|others|straight)(?: stats| are| at| is| of them)* (\d\d?)\b"
-    if found := re.search(rest + r"(?! ?(?:days|nights|hits|shots|hp|turns))", text):
-        given = {
-            s
-            for s in stats
-            if whole(rf"(?:{lexicon().stats[s]})(?=\W*\d)|(?<=\d )(?:{lexicon().stats[s]})").search(
-                text.replace(found[0], ",")
-            )
-        }
-        filled = " ".join(f"{stat}={found[1]}" for stat in stats if stat not in given)
-        text = text.replace(found[0], f", {filled},", 1)
-    return text
+    return _the_rest(text, stats)
+
+
+def _the_rest(text: str, stats: Sequence[str]) -> str:
+    if not (found := _REST.search(text)):
+        return text
+    others, names = text.replace(found[0], ","), lexicon().stats
+    given = {
+        s for s in stats if whole(rf"(?:{names[s]})(?=\W*\d)|(?<=\d )(?:{names[s]})").search(others)
+    }
+    filled = " ".join(f"{stat}={found[1]}" for stat in stats if stat not in given)
+    return text.replace(found[0], f", {filled},", 1)
 
 
 def _row(scores: str, stats: Sequence[str]) -> str:
@@ -86,13 +92,14 @@ def _row(scores: str, stats: Sequence[str]) -> str:
 
 def _respelt(word: str) -> str:
     known, terms = _vocabulary()
-    if any(stem in known for stem in (word, word[:-1], word[:-2], word[:-3]) if len(stem) > 3):
-        if word in known or re.search("(s|ed|ing|er|ly|y)$", word):
-            return word
+    stem = re.sub(r"(?:e?s|e?d|ing|er|ly)$", "", word)
+    forms = (stem, f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)) if stem != word else ()
+    if {word, f"{word}s", *forms} & known:
+        return word
     near = process.extract(word, terms, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
     for term, _, _ in near:
-        slip = sorted(term) == sorted(word) or len(word) > 5 or len(term) > len(word)
-        if term[0] == word[0] and (slip or (len(word) == 5 and len(term) == 5)):
+        # One letter away from a short word lies another real word.
+        if term[0] == word[0] and (len(term) > 4 or sorted(term) == sorted(word)):
             return term
     return word
 

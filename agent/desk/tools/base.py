@@ -115,6 +115,17 @@ class Calculator(Frozen):
         raise NotImplementedError
 
 
+def calculate(calculator: Calculator, desk: Desk) -> Finding:
+    """Run one. Where it cannot give a number, the finding says why."""
+    try:
+        return calculator.run(desk)
+    except Missing as missing:
+        return missing.finding(desk)
+    except Refused as refused:
+        cites = ["missing-tier"] if refused.refusal.code == "missing-perk" else []
+        return Finding(f"No. {refused}" if cites else str(refused), cites, computed=False)
+
+
 def blank(name: str, **fields: object) -> Character:
     return Character(id=name, name=name, stats={}, hp=1, max_hp=1).model_copy(update=fields)
 

@@ -33,14 +33,14 @@ class Search(Calculator):
     words: str = Field(max_length=2000)
 
     def run(self, desk: Desk) -> Finding:
-        best, near = search(self.words, desk.rules.NAME)
-        if not best:
+        answers, near = search(self.words.lower(), desk.rules.NAME)
+        if not answers:
             verdict = "Unanswered: I find no rule that covers this, so it is the Overseer's call."
-            hint = [f"Nearest, but no answer: {listed(r.title for r in near)}."] if near else []
+            hint = [f"The nearest rule is no answer: {rule.title}." for rule in near]
             return Finding(verdict, [], hint, computed=False)
-        first, *others = best
-        working = [f"{rule.title} ({rule.basis}): {rule.text}" for rule in others]
-        return Finding(first.text, [rule.id for rule in best], working, computed=False)
+        working = [f"See also {rule.title} ({rule.basis}): {rule.text}" for rule in near]
+        verdict = " ".join(rule.text for rule in answers)
+        return Finding(verdict, [rule.id for rule in answers], working, computed=False)
 
 
 class Lookup(Calculator):
@@ -94,9 +94,7 @@ class Price(Calculator):
         verb, plain = "Sells for" if self.selling else "Costs", price(item, 0) * self.count
         found = Finding(f"{verb} {plain:,} caps.", ["prices"])
         half = ", and a merchant pays half" if self.selling else ""
-        found.add(
-            f"The list price of {self.count} x {item.name} is {item.caps * self.count}{half}."
-        )
+        found.add(f"The list price is {item.caps}{' each' * (self.count > 1)}{half}.")
         if self.haggled:
             check = Check(name="Barter", dice="2d6", rule="prices", needs="over", target=0)
             roll = Roll(
@@ -160,7 +158,7 @@ def judge(desk: Desk, build: Build) -> Finding:
 
 
 def _goods(caps: int) -> Item:
-    return Item(id="goods", name="the goods", kind="stuff", caps=caps)
+    return Item(id="goods", name="goods", kind="stuff", caps=caps)
 
 
 def _item(desk: Desk, item: Item) -> Finding:

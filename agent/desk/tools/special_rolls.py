@@ -16,19 +16,24 @@ from agent.desk.tools.base import (
     Stats,
     Tries,
     blank,
+    calculate,
     cited,
     odds,
     plural,
     repeated,
     require,
+    title,
 )
+from agent.desk.tools.special_sheet import Derived, Learning
 from rules import special
 from rules.base import Grade, Limb, Refused, Task
 from rules.catalogue import Item
 from rules.character import Character
 from rules.odds import Challenge, Check, Modifier
+from rules.rulebook import rulebook
 from rules.ruleset import Blow
-from rules.special.checks import speech_tier
+from rules.special.checks import MISSING_PERK, speech_tier
+from rules.special.combat import weapon_skill
 from rules.special.tables import BANDS, STATS, C
 
 D20 = Annotated[int, Field(ge=1, le=20)]
@@ -43,6 +48,21 @@ class _Roll(Calculator):
     crippled_arms: int = Field(0, ge=0, le=2)
     target: Amount | None = Field(None, description="in place of stats")
     rolled: D20 | None = None
+    tries: Tries = 1
+    otherwise: Skills = Field({}, description="tiers that may be held instead")
+
+    def check(self, desk: Desk) -> Check:
+        raise NotImplementedError
+
+    def _finished(self, found: Finding, desk: Desk) -> Finding:
+        if self.tries > 1 and found.chance is not None:
+            repeated(found, found.chance, self.tries)
+        for skill, tier in self.otherwise.items():
+            other = self.model_copy(update={"skills": self.skills | {skill: tier}, "otherwise": {}})
+            assumed, instead = _perk(skill, self.skills.get(skill, 0)), _perk(skill, tier)
+            verdict = calculate(other, desk).verdict
+            found.add(f"I assumed {assumed}. With {instead}: {verdict}")
+        return found
 
     def _who(self, desk: Desk) -> Character:
         who = desk.who(self.stats if self.target is None else dict.fromkeys(STATS, 0), self.skills)
@@ -66,7 +86,11 @@ class _Roll(Calculator):
             found.verdict = f"{outcome}: rolled {self.rolled}, needing {check.target} or under."
             found.add(f"The chance was {odds(check.chance)}.", "challenge-rolls")
         extreme = self.rolled in (1, 20) and check.passes(self.rolled) != (self.rolled == 1)
-        if check.chance in (0, 1) or extreme or (check.naturals and not 0 < _target(check) < 20):
+        if (
+            check.chance in (0, 1)
+            or extreme
+            or (check.naturals and not 0 < (check.target or 0) < 20)
+        ):
             how = "decide by themselves here" if check.naturals else "are not special"
             found.add(f"A natural 1 and a natural 20 {how}.", "naturals")
         return found
@@ -81,7 +105,6 @@ class Attempt(_Roll):
     purpose: Literal["", "craft", "harvest", "explosive"] = ""
     listener: int | None = Field(None, ge=0, le=30, description="their Charisma")
     helped: bool = False
-    tries: Tries = 1
 
     def check(self, desk: Desk) -> Check:
         who = self._who(desk)
@@ -96,9 +119,7 @@ class Attempt(_Roll):
         if self.listener is not None:
             tier = speech_tier(self._who(desk).stats[C], self.listener)
             found.add(f"A listener of Charisma {self.listener} calls for Speech T{tier}.", "speech")
-        if self.tries > 1:
-            repeated(found, check.chance, self.tries)
-        return found
+        return self._finished(found, desk)
 
 
 class Attack(_Roll):
@@ -143,7 +164,7 @@ class Attack(_Roll):
                 found.add("No weapon is named, so I assume one that reaches that far.")
         if weapon.task == "throwing" and self.weapon:
             found.cites.append("throwing-skills")
-        return found
+        return self._finished(found, desk)
 
     def _weapon(self, desk: Desk) -> Item:
         if self.weapon:
@@ -193,7 +214,7 @@ class Attack(_Roll):
     def _refused(self, desk: Desk, refused: Refused) -> Finding:
         weapon, code = self._weapon(desk), refused.refusal.code
         if code == "cannot-aim":
-            found = self.model_copy(update={"mode": "once"}).run(desk)
+            found = self.model_copy(update={"mode": "once", "tries": 1, "otherwise": {}}).run(desk)
             found.verdict = f"{refused} Unaimed: {found.verdict}"
             found.cites.append("targeted-attacks")
             return found
@@ -205,6 +226,68 @@ class Attack(_Roll):
         return Finding(f"No: that Strength throws to {reach}.", ["throwing-range"], [], Fraction(0))
 
 
+class Handling(Calculator):
+    """The skill and tier that an item calls for, or whether a weapon reaches a range."""
+
+    name = "handling"
+    item: Name
+    band: Band | None = None
+    tier: int | None = Field(None, ge=0, le=3, description="held")
+    stats: Stats = Field({}, description="by full name")
+
+    def run(self, desk: Desk) -> Finding:
+        item = desk.item(self.item)
+        if self.band is not None:
+            return self._reach(desk, item)
+        if not (skill := skill_for(item)):
+            return Finding(f"The {item.name} calls for no skill.", ["throwing-skills"])
+        needs = f"The {item.name} calls for {_perk(skill, item.grade)}."
+        is_listed = item.name.split()[-1].lower() in rulebook(special.NAME)[skill].text.lower()
+        found = Finding(needs, [skill] if is_listed else ["special-items", skill])
+        found.add(Learning(skill=skill, tier=item.grade, stats=self.stats).run(desk).verdict)
+        if self.tier is not None and self.tier < item.grade:
+            forbidden = desk.house.missing_perk == "forbid"
+            found.verdict = f"{'No' if forbidden else f'Only at {MISSING_PERK}'}. {needs}"
+            found.cites += ["missing-perk", "missing-tier"]
+        elif self.tier is not None:
+            found.verdict = f"Yes. {needs}"
+        return found
+
+    def _reach(self, desk: Desk, weapon: Item) -> Finding:
+        if weapon.task == "throwing":
+            return Derived(wanted="throwing", stats=self.stats, band=self.band).run(desk)
+        shot = Attack(weapon=weapon.id, band=self.band, target=0, skills={str(weapon.task): 3})
+
+        def penalty(*, aimed: bool) -> int | None:
+            try:
+                terms = shot.check(desk, aimed=aimed).modifiers
+            except Refused:
+                return None
+            return sum(each.value for each in terms if each.rule == "beyond-range")
+
+        plain, reach = penalty(aimed=False), f"the {weapon.name} is effective to {reach_of(weapon)}"
+        found = Finding(
+            f"Yes: {reach}.", ["sample-gear" if weapon.basis == "written" else "distances"]
+        )
+        found.uses(weapon)
+        if plain != 0 and penalty(aimed=True) == 0:
+            found.verdict = f"Yes, but only aimed: {reach}."
+        elif plain != 0:
+            tried = f"may be tried at {plain}" if plain else "is too far to try"
+            tried = "may be tried only aimed" if plain is None and penalty(aimed=True) else tried
+            found.verdict = f"Not effectively: {reach}. That shot {tried}."
+            found.cites.append("beyond-range")
+        return found
+
+
+def skill_for(item: Item) -> str | None:
+    return "explosives" if item.kind == "trap" else weapon_skill(item)
+
+
+def _perk(skill: str, tier: int) -> str:
+    return f"{title(skill)} T{tier}" if tier else f"no {title(skill)}"
+
+
 def reach_of(weapon: Item) -> str:
     aimed = f", or {BANDS[weapon.aimed_range]} when aimed" if weapon.aimed_range else ""
     return BANDS[weapon.range] + aimed
@@ -212,10 +295,6 @@ def reach_of(weapon: Item) -> str:
 
 def _at_least_once(chance: Fraction) -> Fraction:
     return 1 - (1 - chance) ** 2
-
-
-def _target(check: Check) -> int:
-    return check.target or 0
 
 
 def _needs(check: Check) -> str:

@@ -8,6 +8,7 @@ from agent.desk.tools.base import Amount, Calculator, Desk, Finding, Stats, plur
 from rules import special
 from rules.base import Id, Refused
 from rules.character import MAX_LEVEL, Build, Character, Origin
+from rules.rulebook import rulebook
 from rules.special.character import level_at, picks_by, xp_for
 from rules.special.combat import throwing_range
 from rules.special.health import healing_rate
@@ -23,6 +24,7 @@ class Derived(Calculator):
     wanted: Literal["hit-points", "level-gain", "healing", "throwing"]
     stats: Stats = Field({}, description="by full name")
     levels: tuple[Level, ...] = Field((), max_length=6)
+    band: int | None = Field(None, ge=0, le=4, description="to throw to")
     days: Amount | None = None
     hp: Amount | None = Field(None, description="now")
     max_hp: Amount | None = None
@@ -33,9 +35,7 @@ class Derived(Calculator):
         if self.wanted == "healing":
             return self._healing(who)
         if self.wanted == "throwing":
-            band = BANDS[throwing_range(who)]
-            require(who, "throwing-range")
-            return Finding(f"Strength {who.stats[S]} throws to {band}.", ["throwing-range"])
+            return self._throwing(who)
         known = {S: 0, E: who.stats[E]}
         gain = special.hit_points(known, 1) - special.hit_points(known, 0)
         each_level = f"Each level adds Endurance {who.stats[E]} + 2 = {gain}"
@@ -47,7 +47,17 @@ class Derived(Calculator):
         levels = self.levels or (who.level,)
         totals = (f"{special.hit_points(who.stats, n)} HP at level {n}" for n in levels)
         working = f"15 + Strength {who.stats[S]} + 2 x Endurance {who.stats[E]} = {start} to start."
-        return Finding(f"{', '.join(totals)}.", ["hit-points"], [working, f"{each_level}."])
+        lines = [working, f"{each_level}."]
+        if len(levels) == 2:
+            lines.append(f"The difference is {gain * (max(levels) - min(levels))}.")
+        return Finding(f"{', '.join(totals)}.", ["hit-points"], lines)
+
+    def _throwing(self, who: Character) -> Finding:
+        reach = throwing_range(who)
+        require(who, "throwing-range")
+        lead = "" if self.band is None else "Yes: " if self.band <= reach else "No: "
+        verdict = f"{lead}Strength {who.stats[S]} throws to {BANDS[reach]}."
+        return Finding(verdict, ["throwing-range"])
 
     def _healing(self, who: Character) -> Finding:
         rate = healing_rate(who)
@@ -138,6 +148,8 @@ class Learning(Calculator):
         elif len(open_) < len(needs):
             found.add(found.verdict)
             found.verdict = f"Yes, provided {' and '.join(open_)}." if open_ else "Yes."
+        if roll := rulebook(special.NAME).get(f"{self.skill}-roll"):
+            found.add(roll.text)
         if self.tier > 1:
             found.add("It takes a free pick and, as we read it, the tier below.")
         return found

@@ -1,8 +1,4 @@
-"""SPECIAL damage, criticals, bleeding and wear. Each blow is landed in a throwaway game."""
-
-from fractions import Fraction
-from itertools import pairwise
-from typing import Literal
+"""SPECIAL damage, bleeding and wear. Each blow is landed in a throwaway game."""
 
 from pydantic import Field
 
@@ -15,22 +11,20 @@ from agent.desk.tools.base import (
     Name,
     Stats,
     blank,
-    odds,
     plural,
     require,
 )
-from agent.desk.tools.special_rolls import D20, Attack
+from agent.desk.tools.special_criticals import Wound, effect, row_at, table_rule
 from rules import special
 from rules.catalogue import Item
 from rules.character import Stack
 from rules.odds import Check, Roll
 from rules.ruleset import Blow
-from rules.special.criticals import BLUNT, SHARP, SNEAK_MURDER, Critical, roll_critical
+from rules.special.criticals import SNEAK_MURDER, Critical
 from rules.special.health import bleeding_rate
 from rules.special.tables import L, S
 from rules.turn import Turn
 
-Wound = Literal["sharp", "blunt", "burn"]
 _UNKILLABLE = 10**6
 _MOST_HITS = 100
 _A_HIT = Roll(
@@ -46,8 +40,10 @@ class _Hit(Calculator):
     armour: Name = ""
     threshold: Amount | None = Field(None, description="in place of the armour's")
     hp: Amount | None = Field(None, description="the victim's")
+    wound: Wound | None = None
+    hits: int = Field(1, ge=1, le=_MOST_HITS)
 
-    def _gear(self, desk: Desk, wound: Wound | None = None) -> tuple[Item, Item | None]:
+    def _gear(self, desk: Desk) -> tuple[Item, Item | None]:
         if not self.weapon and self.damage is None:
             raise Missing("the weapon or its damage", "armour" if self.armour else "damage")
         plain = Item(id="blow", name="blow", kind="weapon", basis="written", wound="sharp")
@@ -59,7 +55,7 @@ class _Hit(Calculator):
             armour = Item(
                 id="given", name="armour", kind="armour", basis="written", protection=self.threshold
             )
-        return weapon.model_copy(update={"wound": wound or weapon.wound}), armour
+        return weapon.model_copy(update={"wound": self.wound or weapon.wound}), armour
 
     def _struck(self, desk: Desk, weapon: Item, armour: Item | None, row: int = 0) -> Turn:
         """One hit. With a `row` of the critical table, the Luck roll is taken as passed."""
@@ -86,15 +82,15 @@ class Damage(_Hit):
     """What a hit does against armour, with or without a critical, and how many hits kill."""
 
     name = "damage"
-    wound: Wound | None = None
     table_roll: int | None = Field(None, ge=1, le=25, description="on the critical table")
-    hits: int = Field(1, ge=1, le=_MOST_HITS)
+    sneak_murder: bool = False
 
     def run(self, desk: Desk) -> Finding:
-        weapon, armour = self._gear(desk, self.wound)
-        row = min(self.table_roll or 0, 20)
+        weapon, armour = self._gear(desk)
+        row = self.table_roll or 0
+        row = min(20, row + SNEAK_MURDER.value * bool(row and self.sneak_murder))
         t = self._struck(desk, weapon, armour, row)
-        dealt, crit = _dealt(t), _row(weapon.wound, row) if row else None
+        dealt, crit = _dealt(t), row_at(weapon.wound, row) if row else None
         verdict = f"{dealt} damage gets through." if armour else f"{dealt} damage."
         found = Finding(verdict if dealt else "No damage: the armour stops it all.")
         found.cites += [*(["armour"] if armour else []), *_gear_cites(weapon, armour)]
@@ -110,8 +106,9 @@ class Damage(_Hit):
         return found
 
     def _critical(self, t: Turn, found: Finding, weapon: Item, crit: Critical) -> None:
-        found.cites.insert(0, _table_rule(weapon.wound))
-        found.add(f"{self.table_roll} on the table: {_effect(crit, weapon.wound)}.")
+        found.cites.insert(0, table_rule(weapon.wound))
+        murder = f" + {SNEAK_MURDER.value} (sneak murder)" if self.sneak_murder else ""
+        found.add(f"{self.table_roll}{murder} on the table: {effect(crit, weapon.wound)}.")
         if "armour" in found.cites or (crit.multiplier == 1 and not crit.kills):
             found.cites.append("critical-armour")
         if weapon.wound == "burn":
@@ -120,7 +117,7 @@ class Damage(_Hit):
             found.verdict = f"Dead outright: {crit.name}."
             return
         if _dealt(t):
-            found.verdict += f" Critical: {_effect(crit, weapon.wound)}."
+            found.verdict += f" Critical: {effect(crit, weapon.wound)}."
         for rate, _ in t.character("victim").bleeding:
             found.add(f"It bleeds {rate} a turn.", "heavy-bleeding", "bleeding-amount")
         if self.hp:
@@ -161,10 +158,10 @@ class Bleeding(_Hit):
         weapon, armour = self._gear(desk)
         if weapon.wound != "sharp":
             why = "burns" if weapon.wound == "burn" else "bleeding"
-            return Finding("No bleeding: only sharp weapons and bullets cause it.", [why])
+            return Finding("No bleeding: only blades and bullets cause it.", [why])
         if not (dealt := _dealt(self._struck(desk, weapon, armour))):
             return Finding("No bleeding: nothing gets through.", ["armour", "bleeding-trigger"])
-        wounds, share = (dealt, *self.other_wounds), 2 if self.heavy else 10
+        wounds, share = (*[dealt] * self.hits, *self.other_wounds), 2 if self.heavy else 10
         rates = [bleeding_rate(each, heavily=self.heavy) for each in wounds]
         rate = sum(rates)
         found = Finding(f"{rate} HP a turn, until first aid.", [rule, *_gear_cites(weapon)])
@@ -174,7 +171,7 @@ class Bleeding(_Hit):
         for wound, each in zip(wounds, rates, strict=True):
             rounded = f", rounded to {each}" if wound % share else ""
             found.add(f"{wound} / {share} = {wound / share:g}{rounded}.")
-        if armour or self.other_wounds or any(wound % share for wound in wounds):
+        if armour or wounds[1:] or any(wound % share for wound in wounds):
             found.cites.append("bleeding-amount")
         if self.turns:
             found.verdict += f" Over {plural(self.turns, 'turn')} that is {rate * self.turns}."
@@ -185,70 +182,6 @@ class Bleeding(_Hit):
                 found.add(f"If the hit itself is still to come off: {after} HP, and {lasts}.")
             if self.turns:
                 found.add(f"After {self.turns}: {_left(self.hp, rate * self.turns)}")
-        return found
-
-
-class Criticals(Calculator):
-    """The chance of a critical or an instant kill, or what a roll on the table does."""
-
-    name = "critical"
-    stats: Stats = Field({}, description="luck")
-    wound: Wound | None = None
-    sneak_murder: bool = False
-    luck_roll: D20 | None = None
-    table_roll: int | None = Field(None, ge=1, le=25)
-    wanted: Literal["critical", "kill", "knockout"] = "critical"
-    attack: Attack | None = None  # for the chance on each attack, and not each hit
-
-    def run(self, desk: Desk) -> Finding:
-        if self.table_roll is not None and self.luck_roll is None:
-            return self._looked_up(self.table_roll)
-        who = desk.who(self.stats)
-        luck = who.stats[L]
-        require(who, "critical-hits")
-        bonus = (SNEAK_MURDER,) if self.sneak_murder else ()
-        wound = "blunt" if self.wanted == "knockout" else self.wound or "sharp"
-
-        def rolled(*dice: int) -> Critical:
-            return roll_critical(desk.scratch(who, dice=dice), who, luck, wound, *bonus)
-
-        target = sum(bool(rolled(die, 1).name) for die in range(1, 21))
-        rows, chance = [rolled(1, die) for die in range(1, 21)], Fraction(target, 20)
-        verdict = f"A hit is critical on {target} or under on a d20: {odds(chance)}."
-        found = Finding(verdict, ["critical-hits", *(each.rule for each in bonus)], [], chance)
-        found.add(f"Luck {luck}{''.join(f' + {m.value} ({m.label})' for m in bonus)}.")
-        if self.wanted != "critical":
-            count = sum(row.kills if self.wanted == "kill" else row.knocks_out for row in rows)
-            found.chance = chance * Fraction(count, 20)
-            what = "kills outright" if self.wanted == "kill" else "knocks out, if blunt"
-            found.verdict = f"The chance that a hit {what}: {odds(found.chance)}."
-            found.add(verdict)
-            found.add(f"Then {count} of the table's 20 faces do it.", _table_rule(wound))
-            found.cites += ["critical-dice", *(["past-the-table"] if bonus else [])]
-        if self.attack and found.chance is not None:
-            hit = self.attack.check(desk).chance
-            found.add(found.verdict, "critical-dice")
-            found.add(f"The attack hits {odds(hit)}.")
-            found.chance *= hit
-            found.verdict = f"For each attack, counting misses: {odds(found.chance)}."
-        if self.luck_roll is not None:
-            passed = rolled(self.luck_roll, 1).name
-            needing = f"rolled {self.luck_roll}, needing {target} or under"
-            found.verdict = f"{'A critical' if passed else 'No critical'}: {needing}."
-            if passed and self.table_roll:
-                row = self._looked_up(self.table_roll)
-                found.verdict += f" {row.verdict}"
-                found.cites += row.cites
-        return found
-
-    def _looked_up(self, die: int) -> Finding:
-        total = die + SNEAK_MURDER.value * (self.sneak_murder and die <= 20)
-        wounds: list[Wound] = [self.wound] if self.wound else ["sharp", "blunt"]
-        rows = (f"{w.title()}, {total}: {_effect(_row(w, total), w)}." for w in wounds)
-        found = Finding(" ".join(rows), [_table_rule(wound) for wound in wounds])
-        if total != die:
-            found.add(f"{die} + {SNEAK_MURDER.value} (sneak murder) = {total}.", "sneak-murder")
-        found.cites += ["past-the-table"] * (total > 20) + ["burns"] * (self.wound == "burn")
         return found
 
 
@@ -281,14 +214,10 @@ class Wear(Calculator):
         if item.kind == "armour":
             found.add("It takes one whenever damage gets past its threshold.", "armour")
         else:
-            lasts = f"{20 * left} attacks on average"
-            found.add(f"It takes one on a miss with a 20, so it lasts {lasts}.", "weapon-wear")
+            lasts = f"about {20 * left} more attacks"
+            tail = f", so it should last {lasts}" if left else ""
+            found.add(f"It takes one on a miss with a 20{tail}.", "weapon-wear")
         return found
-
-
-def first_row(multiplier: int) -> int:
-    """The lowest roll on the tables that multiplies damage by this much."""
-    return next(lowest for lowest, row in SHARP.items() if row.multiplier == multiplier)
 
 
 def _dealt(t: Turn) -> int:
@@ -304,22 +233,3 @@ def _gear_cites(*items: Item | None) -> list[str]:
     cites = ["sample-gear" for item in named if item.basis == "written"]
     cites += ["fists" for item in named if item.id == "fists"]
     return cites + [str(item.task) for item in named if item.task in ("melee", "unarmed")]
-
-
-def _table_rule(wound: str) -> str:
-    return "blunt-criticals" if wound == "blunt" else "sharp-criticals"
-
-
-def _row(wound: str, total: int) -> Critical:
-    table = BLUNT if wound == "blunt" else SHARP
-    return next(table[low] for low, high in pairwise([*table, total + 1]) if total < high)
-
-
-def _effect(row: Critical, wound: str) -> str:
-    effects = (
-        row.name,
-        row.limbs and f"{plural(row.limbs, 'limb')} crippled",
-        row.bleeds and wound == "sharp" and "heavy bleeding",
-        row.kills and "dead",
-    )
-    return ", ".join(each for each in effects if isinstance(each, str))

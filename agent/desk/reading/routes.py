@@ -1,0 +1,98 @@
+"""A question, in the light of those before it, and the calculators that answer it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from agent.desk.reading import common, special, two_d6
+from agent.desk.reading.lexicon import lexicon, whole
+from agent.desk.reading.question import Question, read
+from agent.desk.reading.tidy import tidy
+from agent.desk.search import settled
+from agent.desk.tools import Calculator, Desk, Missing, calculate
+from agent.desk.tools.common import Search
+
+MAX_EARLIER = 8
+_NAMED = 9  # naming a rule set outweighs any hint
+_SUBJECTS = (
+    "hp", "healing", "crit", "damage", "bleed", "xp", "initiative", "movement", "price", "learn",
+    "how-far", "legal",
+)  # fmt: skip
+_SAME_WEAPON = ("damage", "bleed", "crit", "price", "wear")
+
+
+class _Route(NamedTuple):
+    calculators: Callable[[Question, Desk], list[Calculator]]
+    prepare: Callable[[str], str] = str
+
+
+_ROUTES = {
+    "special": _Route(special.calculators),
+    "2d6": _Route(two_d6.calculators, two_d6.prepare),
+}
+
+
+def infer_rules(questions: Sequence[str]) -> str:
+    """The rule set of the latest question that shows one, or else the first rule set."""
+    signs = lexicon().signs
+    for text in map(tidy, reversed(questions[-MAX_EARLIER:])):
+        votes = {
+            name: len(whole(sign).findall(text)) + _NAMED * len(whole(name).findall(text))
+            for name, sign in signs.items()
+        }
+        if any(votes.values()):
+            return max(votes, key=votes.__getitem__)
+    return next(iter(signs))
+
+
+def understand(question: str, desk: Desk, earlier: Sequence[str] = ()) -> Question:
+    first, *later = [*earlier[-MAX_EARLIER:], question]
+    q = _read(first, desk)
+    for text in later:
+        q = _following(text, q, desk)
+    return q
+
+
+def calculators(q: Question, desk: Desk) -> list[Calculator]:
+    """Figures go to a calculator, and a question of principle to the rulebook."""
+    calls, search = _ROUTES[desk.rules.NAME].calculators(q, desk), Search(words=q.text[-1500:])
+    if settled(q.text, desk.rules.NAME) is None:
+        return calls or list(common.lookups(q)) or [search]
+    has_figures = q.stats or any(q.figures.values()) or len(q.items) > 1
+    return calls if calls and (has_figures or (desk.character and q.says("mine"))) else [search]
+
+
+def _read(text: str, desk: Desk) -> Question:
+    return read(_ROUTES[desk.rules.NAME].prepare(tidy(text)), desk.rules)
+
+
+def _following(text: str, earlier: Question, desk: Desk) -> Question:
+    """A new subject keeps the sheet, a change keeps everything else, and the rest start afresh."""
+    q = _read(text, desk)
+    linked = q.says("follow-up")
+    if not linked and _stands_alone(text, desk):
+        return q
+    subjects = {cue for cue in _SUBJECTS if q.says(cue) and not earlier.says(cue)}
+    if subjects or (q.tasks and q.tasks != earlier.tasks):
+        if linked or not q.stats:
+            q.stats = earlier.stats | q.stats
+        if not q.says("learn"):
+            q.skills = {s: n for s, n in earlier.skills.items() if s in earlier.held} | q.skills
+            q.held |= earlier.held
+        q.items = q.items or earlier.items * q.says(*_SAME_WEAPON)
+        return q
+    changes = q.stats or q.skills or q.lacks or q.items or any(q.figures.values())
+    changes = changes or (q.cues.keys() - {"follow-up"} and not q.strange)
+    return q.after(earlier) if changes and (linked or len(text.split()) <= 5) else q
+
+
+def _stands_alone(text: str, desk: Desk) -> bool:
+    try:
+        calls = _ROUTES[desk.rules.NAME].calculators(q := _read(text, desk), desk)
+    except (ValidationError, Missing):
+        return False
+    if not calls:
+        return settled(q.text, desk.rules.NAME) is not None and not any(q.figures.values())
+    is_whole = len(text.split()) > 3 or q.which(*_SUBJECTS)
+    return bool(is_whole) and all(calculate(call, desk).computed for call in calls)

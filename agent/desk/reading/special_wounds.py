@@ -1,0 +1,162 @@
+"""Reading damage, criticals, bleeding and wear out of a SPECIAL question."""
+
+from typing import Any
+
+from agent.desk.reading import common
+from agent.desk.reading.common import Calls
+from agent.desk.reading.question import Question
+from agent.desk.reading.special_rolls import attack
+from agent.desk.tools import Desk
+from agent.desk.tools.common import Lookup
+from agent.desk.tools.special_criticals import Criticals, Wound, first_row
+from agent.desk.tools.special_wounds import Bleeding, Damage, Wear
+from rules.catalogue import Item
+from rules.special.tables import A, L, S
+
+
+def wounds(q: Question, desk: Desk) -> Calls:
+    lucky = q.says("kill", "knockout") and L in q.stats
+    if q.says("crit", "murder") or q.gives("table") or lucky or q.says("table"):
+        yield from _critical(q, desk)
+        return
+    if not _weapon(q, desk) and not q.gives("damage", "dealt"):
+        if not (q.says("bleed") or _armoured(q)) or not q.gives("loose", "got"):
+            return
+        q.figures["damage"] = q.take_all("got") or q.take_all("loose")
+    yield from _damage(q, desk)
+    if q.says("bleed"):
+        yield _bleeding(q, desk)
+
+
+def wear(q: Question) -> Calls:
+    item = q.item("weapon", "armour")
+    if not item or q.says("odds") or q.gives("damage", "dealt") or len(q.items) > 1:
+        return
+    if q.says("repair") and (q.says("wear") or not item.repairable):
+        yield Wear(item=item.id, repair_tier=q.skills.get("repair") or q.take("tier") or 1)
+    elif q.says("wear") and not q.says("aim"):
+        fumbles = q.take_all("rolled").count(20)
+        taken = q.take("strikes", "hits", "tries") or 0
+        if taken and q.says("remaining"):
+            taken = max(0, item.strikes - taken)
+        yield Wear(item=item.id, taken=taken + fumbles)
+
+
+def _critical(q: Question, desk: Desk) -> Calls:
+    row = q.take("table")
+    has_luck = L in q.stats or (desk.character is not None and not row)
+    dice = q.take_all("rolled", "die", "got", "loose")
+    if row is None and dice and (len(dice) > has_luck or "table" in q.text):
+        row = dice.pop()
+    armed = _has_damage(q, desk)
+    if row is None and armed and q.says("double", "triple"):
+        row = first_row(3 if q.says("triple") else 2)
+        q.assume(f"I used the table's row that starts at {row}.")
+    if (has_luck and (dice or not row)) or (row and not armed):
+        killing = q.says("kill") and "crit chance" not in q.text
+        each_attack = q.says("per-attack") and (len(q.stats) > 2 or q.gives("target"))
+        yield Criticals(
+            stats=q.stats,
+            wound=_wound(q, desk),
+            sneak_murder=q.says("murder") or q.skills.get("sneak") == 3,
+            luck_roll=dice[-1] if dice and has_luck else None,
+            table_roll=row,
+            wanted="knockout" if q.says("knockout") else "kill" if killing else "critical",
+            attack=attack(q, desk, "small-guns") if each_attack else None,
+        )
+    if row and armed:
+        if not _wound(q, desk):
+            q.assume("I assumed a sharp weapon or a bullet.")
+        bonus = {"sneak_murder": q.says("murder"), "wound": _wound(q, desk), "table_roll": row}
+        yield Damage.model_validate(_hit(q, desk) | bonus)
+
+
+def _damage(q: Question, desk: Desk) -> Calls:
+    weapon, damages = _weapon(q, desk), _damages(q)
+    foe = None if q.gives("hp") or _armoured(q) else common.foe(q, desk)
+    foe = foe if q.says("kill", "damage") and not q.says("mine-hurt") else None
+    adds_strength = _is_melee(weapon) and S in desk.who(q.stats).stats
+    worked_out = adds_strength or foe or _hits(q) > 1 or (desk.character and not q.items)
+    wanted = (
+        (
+            _armoured(q)
+            and not q.says("price", "healing")
+            and (q.says("damage") or not q.says("odds"))
+        )
+        or (q.says("damage", "kill") and worked_out and not (damages and q.says("bleed")))
+        or (q.gives("hp") and A not in q.stats and not q.says("bleed", "healing"))
+        or (q.says("bleed") and q.says("damage") and not damages)
+    )
+    if not wanted:
+        return
+    fields = _hit(q, desk) | {"hits": _hits(q)}
+    if foe:
+        fields |= {"hp": foe.hp, "armour": foe.armour or ""}
+    for damage in damages or [None]:
+        yield Damage.model_validate(fields | {"damage": damage})
+    if foe:
+        yield Lookup(thing=foe.id)
+
+
+def _bleeding(q: Question, desk: Desk) -> Bleeding:
+    own = {
+        "heavy": q.says("heavy"),
+        "turns": q.take("turns"),
+        "other_wounds": _damages(q)[1:],
+        "hits": 1 if _damages(q)[1:] else _hits(q),
+        "wound": _wound(q, desk),
+    }
+    return Bleeding.model_validate(_hit(q, desk) | own)
+
+
+def _hit(q: Question, desk: Desk) -> dict[str, Any]:
+    weapon, damages = _weapon(q, desk), _damages(q)
+    if weapon and _is_melee(weapon) and damages[:1] == [int(weapon.damage)] and S in q.stats:
+        damages = []  # the weapon's own figure, restated
+    elif _is_melee(weapon) and damages:
+        q.assume("I took the damage given to include Strength.")
+    return {
+        "weapon": weapon.id if weapon else "",
+        "damage": damages[0] if damages else None,
+        "stats": q.stats,
+        "armour": q.item_id("armour"),
+        "threshold": q.take("threshold"),
+        "hp": q.take("hp"),
+    }
+
+
+def _damages(q: Question) -> list[int]:
+    return q.take_all("damage") or q.take_all("dealt")
+
+
+def _hits(q: Question) -> int:
+    return q.take("hits", "shots", "tries") or (2 if q.says("twice") else 1)
+
+
+def _weapon(q: Question, desk: Desk) -> Item | None:
+    if weapon := q.item("weapon", "trap"):
+        return weapon
+    if "unarmed" in q.tasks and q.says("damage"):
+        return desk.item("fists")
+    mine = desk.character and q.says("damage") and not q.gives("damage", "dealt")
+    return desk.item(desk.character.weapon) if desk.character and mine else None
+
+
+def _wound(q: Question, desk: Desk) -> Wound | None:
+    if weapon := _weapon(q, desk):
+        return weapon.wound
+    return "blunt" if q.says("blunt") else "sharp" if q.says("sharp") else None
+
+
+def _has_damage(q: Question, desk: Desk) -> bool:
+    weapon = _weapon(q, desk)
+    lacks_strength = _is_melee(weapon) and S not in desk.who(q.stats).stats
+    return q.gives("damage", "dealt") or (weapon is not None and not lacks_strength)
+
+
+def _armoured(q: Question) -> bool:
+    return q.gives("threshold") or q.item("armour") is not None
+
+
+def _is_melee(weapon: Item | None) -> bool:
+    return weapon is not None and weapon.task in ("melee", "unarmed")

@@ -1,0 +1,139 @@
+"""Reading a 2d6 check or attack out of a question."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from agent.desk.reading import common
+from agent.desk.reading.question import Question
+from agent.desk.tools import Desk, Missing
+from agent.desk.tools.base import title
+from agent.desk.tools.two_d6_checks import Attempt
+from rules.catalogue import Item
+from rules.two_d6.checks import TARGET, UNTRAINED
+from rules.two_d6.tables import CRAFT_GRADES, DIFFICULTIES, SKILLS, TASKS
+
+_TESTED = {str(task): name for task, name in TASKS.items()}
+_HIGHEST_ROLL = 12
+
+
+def is_check(q: Question) -> bool:
+    """Whether it names something that only a roll would use."""
+    named = q.skills or q.lacks or q.gives("skill") or q.which(*DIFFICULTIES)
+    return bool(named) or q.says("odds", "untrained", "verdict", "needing")
+
+
+def check(q: Question, desk: Desk) -> Iterator[Attempt]:
+    if not _is_asked(q, desk):
+        return
+    weapon, difficulty = q.item("weapon"), q.which(*reversed(DIFFICULTIES))
+    if not weapon and desk.character and q.says("hitting") and not q.tasks:
+        weapon = desk.item(desk.character.weapon)
+    tested = _tested(q, weapon)
+    if q.says("craft"):
+        recipe, weapon = common.recipe(q, desk), None
+        tested = TASKS[recipe.task] if recipe else next(iter(q.skills), "repair")
+        if (grade := recipe.grade if recipe else common.grade(q)) and not difficulty:
+            difficulty = CRAFT_GRADES[grade - 1]
+            q.assume(f"Our crafting rule makes that {title(difficulty)}.")
+    if "hard" in q.text.split() and difficulty and "difficult" in difficulty:
+        q.assume(f"I took 'hard' as {title(difficulty)}.")
+    if q.says("aim", "twice") and (weapon or tested == "guns"):
+        q.assume("These rules have no aimed attacks, and one attack a turn.")
+    if weapon and q.gives("metres"):
+        q.assume(f"The {weapon.name} has a range of {weapon.range} m.")
+    bonus = sum(q.take_all("bonus"))
+    tool = "makeshift" if q.says("makeshift") else "good" if q.says("good-tool") else ""
+    circumstances = {
+        "difficulty": difficulty or "average",
+        "modifier": bonus,
+        "tool": "" if bonus else tool,  # a figure that is given stands for the tool or the help
+        "helped": q.says("helped") and not bonus,
+        "weapon": weapon.id if weapon else "",
+        "metres": q.take("metres") if weapon else None,
+        "cover": q.says("cover"),
+        "unseen": q.says("unseen") and tested in ("guns", "melee", "heavy-weapons"),
+        "tries": q.take("tries", "shots") or 1,
+    }
+    fields = _characteristic(q, desk, tested) | _skill(q, desk, tested) | _dice(q)
+    yield Attempt.model_validate(fields | circumstances)
+
+
+def _is_asked(q: Question, desk: Desk) -> bool:
+    if q.stats or q.gives("mod", "score") or desk.character:
+        deed = q.tasks or q.says("hitting") or (q.named_stats and q.says("rolling"))
+        figures = q.gives("rolled", "die", "got", "total", "bonus", "target", "tier")
+        if desk.character and not q.stats:
+            return bool(deed or q.skills) and q.says("odds", "rolling", "mine")
+        return bool(is_check(q) or deed or figures or q.says("rolling") or q.item("weapon"))
+    skilled = q.gives("skill", "tier") or any(n is not None for n in q.skills.values())
+    modified = skilled or q.gives("bonus") or q.says("untrained") or q.which(*DIFFICULTIES)
+    rolled = q.gives("rolled", "die", "got", "total", "loose", "target")
+    if q.says("odds"):
+        return bool(modified or rolled or q.says("rolling", "modifier"))
+    return bool(
+        (q.says("verdict") and rolled)
+        or (modified and (q.says("needing") or q.gives("rolled", "die")))
+        or (skilled and q.which(*DIFFICULTIES))
+        or (q.item("weapon") and q.gives("metres"))
+    )
+
+
+def _tested(q: Question, weapon: Item | None) -> str:
+    """The skill or characteristic that is being rolled, if the question shows one."""
+    deeds = [_TESTED[task] for task in ([str(weapon.task)] if weapon else []) + q.tasks]
+    named = [*q.skills, *sorted(q.lacks)]
+    if agreed := [name for name in deeds if name in named]:
+        return agreed[0]
+    return named[0] if len(named) == 1 and not weapon else next(iter(deeds + named), "")
+
+
+def _characteristic(q: Question, desk: Desk, tested: str) -> dict[str, Any]:
+    """The asker's choice stands: the source ties no skill to a characteristic."""
+    usual = SKILLS.get(tested, tested)
+    named = [stat for stat in q.named_stats if stat in q.stats or not q.stats]
+    stat = named[0] if named else usual
+    if q.stats and stat not in q.stats:
+        if len(q.stats) > 1:
+            raise Missing(stat.title() or "to know which characteristic applies", "skill-checks")
+        (stat,) = q.stats
+        if usual:
+            q.assume(f"I used {stat.title()}, as given. Our own list would use {usual.title()}.")
+    elif len(q.stats) > 1 and not named and tested in SKILLS:
+        q.assume(f"I used {stat.title()}, as our own skill list does.")
+    score, modifier = q.stats.get(stat, q.take("score")), q.take("mod")
+    settled = desk.character or q.gives("total", "bonus") or q.cues.get("modifier") is False
+    if score is None and modifier is None and not settled:
+        q.assume("No characteristic was given, so I counted its modifier as +0.")
+    return {"characteristic": stat, "score": score, "score_modifier": modifier}
+
+
+def _skill(q: Question, desk: Desk, tested: str) -> dict[str, Any]:
+    skill = tested if tested in SKILLS else ""
+    value = q.skills.get(skill)
+    value = q.take("skill", "tier") if value is None else value
+    no_skill_applies = not skill and (tested or q.says("raw")) and "untrained" not in q.text
+    lacking = skill in q.lacks or (q.says("untrained") and not no_skill_applies)
+    if value == UNTRAINED or (value is None and lacking):
+        return {"skill": skill, "untrained": True}
+    if value is None and not desk.character:
+        if skill in q.skills or q.says("trained"):
+            q.assume("No skill value was given, so I assumed 0.")
+        elif skill:
+            q.assume(f"I assumed {title(skill)} 0, or no skill at all. Untrained is {UNTRAINED}.")
+        value = 0 if skill else None
+    return {"skill": skill, "value": value}
+
+
+def _dice(q: Question) -> dict[str, Any]:
+    rolled, total, target = q.take("rolled", "die", "got"), q.take("total"), q.take("target")
+    if q.says("odds") and target is None and not q.stats:
+        target, rolled = rolled or q.take("loose"), None
+        if target and q.says("beating") and target != TARGET:
+            target += 1
+    elif rolled is None and total is None and q.says("verdict"):
+        rolled = q.take("loose")
+    if rolled is not None and rolled > _HIGHEST_ROLL:
+        total, rolled = rolled, None
+    if q.figures.get("loose") == [TARGET]:
+        q.take("loose")
+    return {"rolled": rolled, "total": total if rolled is None else None, "target": target}

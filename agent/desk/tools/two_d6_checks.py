@@ -1,0 +1,147 @@
+"""2d6 checks and attacks."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from agent.desk.tools.base import (
+    Amount,
+    Bonus,
+    Calculator,
+    Desk,
+    Finding,
+    Name,
+    Tries,
+    blank,
+    cited,
+    odds,
+    repeated,
+    title,
+)
+from rules import two_d6
+from rules.base import Refused
+from rules.character import Character
+from rules.odds import Check, Modifier
+from rules.ruleset import Blow
+from rules.two_d6.character import MAX_SCORE, MAX_SKILL
+from rules.two_d6.checks import TARGET, TOOLS, task_check
+from rules.two_d6.tables import CHARACTERISTICS, DIFFICULTIES, SKILLS, STR, TASKS
+
+Score = Annotated[int, Field(ge=0, le=MAX_SCORE)]
+Difficulty = Literal[
+    "simple", "easy", "routine", "average", "difficult", "very-difficult", "formidable"
+]
+_ANY_SKILL = "guns"  # stands in when the question names none: the sum is the same for all
+
+
+class Attempt(Calculator):
+    """What a check or an attack needs on the dice and its odds, or whether a roll passes."""
+
+    name = "check"
+    characteristic: Name = ""
+    score: Score | None = None
+    score_modifier: Bonus | None = Field(None, description="in place of the score")
+    skill: Name = ""
+    value: int | None = Field(None, ge=0, le=MAX_SKILL, description="of the skill")
+    untrained: bool = False
+    difficulty: Difficulty = "average"
+    modifier: Bonus = 0
+    target: int | None = Field(None, ge=0, le=30)
+    tool: Literal["", "good", "makeshift"] = ""
+    helped: bool = False
+    weapon: Name = ""
+    metres: Amount | None = None
+    cover: bool = False
+    unseen: bool = False
+    rolled: int | None = Field(None, ge=2, le=12, description="on the dice")
+    total: Bonus | None = Field(None, description="with all modifiers")
+    tries: Tries = 1
+
+    def check(self, desk: Desk) -> Check:
+        skill = self.skill or (
+            TASKS[desk.item(self.weapon).task or "unarmed"] if self.weapon else ""
+        )
+        if skill and skill not in SKILLS:
+            raise Refused("no-skill", f"The skills are {', '.join(SKILLS)}.")
+        stat, sheet = self.characteristic or SKILLS.get(skill, ""), desk.character
+        score = sheet.stats.get(stat) if self.score is None and sheet else self.score
+        value = sheet.skills.get(skill) if self.value is None and sheet else self.value
+        skilled = bool(skill) or self.untrained or value is not None
+        held = {} if self.untrained or value is None else {_ANY_SKILL: value}
+        who = blank("asker", stats=dict.fromkeys(CHARACTERISTICS, score or 0), skills=held)
+        check = task_check(who, _ANY_SKILL if skilled else STR, self.difficulty, desk.house)
+        own, *others = check.modifiers
+        if self.score_modifier is not None or score is None:
+            label = f"{stat.title() or 'characteristic'} modifier"
+            own = own.model_copy(update={"label": label, "value": self.score_modifier or 0})
+        else:
+            own = own.model_copy(update={"label": f"{stat.title() or 'score'} {score}"})
+        if held:
+            others[0] = others[0].model_copy(update={"label": f"{title(skill) or 'skill'} {value}"})
+        terms = (own, *others, *self._extras(), *self._in_battle(desk, who))
+        target = check.target if self.target is None else self.target
+        return check.model_copy(update={"modifiers": terms, "target": target, "waived": False})
+
+    def run(self, desk: Desk) -> Finding:
+        try:
+            check = self.check(desk)
+        except Refused as refused:
+            if refused.refusal.code != "out-of-range":
+                raise
+            limit = 2 * desk.item(self.weapon).range
+            verdict = f"No: out of range. It reaches {two_d6.describe_distance(limit)} at most."
+            return Finding(verdict, ["beyond-range", "weapons"], chance=Fraction(0))
+        if self.total is not None:
+            verdict = f"{'Pass' if self.total >= (check.target or 0) else 'Fail'}: a total of"
+            return Finding(f"{verdict} {self.total}, needing {check.target} or more.", ["target"])
+        needed = (check.target or 0) - check.bonus
+        verdict = f"{needed} or more on the dice: {odds(check.chance)}."
+        if check.chance in (0, 1):
+            verdict = f"It cannot {'fail' if check.chance else 'pass'}: {odds(check.chance)}."
+        terms = ", ".join(f"{each.label}: {each.value:+}" for each in check.modifiers)
+        working = f"{terms}. Net {check.bonus:+}, so {needed} on 2d6 makes {check.target}."
+        found = Finding(verdict, cited(check), [working[0].upper() + working[1:]], check.chance)
+        if self.rolled is not None:
+            outcome, total = check.passes(self.rolled), self.rolled + check.bonus
+            added = f"{self.rolled} {check.bonus:+} = {total}" if check.bonus else total
+            found.verdict = f"{'Pass' if outcome else 'Fail'}: {added}, needing {check.target}"
+            found.verdict += " or more."
+            found.add(f"The chance was {odds(check.chance)}.", "target")
+            if total == check.target:
+                found.add("Equal is enough: the source says 'over' once, but its formulas say >=.")
+        if not 2 < needed <= 12 or self.rolled in (2, 12):
+            found.cites.append("automatic" if check.naturals else "naturals")
+        if self.target is not None and self.target != TARGET:
+            found.cites.append("moved-target")
+            if self.difficulty != "average":
+                found.add("That counts both; we would use only one of them.", "one-difficulty")
+        if DIFFICULTIES[self.difficulty] >= DIFFICULTIES["easy"] and (self.value or 0) >= 2:
+            found.add("The Overseer may let so skilled a character skip the roll.", "trivial")
+        found.cites += ["attack"] * bool(self.weapon)
+        if self.tries > 1:
+            repeated(found, check.chance, self.tries)
+        return found
+
+    def margin(self, desk: Desk) -> int | None:
+        """By how much the roll passed: below 0 if it failed, and None if there was none."""
+        check = self.check(desk)
+        return None if self.rolled is None else self.rolled + check.bonus - (check.target or 0)
+
+    def _extras(self) -> list[Modifier]:
+        terms = (
+            ("other modifiers", self.modifier, "skill-checks"),
+            (f"{self.tool} tool", TOOLS.get(self.tool, 0), "tools"),
+            ("help", int(self.helped), "help"),
+        )
+        return [Modifier(label=label, value=n, rule=rule) for label, n, rule in terms if n]
+
+    def _in_battle(self, desk: Desk, who: Character) -> list[Modifier]:
+        """What range, cover and surprise add to an attack."""
+        if not (self.weapon or self.cover or self.unseen):
+            return []
+        weapon = desk.item(self.weapon or "10mm-pistol")
+        metres = 1 if self.metres is None or not self.weapon else self.metres
+        foe = blank("foe", position=metres if weapon.range else 0, in_cover=self.cover)
+        blow = Blow(who.model_copy(update={"hidden": self.unseen, "skills": {}}), foe, weapon)
+        return list(two_d6.attack_check(blow, desk.house).modifiers[2:])
