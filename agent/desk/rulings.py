@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, ValidationError
 
 from agent.desk.reading.question import Question
-from agent.desk.reading.routes import calculators, infer_rules, understand
+from agent.desk.reading.routes import alternatives, calculators, infer_rules, understand
 from agent.desk.reading.tidy import tidy
 from agent.desk.search import overlap, settled, stems
 from agent.desk.tools import Desk, Finding, Missing, calculate
@@ -81,6 +81,12 @@ def findings(question: str, desk: Desk, earlier: Sequence[str] = ()) -> list[Fin
     except Missing as missing:
         return [missing.finding(desk)]
     chances = [each.chance for each in found if each.chance is not None]
+    if chances and (halves := alternatives(q, desk)):
+        first, second = findings(halves[0], desk), findings(halves[1], desk, halves[:1])
+        if first[0].chance is not None and second[0].chance is not None:
+            first[0].verdict = f"The first: {first[0].verdict}"
+            second[0].verdict = f"The second: {second[0].verdict}"
+            return first + second
     if len(chances) > 1 and q.says("all-of"):
         both = prod(chances[1:], start=chances[0])
         found.insert(0, Finding(f"All of it succeeds: {odds(both)}. In turn:", chance=both))

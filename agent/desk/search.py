@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -40,7 +40,8 @@ def search(question: str, rules: str) -> Results:
         return words + sum(2 * len(each) for each in entry.phrases if each <= asked.keys())
 
     best, *others = sorted(entries, key=score, reverse=True)[:3]
-    on_topic = any(best.weights.get(word, 0) > 1 for word in asked)
+    keyed = any(best.weights.get(word, 0) > 1 for word in asked)
+    on_topic = keyed or bool(asked and asked.keys() <= best.weights.keys())
     unheard = sum(weight for word, weight in asked.items() if word not in rarity)
     if not on_topic or unheard > _UNHEARD * sum(asked.values()):
         return Results([], [best.rule] * on_topic)
@@ -49,8 +50,9 @@ def search(question: str, rules: str) -> Results:
 
 def settled(question: str, rules: str) -> list[Rule] | None:
     """The rules for a subject that is often asked about, if this is one."""
-    for pattern, ids in lexicon().subjects[rules].items():
-        if re.search(pattern, question):
+    subjects = lexicon().subjects
+    for patterns, ids in (*subjects["common"], *subjects[rules]):
+        if all(re.search(rf"(?<!\w)(?:{each})(?:(?!\w)|^)", question) for each in patterns):
             return [rulebook(rules)[each] for each in ids]
     return None
 
@@ -65,7 +67,15 @@ def overlap(question: str, text: str) -> bool:
 def stems(text: str) -> list[str]:
     """The words that carry meaning, without their endings."""
     words = re.findall(r"[a-z0-9]+", text.lower().replace("'", "").replace("critical", "crit"))
-    return [_stem(word) for word in words if word not in lexicon().filler]
+    return [_stem(_spelt_out(word)) for word in words if word not in lexicon().filler]
+
+
+@lru_cache(maxsize=4096)
+def _spelt_out(word: str) -> str:
+    if word in ("per", "end"):  # more often words than stats
+        return word
+    stats = lexicon().stats
+    return next((stat for stat in stats if re.fullmatch(stats[stat], word)), word)
 
 
 def _stem(word: str) -> str:

@@ -33,12 +33,14 @@ class Lexicon(Frozen):
     labels: dict[str, Label]
     cues: dict[str, str]
     signs: dict[str, str]
-    subjects: dict[str, dict[str, list[str]]]
+    subjects: dict[str, list[tuple[list[str], list[str]]]]  # patterns, and the rules for them
 
 
 @cache
 def lexicon() -> Lexicon:
-    return Lexicon.model_validate(read_toml(Path(__file__).with_suffix(".toml")))
+    folder = Path(__file__).parent
+    subjects = read_toml(folder / "subjects.toml")
+    return Lexicon(**read_toml(folder / "lexicon.toml"), subjects=subjects)
 
 
 @cache

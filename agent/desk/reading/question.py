@@ -141,11 +141,7 @@ def read(text: str, rules: RuleSet) -> Question:
     understood = [rest]
     for cue, pattern in words.cues.items():
         for match in whole(pattern).finditer(text):
-            denied = _DENIAL.search(text[: match.start()]) and cue not in (
-                "legal",
-                "learn",
-                "verdict",
-            )
+            denied = cue in _DENIABLE and _DENIAL.search(text[: match.start()])
             q.cues[cue] = q.cues.get(cue, False) or not denied
             understood.append(match[0] if len(match[0].split()) < 4 else "")
     signed = rules.NAME in words.signed

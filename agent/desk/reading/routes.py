@@ -1,5 +1,6 @@
 """A question, in the light of those before it, and the calculators that answer it."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -63,6 +64,13 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
     return calls if calls and (has_figures or (desk.character and q.says("mine"))) else [search]
 
 
+def alternatives(q: Question, desk: Desk) -> list[str]:
+    """The two halves of 'dex 12 untrained, or dex 5 with skill 0?'."""
+    halves = re.split(r",? (?:vs\.?|versus|(?:better |worse |or )*than|compared to|or) ", q.text)
+    repeats = any(q.gives(stat) and stat not in q.used for stat in desk.rules.CREATION.stats)
+    return halves if len(halves) == 2 and repeats else []
+
+
 def _read(text: str, desk: Desk) -> Question:
     return read(_ROUTES[desk.rules.NAME].prepare(tidy(text)), desk.rules)
 
@@ -93,6 +101,7 @@ def _stands_alone(text: str, desk: Desk) -> bool:
     except (ValidationError, Missing):
         return False
     if not calls:
-        return settled(q.text, desk.rules.NAME) is not None and not any(q.figures.values())
+        is_subject = settled(q.text, desk.rules.NAME) is not None
+        return is_subject and len(text.split()) > 3 and not any(q.figures.values())
     is_whole = len(text.split()) > 3 or q.which(*_SUBJECTS)
     return bool(is_whole) and all(calculate(call, desk).computed for call in calls)

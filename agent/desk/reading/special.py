@@ -54,7 +54,8 @@ def _hit_points(q: Question, desk: Desk) -> Calls:
     if q.stats or (not q.foes and (known or q.gives("level"))):
         levels = q.take_all("level")
         start = [0] if levels and q.says("start") and 0 not in levels else []
-        gain = E in known and S not in known and (q.says("per-level") or len(levels) > 1)
+        rising = q.says("per-level") and not (S in known and (levels or q.says("start")))
+        gain = E in known and (rising or (S not in known and len(levels) > 1))
         yield Derived(
             wanted="level-gain" if gain else "hit-points", stats=q.stats, levels=(*start, *levels)
         )
@@ -80,7 +81,7 @@ def _throwing(q: Question, desk: Desk) -> Calls:
     thrown = "throwing" in q.tasks or any(item.task == "throwing" for item in q.items)
     rolled = P in known and (band(q) is not None or not q.says("how-far"))
     if thrown and S in known and not rolled and (q.says("how-far") or not q.says("odds")):
-        yield Derived(wanted="throwing", stats=q.stats, band=band(q))
+        yield Derived(wanted="throwing", stats=q.stats, band=None if q.says("either") else band(q))
 
 
 def _levels(q: Question, desk: Desk) -> Calls:

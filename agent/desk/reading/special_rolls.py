@@ -92,7 +92,7 @@ def _tasks(q: Question, desk: Desk) -> list[str]:
     if q.says("craft"):
         recipe = common.recipe(q, desk)
         return [recipe.task] if recipe else [s for s in skills if s in _CRAFTS][:1] or ["repair"]
-    unlisted = [task for task in q.tasks if task in UNLISTED_ROLLS]
+    unlisted: list[str] = [task for task in q.tasks if task in UNLISTED_ROLLS]
     if deeds := _deeds(q):
         return deeds
     if "notice" not in unlisted and (attacks := _attacks(q, desk, skills)):
@@ -112,7 +112,9 @@ def _tasks(q: Question, desk: Desk) -> list[str]:
 
 
 def _deeds(q: Question) -> list[str]:
-    deeds = [task for task in q.tasks if task in CHALLENGE_ROLLS and task not in _ATTACKS]
+    deeds: list[str] = [
+        task for task in q.tasks if task in CHALLENGE_ROLLS and task not in _ATTACKS
+    ]
     blows = [task for task in q.tasks if task in _ATTACKS]
     if blows and q.item("weapon"):
         return []

@@ -92,7 +92,7 @@ def _damage(q: Question, desk: Desk) -> Calls:
     fields = _hit(q, desk) | {"hits": _hits(q)}
     if foe:
         fields |= {"hp": foe.hp, "armour": foe.armour or ""}
-    for damage in damages or [None]:
+    for damage in (fields["damage"], *damages[1:]):
         yield Damage.model_validate(fields | {"damage": damage})
     if foe:
         yield Lookup(thing=foe.id)
@@ -122,6 +122,7 @@ def _hit(q: Question, desk: Desk) -> dict[str, Any]:
         "armour": q.item_id("armour"),
         "threshold": q.take("threshold"),
         "hp": q.take("hp"),
+        "worn": (q.take("strikes") or 0) if q.item("armour") and not q.says("remaining") else 0,
     }
 
 

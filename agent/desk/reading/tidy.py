@@ -93,7 +93,9 @@ def _row(scores: str, stats: Sequence[str]) -> str:
 def _respelt(word: str) -> str:
     known, terms = _vocabulary()
     stem = re.sub(r"(?:e?s|e?d|ing|er|ly)$", "", word)
-    forms = (stem, f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)) if stem != word else ()
+    forms = (
+        (stem, f"{stem[:-1]}e", f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)) if stem != word else ()
+    )
     if {word, f"{word}s", *forms} & known:
         return word
     near = process.extract(word, terms, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
@@ -111,10 +113,11 @@ def _vocabulary() -> tuple[frozenset[str], list[str]]:
     patterns = [*words.stats.values(), *words.tasks.values(), *words.cues.values()]
     patterns += [label.words for label in words.labels.values()]
     patterns += [pattern for pattern, _ in words.rewrites]
+    patterns += [p for subjects in words.subjects.values() for each, _ in subjects for p in each]
     names, prose = [*words.numbers, "bleeding", "armor", "critical", "initiative"], []
     for rules in engine.RULE_SETS:
         book = content.catalogue(rules)
-        patterns += [*words.skills[rules].values(), *words.subjects[rules]]
+        patterns += [*words.skills[rules].values()]
         names += [each.name for each in (*book.items.values(), *book.foes.values())]
         prose += [
             alias for each in (*book.items.values(), *book.foes.values()) for alias in each.aliases

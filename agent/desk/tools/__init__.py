@@ -11,7 +11,13 @@ from agent.desk.tools import (
 )
 from agent.desk.tools.base import Calculator, Desk, Finding, Missing, calculate
 
-_COMMON = (common.Search, common.Lookup, common.Legal, common.Price, common.Craft)
+_COMMON: tuple[type[Calculator], ...] = (
+    common.Search,
+    common.Lookup,
+    common.Legal,
+    common.Price,
+    common.Craft,
+)
 _OWN: dict[str, tuple[type[Calculator], ...]] = {
     "special": (
         special_rolls.Attempt,

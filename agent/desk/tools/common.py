@@ -116,7 +116,7 @@ class Craft(Calculator):
 
     def run(self, desk: Desk) -> Finding:
         book, state = rulebook(desk.rules.NAME), desk.scratch()
-        cites = [rule for rule in ("crafting-costs", "crafting") if rule in book]
+        cites: list[str] = [rule for rule in ("crafting-costs", "crafting") if rule in book]
         item = desk.item(self.item) if self.item else None
         recipe = state.content.catalogue.recipes.get(item.id) if item else None
         if item and not recipe:
@@ -139,9 +139,14 @@ def judge(desk: Desk, build: Build) -> Finding:
     found = Finding(f"Not legal. {' '.join(problems)}" if problems else "Legal.", ["creation"])
     if creation.points:
         total = sum(build.stats.values())
-        spare = f", so {creation.points - total} unspent" if total < creation.points else ""
+        spare = (
+            f" {plural(creation.points - total, 'point')} left to spend."
+            if total < creation.points
+            else ""
+        )
         added = " + ".join(map(str, build.stats.values()))
-        found.add(f"{added} = {total} points of {creation.points}{spare}.")
+        found.add(f"{added} = {total} points of {creation.points}.")
+        found.verdict += spare
     if build.skills:
         held = listed(f"{title(skill)} {value}" for skill, value in build.skills.items())
         found.add(

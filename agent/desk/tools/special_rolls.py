@@ -221,7 +221,12 @@ class Attack(_Roll):
         if code != "out-of-range":
             return Finding(f"No. {refused}", ["missing-tier"], chance=Fraction(0))
         if weapon.task != "throwing":
-            return Finding(f"No. {refused}", ["beyond-range"], chance=Fraction(0))
+            verdict = f"No, too far: the {weapon.name} is effective to {reach_of(weapon)}."
+            return Finding(
+                verdict,
+                ["beyond-range"],
+                chance=Fraction(0),
+            )
         reach = BANDS[special.reach(self._who(desk), weapon)]
         return Finding(f"No: that Strength throws to {reach}.", ["throwing-range"], [], Fraction(0))
 

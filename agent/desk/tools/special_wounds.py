@@ -41,6 +41,7 @@ class _Hit(Calculator):
     threshold: Amount | None = Field(None, description="in place of the armour's")
     hp: Amount | None = Field(None, description="the victim's")
     wound: Wound | None = None
+    worn: Amount = Field(0, description="strikes that the armour has taken")
     hits: int = Field(1, ge=1, le=_MOST_HITS)
 
     def _gear(self, desk: Desk) -> tuple[Item, Item | None]:
@@ -51,6 +52,8 @@ class _Hit(Calculator):
         if self.damage is not None:
             weapon = plain.model_copy(update={"damage": str(self.damage), "wound": weapon.wound})
         armour = desk.item(self.armour) if self.armour else None
+        if armour and 0 < armour.strikes <= self.worn:
+            armour = None  # broken already
         if self.threshold is not None:
             armour = Item(
                 id="given", name="armour", kind="armour", basis="written", protection=self.threshold
@@ -60,7 +63,11 @@ class _Hit(Calculator):
     def _struck(self, desk: Desk, weapon: Item, armour: Item | None, row: int = 0) -> Turn:
         """One hit. With a `row` of the critical table, the Luck roll is taken as passed."""
         attacker = desk.who(self.stats | {L: 1})
-        worn = {"armour": armour.id, "pack": (Stack(item=armour.id),)} if armour else {}
+        worn = (
+            {"armour": armour.id, "pack": (Stack(item=armour.id, wear=self.worn),)}
+            if armour
+            else {}
+        )
         victim = blank("victim", hp=_UNKILLABLE, max_hp=_UNKILLABLE, **worn)
         t = desk.scratch(attacker, victim, dice=(1, row) if row else ())
         if armour:
@@ -98,6 +105,10 @@ class Damage(_Hit):
         found.add(f"{self._sum(desk, weapon, armour, crit.multiplier if crit else 1)}: {dealt}.")
         if armour:
             found.verdict += f" The armour takes {'a' if dealt else 'no'} strike."
+        if self.worn and armour and armour.strikes:
+            left = max(0, armour.strikes - self.worn - bool(dealt))
+            found.verdict += f" It has {left} left." if left else " That breaks it."
+            found.cites.append("strikes")
         if crit:
             self._critical(t, found, weapon, crit)
         elif self.hits > 1 or self.hp:
