@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from agent.authoring.references import flags_set, tables
-from agent.authoring.steps import Fact, Kind, Step, follow, steps
+from agent.authoring.steps import Chain, Fact, Kind, Step, steps
 from rules.catalogue import Catalogue
 from rules.content.source import Problem, suggest
 from rules.world.adventure import Adventure, Condition, Effects, Way
@@ -29,11 +29,11 @@ class _Survey:
 
     def __init__(self, tale: Adventure, catalogue: Catalogue) -> None:
         every = list(steps(tale, catalogue))
-        self.known = follow(every)
+        self.known = Chain(every).follow()
         left = (s._replace(needs=tuple(f for f in s.needs if f not in self.known)) for s in every)
-        self.stuck = [step for step in left if step.needs]
+        self.stuck = Chain(step for step in left if step.needs)
         self.sources: dict[Fact, list[Step]] = defaultdict(list)
-        for step in self.stuck:
+        for step in self.stuck.steps:
             for fact in step.gives:
                 self.sources[fact].append(step)
 
@@ -83,7 +83,7 @@ def _locked_in(tale: Adventure, survey: _Survey) -> Iterator[Problem]:
     for door in (each for each in doors if each not in survey.known):
         tries = survey.sources.get(door, [])
         locks = [s for s in tries if all(kind in ("item", "flag", "any") for kind, _ in s.needs)]
-        beyond = follow(survey.stuck, [door]) if locks else set()
+        beyond = survey.stuck.follow(door) if locks else set()
         if lock := next((step for step in locks if beyond.issuperset(step.needs)), None):
             wanted = _spoken(lock.needs[0])
             message = f"This needs {wanted}, which is locked behind its own door, {door[1]}."

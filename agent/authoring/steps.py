@@ -4,7 +4,7 @@ Every roll goes as the player would wish and nothing is used up, so whatever the
 reach, no game can.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -14,6 +14,7 @@ from rules.world.adventure import Adventure, Condition, Effects, Feature, Person
 
 Kind = Literal["place", "item", "flag", "any", "seen", "open", "dead", "joined", "quest", "ending"]
 Fact = tuple[Kind, str]
+OUTSET: Fact = ("any", "game")
 
 
 class Step(NamedTuple):
@@ -22,23 +23,26 @@ class Step(NamedTuple):
     gives: tuple[Fact, ...]
 
 
-def follow(steps: Iterable[Step], given: Iterable[Fact] = ()) -> set[Fact]:
-    """Every fact that the steps lead to, in time linear in their number."""
-    waiting: dict[Fact, list[tuple[set[Fact], Step]]] = defaultdict(list)
-    fresh, known = list(given), set[Fact]()
-    for step in steps:
-        unmet = set(step.needs)
-        for fact in unmet:
-            waiting[fact].append((unmet, step))
-        if not unmet:
-            fresh += step.gives
-    while fresh:
-        known.add(fact := fresh.pop())
-        for unmet, step in waiting.pop(fact, ()):
-            unmet.remove(fact)
-            if not unmet:
-                fresh += step.gives
-    return known
+class Chain:
+    """Steps, indexed so that following them costs only as much as they lead to."""
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self.steps = [step._replace(needs=tuple(dict.fromkeys(step.needs))) for step in steps]
+        self._waiting: dict[Fact, list[int]] = defaultdict(list)
+        for number, step in enumerate(self.steps):
+            for fact in step.needs:
+                self._waiting[fact].append(number)
+
+    def follow(self, given: Fact = OUTSET) -> set[Fact]:
+        fresh, known, met = [given], set[Fact](), Counter[int]()
+        while fresh:
+            if (fact := fresh.pop()) not in known:
+                known.add(fact)
+                for number in self._waiting.get(fact, ()):
+                    met[number] += 1
+                    if met[number] == len(self.steps[number].needs):
+                        fresh += self.steps[number].gives
+        return known
 
 
 def steps(tale: Adventure, catalogue: Catalogue) -> Iterator[Step]:
@@ -48,8 +52,8 @@ def steps(tale: Adventure, catalogue: Catalogue) -> Iterator[Step]:
         for item in catalogue.items.values()
         if item.kind != "stuff" or item.id in catalogue.recipes or tale.endless
     ]
-    yield Step((), (), (("place", tale.start), *_each("item", common)))
-    yield from _happening(("then",), (), Condition(), tale.then)
+    yield Step((), (OUTSET,), (("place", tale.start), *_each("item", common)))
+    yield from _happening(("then",), [OUTSET], Condition(), tale.then)
     yield from _travel(tale)
     for feature in tale.features.values():
         yield from _feature(feature)
@@ -58,7 +62,7 @@ def steps(tale: Adventure, catalogue: Catalogue) -> Iterator[Step]:
     for name, recipe in tale.recipes.items():
         yield Step(("recipes", name), _each("item", recipe.parts[:1]), (("item", name),))
     for name, trigger in tale.triggers.items():
-        yield from _happening(("triggers", name), (), trigger.when, trigger.then)
+        yield from _happening(("triggers", name), [OUTSET], trigger.when, trigger.then)
 
 
 def _each(kind: Kind, names: Iterable[str]) -> tuple[Fact, ...]:

@@ -20,6 +20,11 @@ MAX_TEXT = 10_000  # characters in one string
 MAX_PROBLEMS = 30
 M = TypeVar("M", bound=BaseModel)
 
+# What comes along with text that was pasted in.
+_STRAYS = {
+    "`": "Remove the ``` lines from around it.",
+    "\N{NO-BREAK SPACE}": "There is a no-break space here. Type a plain one.",
+}
 # By a phrase in tomllib's message. The first that fits is given.
 _SYNTAX_HINTS = {
     "twice": "Each [table] needs a name of its own.",
@@ -105,10 +110,7 @@ class Source:
         try:
             self.data: dict[str, Any] = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
-            reason, _, where = str(error).rpartition(" (at ")
-            line = int(at[0]) if (at := re.search(r"\d+", where)) else len(self.text.splitlines())
-            hint = next(hint for phrase, hint in _SYNTAX_HINTS.items() if phrase in reason)
-            raise self._unreadable(f"This is not TOML. {reason[:200]}.", hint, line) from None
+            raise self._not_toml(str(error)) from None
         self.require(_outsized(self.data, ()))
 
     def validated(self, model: type[M], data: object) -> M:
@@ -146,12 +148,20 @@ class Source:
             raise self._unreadable(f"The limit is {MAX_FILE_BYTES:,} bytes.", "Shorten it.")
         return text
 
+    def _not_toml(self, error: str) -> BadFile:
+        reason, _, where = error.rpartition(" (at ")
+        lines = self.text.rstrip().split("\n")
+        line, column = map(int, re.findall(r"\d+", where) or (len(lines), 1))
+        culprit = "".join(lines[line - 1 : line])[column - 1 : column]
+        hint = _STRAYS.get(culprit) or next(h for k, h in _SYNTAX_HINTS.items() if k in reason)
+        return self._unreadable(f"This is not TOML. {reason[:200]}.", hint, line)
+
     def _unreadable(self, message: str, hint: str, line: int | None = None) -> BadFile:
         return BadFile(self.path, [Finding(line, "", message, hint)])
 
 
 def _dotted(key: Key) -> str:
-    return ".".join(part[:80] for part in key if isinstance(part, str))
+    return ".".join(part[:80] for part in key if isinstance(part, str) and part != "[key]")
 
 
 def _outsized(value: object, key: Key) -> Iterator[Problem]:
@@ -176,12 +186,10 @@ def _mistakes(model: type[BaseModel], errors: list[ErrorDetails]) -> Iterator[Pr
     for error in errors:
         key, kind, given = error["loc"], error["type"], repr(error["input"])[:60]
         limits = error.get("ctx", {})
-        if key[-1] == "[key]":
-            key = key[:-1]
-        elif key[-1] == "id" and error["input"] in key[:-1]:
-            continue  # an id copied from its heading, which has an error of its own
         if kind == "extra_forbidden":
             yield Problem(key, "Unknown field.", suggest(key[-1], _fields(model, key[:-1])))
+        elif key[-1] == "id" and error["input"] in key[:-1]:
+            continue  # an id copied from its heading, which has an error of its own
         elif kind == "missing":
             typed = (slug(str(each[-1])) for each in strays if each[:-1] == key[:-1])
             if not get_close_matches(str(key[-1]), list(typed), 1, 0.7):
@@ -189,7 +197,9 @@ def _mistakes(model: type[BaseModel], errors: list[ErrorDetails]) -> Iterator[Pr
                 yield Problem(key, "This is missing.", f"Add {key[-1]} = ... {where}.")
         elif kind == "literal_error":
             choices = re.split(", | or ", limits["expected"].replace("'", ""))
-            yield Problem(key, f"{given} is not allowed here.", suggest(error["input"], choices))
+            quoted = error["input"] in choices
+            hint = "Leave out the quotes." if quoted else suggest(error["input"], choices)
+            yield Problem(key, f"{given} is not allowed here.", hint)
         else:
             shapes = (text.format(**limits) for k, text in _SHAPES.items() if k in kind)
             shape = next(shapes, None)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import Phase, given, note, settings
 from hypothesis import strategies as st
 
-from agent.authoring.steps import follow, steps
+from agent.authoring.steps import Chain, steps
 from rules import commands, content, engine
 from rules.actions import Action, Improvise, Introduce, Move, Note, Oracle, Reward
 from rules.base import Refusal
@@ -65,7 +65,7 @@ class Game:
         events, self.state = engine.begin(
             pack, party, str(random.random()), House().switched(house)
         )
-        self.possible = follow(steps(tale, pack.catalogue))
+        self.possible = Chain(steps(tale, pack.catalogue)).follow()
         self.unknown = {"text-of-ending", *(f"inside-of-{name}" for name in PLACES)}
         self.unknown |= {f"truth-of-{name}" for name in PEOPLE}
         self.unknown |= {name for name in FEATURES if name.startswith("x")}
