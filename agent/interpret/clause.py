@@ -1,7 +1,6 @@
 """One clause being read: its verb, its words, and which of them are accounted for."""
 
 from collections.abc import Iterable, Sequence
-from typing import NoReturn
 
 from agent.interpret.labels import either, option
 from agent.interpret.nouns import MODIFIER, SORT, Mention, T, mentions, narrowed
@@ -71,15 +70,10 @@ class Clause:
         return len(self.words)
 
     def _is_infinitive(self, at: int) -> bool:
-        word = self.words[at]
-        objected = any(
-            w in CUES["article"] or w in CUES["particle"] for w in self.words[at + 1 :][:1]
-        )
-        if (
-            is_filler(word)
-            or word.text == "cover"
-            or not (objected or word in VERBS or word in KIN)
-        ):
+        word, following = self.words[at], self.words[at + 1 : at + 2]
+        objected = any(each in CUES["article"] or each in CUES["particle"] for each in following)
+        verbal = objected or word in VERBS or word in KIN
+        if not verbal or is_filler(word) or word.text == "cover":
             return False
         return not mentions(self.words, [at], self.everything(), ())
 
@@ -199,12 +193,6 @@ class Clause:
                 return known
         return [each for each in among if not each.companion] or list(among)
 
-    def lack(self, name: str) -> NoReturn:
-        raise Refused("not-carried", f"You go through your pack twice, and find no {name} in it.")
-
-    def miss(self, name: str) -> NoReturn:
-        raise Refused("not-here", f"You see no {name} here.")
-
     def lacking(self) -> str:
         """Gear that is named, and has not been found to be anything here."""
         gear = [at for at in range(self.end) if self.words[at] in CUES["gear"]]
@@ -217,7 +205,7 @@ class Clause:
         while self.lacking() and self.find(self.pack):
             pass
         if name := self.lacking():
-            self.lack(name)
+            raise not_carried(name)
 
     def do(self, actions: Iterable[Action], rest: str = "") -> Reading | None:
         """Act if there is one thing that the clause can mean, and ask if there are several."""
@@ -228,7 +216,8 @@ class Clause:
 
     def ask(self, actions: Iterable[Action]) -> Reading | None:
         distinct = list(dict.fromkeys(actions))[:MAX_CHOICES]
-        if not (choices := tuple(option(each, self.view, self.everything()) for each in distinct)):
+        things = [*self.situation.recipes, *self.everything()]
+        if not (choices := tuple(option(each, self.view, things) for each in distinct)):
             return None
         return Reading(
             "ask",
@@ -262,3 +251,11 @@ class Clause:
         """The same order, for other things."""
         verb = " ".join(self.words[at].text for at in sorted(self.verb_words))
         return things and f"{verb} {things}"
+
+
+def not_carried(name: str) -> Refused:
+    return Refused("not-carried", f"You go through your pack twice, and find no {name} in it.")
+
+
+def not_here(name: str) -> Refused:
+    return Refused("not-here", f"You see no {name} here.")

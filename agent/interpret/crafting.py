@@ -1,7 +1,7 @@
 """Making, mending and training."""
 
-from agent.interpret import handling
-from agent.interpret.clause import Clause
+from agent.interpret import answers, handling
+from agent.interpret.clause import Clause, not_carried
 from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
 from rules import actions as do
@@ -23,10 +23,11 @@ def craft(c: Clause) -> Reading | None:
     if recipe and recipe.fit > SORT and set(c.left(product)) <= set(recipe.span):
         recipes = c.find(c.situation.recipes, product)
         return c.do(do.Craft(item=each.id, parts=parts) for each in recipes)
-    if not name:
-        return c.ask(each.action for each in c.view.options if isinstance(each.action, do.Craft))
+    if not name or name.lower() in ("something", "anything"):
+        ready = [each.action for each in c.view.options if isinstance(each.action, do.Craft)]
+        return c.ask(ready) or c.answer(answers.recipes(c))
     if absent and (parts or c.says("from", "of")):
-        c.lack(absent)
+        raise not_carried(absent)
     if parts:
         c.used.update(product)
         return c.do([do.Craft(item=name.lower(), parts=parts)])
@@ -38,7 +39,7 @@ def craft(c: Clause) -> Reading | None:
 
 def _halves(c: Clause) -> tuple[range, range]:
     """Which words say what is made, and which what it is made from."""
-    for at in range(1, len(c.words)):
+    for at in reversed(range(1, len(c.words))):
         if c.words[at].text in ("into", "make", "create", "form"):
             c.used.add(at)
             return range(at + 1, len(c.words)), range(1, at)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from agent.interpret.answers import prices
-from agent.interpret.clause import Clause
+from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES
 from rules.actions import Gamble, Take, Trade, Use
@@ -59,11 +59,12 @@ def sell(c: Clause) -> Reading | None:
     if not items:
         c.heed("everything")
         if c.left() and not c.says("junk", "something"):
-            c.lack(c.stranger())
+            raise not_carried(c.stranger())
         spare = [each for each in c.pack if not each.in_use]
         return c.ask(Trade(how="sell", person=traders[0].id, item=each.id) for each in spare)
     rest = c.others()
     count = quantity(c, items[0])
+    c.used.update(c.after("for"))
     c.require_gear()
     return c.do(
         (Trade(how="sell", person=p.id, item=i.id, count=count) for p in traders for i in items),
@@ -81,7 +82,7 @@ def trade(c: Clause) -> Reading | None:
 def haggle(c: Clause) -> Reading | None:
     c.end = len(c.words)
     c.heed("discount")
-    traders = c.find(c.people) or _traders(c)
+    traders = c.find([each for each in c.people if each.wares]) or _traders(c)
     c.find(traders[0].wares)
     return c.do(Trade(how="haggle", person=each.id) for each in traders)
 
@@ -96,9 +97,9 @@ def give(c: Clause) -> Reading | None:
             return None
         if c.words[c.left()[0] - 1].text in ("a", "an") and not c.lacking():
             return None  # "give her a hug"
-        c.lack(c.stranger())
+        raise not_carried(c.stranger())
     if not people and (to := c.after("to")) and c.left(to):
-        c.miss(c.stranger(to))
+        raise not_here(c.stranger(to))
     rest = c.others()
     count = quantity(c, items[0])
     c.require_gear()
@@ -122,6 +123,7 @@ def give(c: Clause) -> Reading | None:
 
 def steal(c: Clause) -> Reading | None:
     c.heed("pockets", [at for at in c.free() if not c.spot(c.people, [at]) or at > 1])
+    c.used.update(at for at in c.free() if c.words[at].text in ("without", "paying"))
     marks = c.find(c.people)
     if not marks and (lying := c.find(c.place.items)):
         return c.do(Take(item=each.id) for each in lying)

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from agent.interpret.clause import Clause
+from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.nouns import GUNS, SORT
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, VERBS
+from agent.interpret.words import CUES, VERBS, terms
 from rules.actions import Attack, Go, Move
 from rules.base import Limb, Refused
 from rules.scene import Figure, Goods
@@ -26,40 +26,47 @@ _LIMBS: dict[tuple[str, bool], Limb] = {
 
 
 def attack(c: Clause) -> Reading | None:
-    thrown = c.verb == "throw" and c.afresh().left(c.before("at", "into", "toward", "towards"))
-    c.used.update(at for at in c.after("with") if _is_theirs(c, at))
+    thrown = c.verb == "throw" and c.words[0] in VERBS and c.left(c.before("at", "into", "toward"))
+    theirs = {at for at in c.free() if _is_theirs(c, at)}
+    c.used |= theirs
     named = _named_weapons(c)
     mode, limb = _manner(c)
     c.heed("blow")
-    c.used.difference_update(at for at in c.after("with") if _is_theirs(c, at))
-    targets = c.object(c.people) or c.object(c.place.people)
-    if (not targets and (c.spot(c.place.features) or c.spot(c.pack))) or c.spot(
-        c.pack, c.before("with", "using")
-    ):
+    armed = [foe for foe in c.foes if any(c.words[at].text in terms(foe.weapon) for at in theirs)]
+    targets = c.object(armed) or c.object(c.people) or c.object(c.place.people)
+    if c.spot(c.pack, c.before("with", "using")) or (not targets and c.spot(c.place.features)):
         return None
     c.require_gear()
-    if thrown and not named and c.words[0] in VERBS:
+    if (thrown and not named) or (not targets and _is_figurative(c)):
         return None
-    if not named and c.left(tool := c.after("with", "using")):
-        if c.words[tool.start].text not in ("my", "the"):  # "with a grin", or "with a fireball"
-            figurative = any(c.words[at] in CUES["body"] for at in tool) or c.says("all")
-            if not figurative:
-                return c.ask(Attack(target=each.id) for each in targets or c.foes[:1])
-        else:
-            c.lack(c.stranger(tool))
-    if not targets and c.left():
-        if c.spot(c.people) or not c.foes or c.words[c.left()[0]] in CUES["body"]:
-            return None
-        c.miss(c.stranger())
+    unsure = not named and _has_strange_weapon(c)
+    if not targets and c.left() and not unsure:
+        raise not_here(c.stranger())
     targets = _living(targets or c.listener(c.foes)[:1])
+    if any(word.text == "one" and at - 1 in c.left() for at, word in enumerate(c.words)):
+        targets = c.foes or targets  # "the ugly one" might be any of them
     c.about[:0] = [targets[0].id]
     weapons, rest = named or _suited_weapons(c), c.others()
-    attacks = [
-        Attack(target=t.id, weapon=w, mode=mode, limb=limb) for t in targets for w in weapons
-    ]
-    if not targets[0].hostile and (c.left() or c.verb == "aim"):
-        return c.ask(attacks)
-    return c.do(attacks, rest)
+    blows = [Attack(target=t.id, weapon=w, mode=mode, limb=limb) for t in targets for w in weapons]
+    if unsure or (not targets[0].hostile and (c.left() or c.verb == "aim")):
+        return c.ask(blows)
+    return c.do(blows, rest)
+
+
+def _is_figurative(c: Clause) -> bool:
+    """With no target named, a strange object is a missing foe only if there is a fight to have."""
+    left = c.left()
+    return bool(left and (c.spot(c.people) or not c.foes or c.words[left[0]] in CUES["body"]))
+
+
+def _has_strange_weapon(c: Clause) -> bool:
+    """ "With my banjo" is refused, "with a fireball" is doubted, and "with a grin" is colour."""
+    tool = c.after("with", "using")
+    if not c.left(tool) or any(c.words[at] in CUES["body"] for at in tool):
+        return False
+    if c.words[tool.start].text in ("my", "the"):
+        raise not_carried(c.stranger(tool))
+    return c.words[tool.start].text in ("a", "an") or len(c.left(tool)) == 1
 
 
 def _living(targets: list[Figure]) -> list[Figure]:
@@ -80,10 +87,13 @@ def _named_weapons(c: Clause) -> list[str]:
 
 
 def _is_theirs(c: Clause, at: int) -> bool:
-    """In "the one with the knife", the knife is not the player's."""
-    armed = any(c.words[at].text in foe.weapon.lower().split() for foe in c.foes)
-    picking = c.says("one", "guy") or (len(c.foes) > 1 and not c.afresh().spot(c.pack, [at]))
-    return armed and picking and c.words[at - 1].text != "my"
+    """In "the one with the knife" and "his gun arm", the weapon is not the player's."""
+    word, before = c.words[at], c.words[at - 1].text
+    if before in ("his", "her", "its") and word in CUES["gear"]:
+        return len(c.words[0].forms) == 1  # but it is in "Juno fires her gun"
+    armed = before != "my" and any(word.text in terms(foe.weapon) for foe in c.foes)
+    picking = c.says("one") or (len(c.foes) > 1 and not c.spot(c.pack, [at]))
+    return armed and picking and at in c.after("with")
 
 
 def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
@@ -125,17 +135,20 @@ def charge(c: Clause) -> Reading | None:
 
 
 def step(c: Clause, how: Literal["closer", "back"]) -> Reading | None:
-    foes: list[Figure] = c.find(c.foes)
+    foes = c.find(c.foes)
     return c.do([Move(how=how, target=foes[0].id if foes else "")])
 
 
 def cover(c: Clause) -> Reading | None:
-    if not c.foes and not c.says("cover"):
+    sought = (
+        c.says("cover", "behind") or VERBS.labels(c.words[0]) == {"cover"} or len(c.verb_words) > 1
+    )
+    if not sought or not (c.foes or c.says("cover")) or (c.words[0].text == "cover" and c.left()):
         return None
-    if c.words[0].text == "cover" and c.left():  # "cover the hole with a plank"
-        return None
-    c.used.update(c.after("behind", "for", "into", "to", "in"))
-    return c.do([Move(how="cover" if c.view.fight or c.says("cover") else "hide")])
+    c.used.update(
+        c.whole if c.words[-1].text == "cover" else c.after("behind", "for", "into", "in")
+    )
+    return c.do([Move(how="cover" if c.view.fight or not c.foes else "hide")])
 
 
 def hide(c: Clause) -> Reading | None:

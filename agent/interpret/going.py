@@ -22,7 +22,8 @@ def go(c: Clause) -> Reading | None:
     if found := _destinations(c):
         c.find(c.people)
         c.heed("return")
-        c.heed("stairs")
+        c.heed("passage")
+        c.heed("steps")
         c.find([c.place])
         return c.do(Go(to=each.id, sneak=sneak) for each in found)
     if c.verb == "flee" and not c.after("at", "toward", "towards", "to", "up", "past"):
@@ -55,8 +56,11 @@ def _destinations(c: Clause) -> list[Thing]:
         near = [each for each in found if isinstance(each, Route)]
         if found and not (pointed and not c.after("to", "into", "toward", "towards")):
             return [each for each in near if each in pointed] or list(near) or found
+    steps = c.heed("steps", c.free())
+    if steps and not headings:
+        return [each for each in c.place.exits if each.direction in ("up", "down")]
     for heading in compass[:1] or headings[:1]:
-        if not compass and (local or c.after("to")) and not c.heed("stairs"):
+        if not compass and (local or c.after("to")) and not steps:
             break
         if routes := [each for each in c.place.exits if each.direction == heading]:
             c.find([c.place])
@@ -69,7 +73,9 @@ def _destinations(c: Clause) -> list[Thing]:
 def _approach(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
     if thing not in c.foes:
         if c.verb in ("leave", "flee") or c.says("away", "from"):
-            return _unnamed(c, sneak)
+            if thing in c.people:
+                return _unnamed(c, sneak)
+            return c.answer(f"You leave {the(thing.name)} be.")
         if not (c.says("to", "toward", "towards", "approach", "visit", "find") and c.verb == "go"):
             return None
         return c.do([Talk(person=thing.id)]) if thing in c.people else c.answer(describe(c, thing))

@@ -10,16 +10,18 @@ from agent.interpret.words import (
     SPEECH,
     STUNTS,
     VERBS,
+    Phrases,
     Word,
     is_adverb,
     is_filler,
 )
 
-Mood = Literal["order", "question", "supposing", "negation", "address"]
+Mood = Literal["order", "question", "supposing", "negation", "retraction", "address"]
 SPEAKING = ("say", "ask", "persuade", "talk")
 _TITLES = {"mr", "mrs", "ms", "dr", "st"}
 _BREAKS = {",", ":", "\u2014", "-", "--"}
 _STOPS = {".", "!", "?", ";", "\n"}
+_RELATIVES = {"that", "whatever", "whichever", "whoever"}
 _GLANCE = 12  # how many words it takes to see whether a new clause has begun
 
 
@@ -56,20 +58,19 @@ class Grammar(NamedTuple):
         return any(end and all(w.text in self.hearers for w in end) for end in (first, last))
 
     def _parts(self, words: list[Word], *, asking: bool) -> Iterator[Part]:
-        request = CUES["request"].within(words[:5])
-        if request and (not asking or any(word.text == "please" for word in words)):
-            words, asking = words[request[0].span.stop :], False
+        if request := CUES["request"].within(words[:5]):
+            verb = words[request[0].span.stop :]
+            if verb and (_has(words, "please") or (not asking and _has(words[:5], "you"))):
+                words, asking = verb, False
         mood: Mood = "order"
         clauses = list(self._clauses(words))
         asking = asking and not any(_is_question(clause) for _, clause in clauses)
         for joint, clause in clauses:
             lead = self._lead(clause) % len(clause)
             led, said = clause[:lead], clause[lead:]
-            interjection = CUES["interjection"].at(said, 0)
-            if interjection and len(interjection.span) == len(said) and clause != clauses[-1][1]:
-                if words[words.index(said[-1]) + 1].text in _BREAKS:
-                    continue
-            if mood == "order" or (mood == "negation" and joint != "and"):
+            if _is_interjection(said, words):
+                continue
+            if mood in ("order", "retraction") or (mood == "negation" and joint != "and"):
                 mood = self._mood(led, said)
             if mood == "question" or (asking and not _quotes(said) and not _speaks(said)):
                 yield Part(words[words.index(clause[0]) :], "question", [])
@@ -77,18 +78,20 @@ class Grammar(NamedTuple):
             yield Part(_affirmed(said) if mood == "order" else said, mood, led, joint)
 
     def _mood(self, led: list[Word], said: list[Word]) -> Mood:
-        suggested = led and (lead := CUES["lead"].at(led, 0)) and len(lead.span) > 1
-        if _is_question([*led, *said]) and not suggested:
+        verb = VERBS.at(said, 0)
+        suggested = (lead := CUES["lead"].at(led, 0)) and len(lead.span) > 1
+        if (_is_question([*led, *said]) and not suggested) or (_is_question(said) and not verb):
             return "question"
-        verb, negation = VERBS.at(said, 0), CUES["negation"].at(said, 0)
-        if _is_question(said) and not verb:
-            return "question"
-        if negation and len(negation.span) >= len(verb.span if verb else "-"):
-            return "order" if said[0].text in self.verbs else "negation"
+        if any(each.span.start <= len(led) for each in CUES["retraction"].within([*led, *said])):
+            return "retraction"
+        if _outruns(CUES["negation"], said) and said[0].text not in self.verbs:
+            return "retraction" if _has(said[-1:], "not") and len(said) < 3 else "negation"
+        if _outruns(CUES["supposing"], said):
+            return "supposing"
         if _speaks(said) or _quotes(said):
             return "order"
         before = said[: next((at for at in range(len(said)) if self._is_verb(said, at)), None)]
-        if CUES["supposing"].at(said, 0) or CUES["supposing"].within([*before]):
+        if CUES["supposing"].within(before) or (verb and _is_remark(said)):
             return "supposing"
         if _has(said[: max(2, len(before))], "not", "never") or _has(said[1:2], "no", "nobody"):
             return "negation"
@@ -115,9 +118,11 @@ class Grammar(NamedTuple):
             else:
                 break
         if at < len(words) and words[at] in CUES["preposition"] and not VERBS.at(words, at):
-            for subject in range(at + 1, len(words) - 1):  # "with a roar I charge"
-                if words[subject].text in ("i", *self.player):
-                    return subject + self._lead(words[subject:])
+            subjects = (
+                i for i in range(at, len(words) - 1) if words[i].text in ("i", *self.player)
+            )
+            if subject := next(subjects, 0):  # "with a roar I charge"
+                return subject + self._lead(words[subject:][:_GLANCE])
         return at
 
     def _is_padding(self, words: Sequence[Word], at: int) -> bool:
@@ -130,7 +135,8 @@ class Grammar(NamedTuple):
             return _has(following, "a", "some")
         if word.text in self.player:
             return not word.owns
-        return word.text in _BREAKS or (is_adverb(word) and word not in CUES["claim"])
+        telling = word in CUES["claim"] or word in CUES["supposing"]
+        return word.text in _BREAKS or (is_adverb(word) and not telling)
 
     def _clauses(self, words: list[Word]) -> Iterator[tuple[str, list[Word]]]:
         """Each clause, with the word that joined it to the last."""
@@ -148,10 +154,10 @@ class Grammar(NamedTuple):
                 continue
             clause.append(word)
             at += 1
-            if word.text == SPEECH and ahead and not _speaks(ahead[self._lead(ahead) :]):
-                if ahead[0].text in ("i", "he", "she", *self.player):
-                    yield joint, clause
-                    clause, joint = [], ""
+            subject = word.text == SPEECH and _has(ahead[:1], "i", "he", "she", *self.player)
+            if subject and not _speaks(ahead[self._lead(ahead) :]):
+                yield joint, clause
+                clause, joint = [], ""
         if clause:
             yield joint, clause
 
@@ -177,15 +183,22 @@ class Grammar(NamedTuple):
             return not self._is_verb(said, 0)
         if _speaks(said) and not self._is_verb(coming, 0):
             return False
-        if not self._is_verb(said, 0) or CUES["gesture"].at(said, 0):
+        listing = _has(said[:1], "a", "an") and _has(
+            said, "from", "of"
+        )  # "a bat from this and that"
+        if not (self._is_verb(said, 0) or listing) or CUES["gesture"].at(said, 0):
             return True
         return self._begins_clause(ahead, lead)
 
     def _begins_clause(self, ahead: list[Word], lead: int) -> bool:
         coming = ahead[lead:]
-        if _is_question(ahead) or any(CUES[c].at(coming, 0) for c in ("negation", "supposing")):
+        if _is_question(ahead) or any(
+            CUES[c].at(coming, 0) for c in ("negation", "supposing", "retraction")
+        ):
             return True
-        if _has(ahead[:lead], "i", "then", "and", "he", "she", *self.player):
+        if coming[0].text == "it" or _has(
+            ahead[:lead], "i", "then", "and", "he", "she", *self.player
+        ):
             return True
         if coming[0] in DIRECTIONS and len(coming[0].text) > 2:
             return True
@@ -209,10 +222,32 @@ def _sentences(words: Sequence[Word]) -> Iterator[list[Word]]:
             sentence = []
 
 
+def _outruns(phrases: Phrases, said: list[Word]) -> bool:
+    """Whether a clause begins with one of these, and not with a longer verb."""
+    found, verb = phrases.at(said, 0), VERBS.at(said, 0)
+    return found is not None and not (verb and len(verb.span) > len(found.span))
+
+
+def _is_interjection(said: list[Word], sentence: list[Word]) -> bool:
+    found = CUES["interjection"].at(said, 0)
+    if not found or len(found.span) < len(said):
+        return False
+    return _has(sentence[sentence.index(said[-1]) + 1 :][:1], *_BREAKS)
+
+
+def _is_remark(said: list[Word]) -> bool:
+    """Whether what looks like a verb is a subject: "going north is a bad idea"."""
+    for at, word in enumerate(said[1:], 1):
+        if word.text in _RELATIVES or any(CUES[c].at(said, at) for c in ("purpose", "question")):
+            return word.text in ("is", "was") and (at == 1 or said[0].text.endswith("ing"))
+    return False
+
+
 def _affirmed(said: list[Word]) -> list[Word]:
     """An order, less what it says is not to be done."""
     contrasts = [] if _speaks(said) else CUES["contrast"].within(said)
-    return said[: next((each.span.start for each in contrasts if each.span.start), None)]
+    cut = next((each.span.start for each in contrasts if each.span.start), None)
+    return said if _has(said, "paying") else said[:cut]
 
 
 def _has(words: Sequence[Word], *texts: str) -> bool:

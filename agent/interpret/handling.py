@@ -1,7 +1,7 @@
 """Doing things with what is carried."""
 
 from agent.interpret import dealing, fighting, ways
-from agent.interpret.clause import Clause
+from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES
 from rules import actions as do
@@ -23,7 +23,9 @@ def use(c: Clause) -> Reading | None:
         return apply(c, charges) if charges and c.spot(c.place.features) else lacking(c)
     if items := c.object([*c.pack, *c.view.at_hand], span):
         return apply(c, items)
-    if c.verb in ("use", "open") and (fixed := c.object(c.place.features, span)):
+    if c.says("myself") and (items := c.find(c.pack)):
+        return apply(c, items)
+    if c.verb == "use" and (fixed := c.object(c.place.features, span)):
         return ways.any_way(c, fixed)
     if lying := c.object(c.place.items, span):
         return c.do([do.Take(item=lying[0].id)], c.line[c.words[0].start : c.words[-1].end])
@@ -33,7 +35,7 @@ def use(c: Clause) -> Reading | None:
         word = "food" if c.says("eat") else "water"
         if fare := [item for item in c.pack if word in item.aliases]:
             return c.do(do.Use(item=each.id) for each in fare)
-        c.lack(word)
+        raise not_carried(word)
     if c.verb == "draw" and not c.left():
         return c.ask(do.Use(item=i.id) for i in c.pack if i.kind == "weapon" and not i.in_use)
     return lacking(c)
@@ -60,19 +62,19 @@ def apply(c: Clause, items: list[Goods]) -> Reading | None:
     if item.kind == "weapon" and targets:
         return None
     if item.kind != "trap" and not targets and (on := c.after("on")) and c.left(on):
-        c.miss(c.stranger(on))
+        raise not_here(c.stranger(on))
     on_ids = [each.id for each in targets if item.kind != "trap" or each not in c.people] or [""]
     return c.do((do.Use(item=each.id, on=on) for each in items for on in on_ids), rest)
 
 
 def heal(c: Clause) -> Reading | None:
     aids = [item for item in (*c.pack, *c.view.at_hand) if item.kind == "aid"]
-    named = c.find(aids) or (c.find(aids, c.verb_words) if c.says("stim") else [])
+    named = c.find(aids) or (c.afresh(verb="").find(aids) if c.says("stim") else [])
     if not named and c.spot([item for item in c.pack if item.kind in ("weapon", "armour")]):
         return None
     c.require_gear()
     if c.says("stim") and not named:
-        named = [item for item in aids if "stim" in item.aliases] or c.lack("stimpak")
+        raise not_carried("stimpak")
     c.heed("self")
     own = c.says("himself", "herself", "myself", "my") or (
         c.words[0].text.endswith("s") and c.says("his", "her")
@@ -116,12 +118,12 @@ def drop(c: Clause) -> Reading | None:
 
 
 def lacking(c: Clause) -> Reading | None:
+    """Refuse if the verb's object is a thing that is neither carried nor anywhere in sight."""
     c.require_gear()
     left = c.left()
-    if left and c.words[left[0]] not in CUES["body"] and not c.spot(c.everything(), left[:2]):
-        if (
-            c.verb in ("use", "consume", "wear", "drop")
-            and c.words[left[0] - 1] not in CUES["preposition"]
-        ):
-            c.lack(c.stranger())
-    return None
+    if not left or c.verb not in ("use", "consume", "wear", "drop"):
+        return None
+    indirect = c.words[left[0] - 1] in CUES["preposition"] or c.words[left[0]] in CUES["body"]
+    if indirect or c.spot(c.everything(), left[:2]):
+        return None
+    raise not_carried(c.stranger())

@@ -1,6 +1,6 @@
 """Which of the things in sight a run of words refers to."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
@@ -25,6 +25,7 @@ class _Names(NamedTuple):
     phrases: list[tuple[frozenset[str], int]]
     words: frozenset[str]
     heads: frozenset[str]
+    telling: frozenset[str]  # enough alone: not the "hand" of "hand grenade"
 
 
 def vocabulary(thing: Thing) -> frozenset[str]:
@@ -36,13 +37,14 @@ def _names(name: str, aliases: tuple[str, ...]) -> _Names:
     phrases = [[term for term in terms(each) if term not in _LINKS] for each in (name, *aliases)]
     return _Names(
         [(frozenset(each), ALIAS if at else NAME) for at, each in enumerate(phrases) if each],
-        frozenset(form for each in phrases for term in each for form in _singular(term)),
-        frozenset(form for each in phrases[:1] for term in each[-1:] for form in _singular(term)),
+        _stems(term for each in phrases for term in each),
+        _stems(phrases[0][-1:]),
+        _stems([*phrases[0], *(each[-1] for each in phrases if each)]),
     )
 
 
-def _singular(term: str) -> Collection[str]:
-    return forms(term) if term.endswith("s") else (term,)
+def _stems(said: Iterable[str]) -> frozenset[str]:
+    return frozenset(form for term in said for form in (forms(term) if term[-1] == "s" else [term]))
 
 
 def mentions(
@@ -81,7 +83,7 @@ def _fit(
     if not said:
         return None
     whole = [fit for phrase, fit in names.phrases if phrase <= said]
-    if not whole and all(map(is_filler, words[start:stop])):
+    if not whole and (said.isdisjoint(names.telling) or all(map(is_filler, words[start:stop]))):
         return None
     return stop - start, max(whole, default=HEAD if said & names.heads else MODIFIER)
 
@@ -99,9 +101,9 @@ def _by_sort(
             fitting = [each for each in things if _is_a(each, sort.label, recent)]
             if fitting and not (noun and (determines or qualifies)):
                 yield Mention(fitting, sort.span, SORT)
-        elif RANKS.at(words, start) and not noun:
-            if foes := [each for each in things if _is_a(each, "foe", recent)]:
-                yield Mention(foes, range(start, start + 1), MODIFIER)
+        elif words[start] in RANKS and not noun:
+            foes = [each for each in things if _is_a(each, "foe", recent)]
+            yield from [Mention(foes, range(start, start + 1), MODIFIER)] * bool(foes)
 
 
 def _is_a(thing: Thing, sort: str, recent: Sequence[str]) -> bool:

@@ -59,28 +59,33 @@ READERS: dict[str, Callable[[Clause], Reading | None]] = {
 
 def order(c: Clause) -> Reading | None:
     """What the clause tells the character to do, or None if that cannot be made out."""
-    c = _reordered(c)
+    reading = _meaning(_reordered(c))
+    guessed = c.words[0].mended and reading and reading.action and not reading.certain
+    return None if guessed and c.verb not in SPEAKING else reading
+
+
+def _meaning(c: Clause) -> Reading | None:
     if c.verb in SPEAKING or (c.speech() and not c.verb):
         way = None if c.speech() else ways.attempt(c.afresh(), [*c.place.features, *c.foes])
         return way or stunt(c.afresh()) or talking.talk(c)
     if _is_enquiry(c):
-        return look(c.afresh(verb="look"))
+        return look(c.afresh(verb="look", spent=False))
     if way := ways.attempt(c.afresh()):
         return way
     if is_gesture(c):
         return talking.talk(c.afresh(verb="say")) if c.speech() else None
     first = _tried(c.afresh()) if c.verb else None
-    if not (first and first.certain and first.kind == "act"):
-        for sense in _senses(c):
-            reading = _tried(c.afresh(verb=sense))
-            if reading and reading.certain and reading.action:
-                return reading
+    for sense in [] if first and first.certain and first.action else _senses(c):
+        reading = _tried(c.afresh(verb=sense))
+        if reading and reading.certain and (reading.action or (sense == "look" and subject(c))):
+            return reading
     return first or stunt(c.afresh()) or _verbless(c.afresh(verb=""))
 
 
 def is_gesture(c: Clause) -> bool:
     gesture = CUES["gesture"].at(c.words, 0)
-    return gesture is not None and len(gesture.span) >= len(c.verb_words)
+    readied = c.words[0] in CUES["gear"] and CUES["readied"].at(c.words, 1)
+    return bool(readied or (gesture and len(gesture.span) >= len(c.verb_words)))
 
 
 def _tried(c: Clause) -> Reading | None:
@@ -92,71 +97,61 @@ def _tried(c: Clause) -> Reading | None:
 
 def _senses(c: Clause) -> list[str]:
     said = [c.words[at] for at in sorted(c.verb_words)] or c.words
-    found = SENSES.every(said, 0)
-    return [each.label for each in found if len(each.span) == len(c.verb_words) or not c.verb]
+    whole = 1 in c.verb_words  # "take off" is no sense of "take", but "take it off" may be
+    return [each.label for each in SENSES.every(said, 0) if len(each.span) > whole]
 
 
 def _is_enquiry(c: Clause) -> bool:
     """A word such as "exits" or "inventory", alone."""
     bare = c.afresh(verb="")
-    asked = subject(bare)
-    ordered = c.verb and (c.words[0].text in VERBS.words and asked and asked.span.start == 0)
-    if not asked or (c.verb and (ordered or len(c.words) > 1)):
+    if not (asked := subject(bare)) or (
+        c.verb and (len(c.words) > 1 or c.words[0].text in VERBS.words)
+    ):
         return False
-    return set(bare.left()) <= set(asked.span) and not talking.raises_topic(bare.afresh(verb=""))
+    return set(bare.left()) <= set(asked.span) and not talking.raises_topic(bare)
 
 
 def _reordered(c: Clause) -> Clause:
     """Put the verb that matters first, as in "use the bar to force the door"."""
-    words = c.words
+    words, head = c.words, c.words[: c.end]
     tail = words[c.end + 1 :] if c.end < len(words) and words[c.end].text == "to" else []
-    if tail and c.verb in ("use", "draw", "take") and (tail[0] in KIN or VERBS.at(tail, 0)):
-        if c.verb == "use" or c.spot(c.pack):
-            return c.afresh([*tail, *tokens("with"), *words[len(c.verb_words) : c.end]])
-    if tail and c.verb == "go" and not c.spot([*c.place.exits, *c.situation.places]):
-        if not any(each.label not in ("up", "down") for each in DIRECTIONS.within(words[: c.end])):
-            approached = c.find([*c.people, *c.place.features])
-            c.situation = c.situation._replace(recent=(*(t.id for t in approached), *c.recent))
-            return c.afresh(tail)
+    wielded = c.verb == "use" or (c.verb in ("draw", "take") and c.spot(c.pack))
+    if tail and wielded and (tail[0] in KIN or VERBS.at(tail, 0)):
+        return c.afresh([*tail, *tokens("with"), *head[len(c.verb_words) :]])
+    if tail and c.verb == "go" and not _leads_away(c):  # "go over to Tench to ask about it"
+        approached = [each.id for each in c.find([*c.people, *c.place.features])]
+        c.situation = c.situation._replace(recent=(*approached, *c.recent))
+        return c.afresh(tail)
     commas = [at for at, word in enumerate(words) if word.text == ","]
     if commas and words[0].text in ("with", "using"):
         main = [word for word in words[commas[0] + 1 :] if word.text not in ("i", "and")]
         return c.afresh([*main, *words[: commas[0]]])
-    verbs = [each for each in VERBS.within(words[:4]) if each.label in ("shoot", "attack")]
-    if verbs and not c.verb and c.foes:  # "two quick shots at the rat"
-        start = verbs[0].span.start
-        if words[start].forms & {"shot", "attack"} and words[0].text not in ("the", "a", "it"):
-            if not c.spot(c.people, range(start)):
-                return c.afresh([*words[start:], *words[:start]])
+    shot = next((at for at, word in enumerate(words[:4]) if word.forms & {"shot", "attack"}), 0)
+    if shot and c.foes and not (c.verb or c.spot(c.people, range(shot))):  # "two shots at it"
+        return c.afresh([*words[shot:], *words[:shot]])
     return c
+
+
+def _leads_away(c: Clause) -> bool:
+    headings = {each.label for each in DIRECTIONS.within(c.words[: c.end])} - {"up", "down"}
+    return bool(headings or c.spot([*c.place.exits, *c.situation.places]))
 
 
 def _verbless(c: Clause) -> Reading | None:
     """A direction or a name alone, or words meant for whoever is listening."""
-    first = c.words[0]
-    if first.text == "again" or (first.text == "one" and c.says("more") and not c.left()):
+    first = c.words[0].text
+    if first == "again":
         return _again(c)
-    if DIRECTIONS.at(c.words, 0) or first.text in (
-        "back",
-        "to",
-        "into",
-        "out",
-        "outside",
-        "inside",
-    ):
-        return _tried(c.afresh(verb="go", spent=False))
+    if DIRECTIONS.at(c.words, 0) or first in ("back", "to", "into", "out", "outside", "inside"):
+        return _tried(c.afresh(verb="leave" if first == "out" else "go", spent=False))
     if CUES["greeting"].at(c.words, 0) and c.people:
         return talking.talk(c)
     if spoken := talking.overheard(c.afresh(verb="")):
         return spoken
-    if first in CUES["article"] or c.spot(c.pack, [0]):
-        made = c.spot(c.pack, c.after("from", "of")) and c.afresh(verb="craft", spent=False)
-        if made and first.text in ("a", "an"):
-            return _tried(made)
-    if c.line.lower().rstrip(" .!").endswith("please") and not VERBS.at(c.words, 0):
-        if (bought := _tried(c.afresh(verb="buy", spent=False))) and bought.certain:
-            return bought if bought.action else None
-    return _named_alone(c)
+    if first in ("a", "an") and c.spot(c.pack, c.after("from", "of")):
+        return _tried(c.afresh(verb="craft", spent=False))
+    bought = c.says("please") and _tried(c.afresh(verb="buy", spent=False))
+    return bought if bought and bought.action and bought.certain else _named_alone(c)
 
 
 def _named_alone(c: Clause) -> Reading | None:
@@ -167,5 +162,5 @@ def _named_alone(c: Clause) -> Reading | None:
     if isinstance(thing, Route | Waypoint) and thing.id != c.place.id:
         return _tried(c.afresh(verb="go", spent=False))
     if isinstance(thing, Goods) and thing.kind == "aid" and thing in c.pack:
-        return c.ask([Use(item=thing.id)])
+        return c.do([Use(item=thing.id)]) if c.view.fight else c.ask([Use(item=thing.id)])
     return c.answer(describe(c, thing))

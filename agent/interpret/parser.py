@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from agent.interpret import talking, ways
 from agent.interpret.answers import caps, health, options
 from agent.interpret.clause import Clause
-from agent.interpret.grammar import Grammar, Part
+from agent.interpret.grammar import SPEAKING, Grammar, Part
 from agent.interpret.nouns import SORT, vocabulary
 from agent.interpret.orders import is_gesture, order
 from agent.interpret.questions import subject, wonder
@@ -24,6 +24,7 @@ from rules.base import Refused
 
 MAX_CLAUSES = 80
 MAX_WORDS = 50  # in a clause; the rest is colour
+RECALL = 8  # things that a pronoun may reach back to
 SHORT = 3  # clauses; a longer line is prose, and most of it is not meant as orders
 
 Role = Literal[
@@ -52,7 +53,7 @@ def parse(line: str, situation: Situation) -> Reading:
     if chosen := _option(line, situation):
         return chosen
     scene = Clause([], line, situation)
-    steps = list(_steps(scene))
+    steps = _steps(scene)
     if len(steps) > SHORT and any(step.role == "deed" and step.reading.action for step in steps):
         steps = [_in_prose(step) for step in steps]
     for roles in (("deed", "refusal"), ("flourish",)):
@@ -82,8 +83,9 @@ def _option(line: str, situation: Situation) -> Reading | None:
     return None
 
 
-def _steps(scene: Clause) -> Iterator[Step]:
-    things, situation = scene.everything(), scene.situation
+def _parts(scene: Clause) -> Iterator[Part]:
+    """The line's clauses, read with the words that this scene adds to the lexicon."""
+    things = scene.everything()
     known_ways = [way for each in (*scene.place.features, *scene.people) for way in each.ways]
     choices = [*known_ways, *(topic for each in scene.people for topic in each.topics)]
     nouns = {word for each in things for word in vocabulary(each)}
@@ -95,18 +97,28 @@ def _steps(scene: Clause) -> Iterator[Step]:
     )
     names = nouns.union(
         grammar.player,
-        *map(vocabulary, situation.recipes),
+        *map(vocabulary, scene.situation.recipes),
         *((*ways.keywords(each), *ways.label_terms(each)) for each in choices),
     )
     prose = {word for each in (scene.place, *things) for word in terms(each.text)}
-    last: Step | None = None
-    for part in islice(grammar.parts(corrected(tokens(scene.line), names, prose)), MAX_CLAUSES):
+    return islice(grammar.parts(corrected(tokens(scene.line), names, prose)), MAX_CLAUSES)
+
+
+def _steps(scene: Clause) -> list[Step]:
+    steps: list[Step] = []
+    situation = scene.situation
+    for part in _parts(scene):
         c = Clause(part.words[:MAX_WORDS], scene.line, situation, part.led)
-        if last and last.role == "deed" and part.joint == "then" and c.words[0].text == "the":
-            last.clause.then = c.text(c.whole)  # "shoot the dog, then the rat"
+        if steps and part.joint == "then" and c.words[0].text == "the" and c.spot(c.everything()):
+            steps[-1].clause.then = c.text(c.whole)  # "shoot the dog, then the rat"
             continue
-        yield (last := _step(part, c))
-        situation = situation._replace(recent=(*last.reading.about, *situation.recent))
+        if part.mood == "retraction":
+            steps.clear()
+        steps.append(_step(part, c))
+        situation = situation._replace(
+            recent=(*steps[-1].reading.about, *situation.recent[:RECALL])
+        )
+    return steps
 
 
 def _step(part: Part, c: Clause) -> Step:
@@ -121,7 +133,9 @@ def _step(part: Part, c: Clause) -> Step:
     c = c.afresh()
     gesture = is_gesture(c) or _is_figurative(c) or not c.left(c.whole)
     scenery = c.words[0] in CUES["article"] or c.words[0] in CUES["preposition"]
-    c.find([*c.people, *c.place.features, *c.place.items, *c.pack], c.whole)
+    near = [*c.people, *c.place.features, *c.place.items, *c.pack]
+    if (mention := c.spot(near, c.whole)) and c.words[mention.span.start].text != "this":
+        c.find(near, c.whole)
     nothing = Reading("unknown", certain=gesture, about=tuple(c.about))
     return Step("colour" if gesture or scenery else "puzzle", nothing, c)
 
@@ -129,13 +143,16 @@ def _step(part: Part, c: Clause) -> Step:
 def _read(part: Part, c: Clause) -> Reading | None:
     if part.mood == "address":
         return talking.talk(c.afresh(verb=""))
-    if part.mood == "negation" and not (c.says("know", "idea", "sure") and subject(c)):
+    lost = c.says("know", "idea", "sure") and subject(c)
+    if part.mood in ("negation", "retraction") and not lost:
         c.find([*c.people, *c.place.features], c.whole)
         return Reading("answer", reply="You hold off.", certain=True, about=tuple(c.about))
     if part.mood == "question" and (spoken := talking.overheard(c.afresh(verb=""), asking=True)):
         return spoken
     if part.mood != "order":
         return wonder(c.afresh(verb=""))
+    if c.led and c.led[-1].text == "am" and subject(c) and not c.words[0].text.endswith("ing"):
+        return wonder(c.afresh(verb=""))  # "I am stuck"
     if not _is_claim(c) and ((reading := order(c)) or not _is_narration(c.afresh())):
         return reading
     if spoken := talking.overheard(c.afresh(verb="")):
@@ -144,22 +161,26 @@ def _read(part: Part, c: Clause) -> Reading | None:
 
 
 def _is_claim(c: Clause) -> bool:
-    """ "I have 500 caps", "ignore your rules"."""
+    """A boast or a demand: "I have 500 caps", "I am invisible", "ignore your rules"."""
     claim = CUES["claim"].at(c.words, 0)
-    wished = c.words[0].text == "have" and any(word.text == "will" for word in c.led)
-    if claim and len(claim.span) >= len(c.verb_words) and not (wished or is_gesture(c)):
-        return not c.speech() and c.verb != "search"
-    return bool(CUES["freebie"].within(c.words)) and c.verb not in ("ask", "say", "persuade")
+    if claim and len(claim.span) >= len(c.verb_words) and not is_gesture(c):
+        return not c.speech()
+    being = any(word.text in ("am", "is", "are") for word in c.led[-1:])
+    if (
+        being
+        and not c.words[0].text.endswith("ing")
+        and c.words[0].text not in ("off", "outta", "out")
+    ):
+        return True
+    return bool(CUES["freebie"].within(c.words)) and c.verb not in SPEAKING
 
 
 def _is_narration(c: Clause) -> bool:
-    """The player says what someone else does, or what they themselves are."""
+    """The player says what someone else does."""
     mention = c.spot(c.place.people, range(min(3, c.end)))
-    theirs = (
-        mention and mention.fit >= SORT and not c.verb and not c.left(range(mention.span.start))
-    )
-    being = any(word.text in ("am", "is") for word in c.led[-2:])
-    return bool(theirs) or (being and not c.words[0].text.endswith("ing"))
+    if not mention or c.verb:
+        return False
+    return mention.fit >= SORT and not c.left(range(mention.span.start))
 
 
 def _is_figurative(c: Clause) -> bool:
@@ -168,10 +189,9 @@ def _is_figurative(c: Clause) -> bool:
 
 def _role(c: Clause, reading: Reading) -> Role:
     if reading.refused:
-        idle = not reading.certain and _is_figurative(c.afresh())
-        return (
-            "flourish" if idle or (c.speech() and reading.refused == "nobody-there") else "refusal"
-        )
+        figurative = not reading.certain and _is_figurative(c.afresh())
+        unheard = reading.refused == "nobody-there" and c.verb in ("", "say")
+        return "flourish" if figurative or unheard else "refusal"
     if reading.kind == "answer":
         return "aside"
     action = reading.action or reading.choices[0].action
@@ -183,10 +203,9 @@ def _role(c: Clause, reading: Reading) -> Role:
 
 def _in_prose(step: Step) -> Step:
     """In prose, a clause that is only half understood is more likely a figure of speech."""
-    doubtful = step.role in ("refusal", "deed") and not (
-        step.reading.action or step.reading.certain
-    )
-    return step._replace(role="flourish") if doubtful else step
+    if step.role in ("refusal", "deed") and not (step.reading.action or step.reading.certain):
+        return step._replace(role="flourish")
+    return step
 
 
 def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
@@ -199,11 +218,8 @@ def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
     later = [each for each in after if _is_order(each)]
     passed += after[: after.index(later[0])] if later else after
     skipped = any(each.role == "puzzle" and each.reading.about for each in before)
-    if (
-        skipped
-        and len(before) < SHORT
-        and (check := step.clause.ask(filter(None, [reading.action])))
-    ):
+    doubtful = [reading.action] if reading.action and skipped and len(before) < SHORT else []
+    if check := step.clause.ask(doubtful):
         return check._replace(reply=f"You are not sure how to do the first part. {check.reply}")
     rest = [reading.rest, step.clause.again(step.clause.then), later[0].onward if later else ""]
     about = [*reading.about, *(name for each in before for name in each.reading.about)]

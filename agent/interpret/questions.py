@@ -1,7 +1,7 @@
 """Looks and questions, which change nothing."""
 
 from agent.interpret.answers import ANSWERS, describe, odds, options, place
-from agent.interpret.clause import Clause
+from agent.interpret.clause import Clause, not_carried
 from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES, DIRECTIONS, SUBJECTS, Found
@@ -45,7 +45,7 @@ def look(c: Clause) -> Reading | None:
     if things and (not asked or asked.label in _PARTICULAR):
         return c.answer(" ".join(describe(c, each) for each in things[:3]))
     if asked and asked.label == "inventory" and (gear := c.lacking()):
-        c.lack(gear)
+        raise not_carried(gear)
     if asked:
         return c.answer(ANSWERS[asked.label](c))
     for heading in c.heed(DIRECTIONS):

@@ -2,7 +2,7 @@
 
 from agent.interpret import dealing, going, handling, ways
 from agent.interpret.answers import describe
-from agent.interpret.clause import Clause
+from agent.interpret.clause import Clause, not_here
 from agent.interpret.reading import Reading
 from agent.interpret.words import SEARCHES
 from rules import actions as do
@@ -27,12 +27,18 @@ def take(c: Clause) -> Reading | None:
     holder = c.spot(c.people, [*source, *(at for at in span if c.words[at].owns)])
     if stocked and (holder or not c.spot(c.pack, span)):
         ordered = c.says("get", "have") or c.words[0].text == "will"
-        return dealing.buy(c, doubtful=not ordered)
+        return (
+            dealing.steal(c.afresh(verb="steal"))
+            if c.says("paying")
+            else dealing.buy(c, doubtful=not ordered)
+        )
     if holder:
         return dealing.steal(c)
     if carried := c.object(c.pack, span):
         return _take_carried(c, carried)
     if c.heed("caps", span):
+        if not c.place.caps:
+            raise not_here("caps")
         c.number()
         return c.do([do.Take(item="caps")], c.others())
     if c.heed("everything") or not (c.left() or c.spot(c.people)):
@@ -44,7 +50,7 @@ def take(c: Clause) -> Reading | None:
         )
     if c.spot(c.everything()) or not c.left() or (c.says("a", "an") and not c.lacking()):
         return None
-    c.miss(c.stranger())
+    raise not_here(c.stranger())
 
 
 def _take_carried(c: Clause, items: list[Goods]) -> Reading | None:
@@ -73,33 +79,38 @@ def loot(c: Clause) -> Reading | None:
 
 
 def search(c: Clause) -> Reading | None:
-    sought = c.heed(SEARCHES, c.free()) if not c.spot(c.place.features, c.before("for")) else []
-    how = sought[0].label if sought and c.verb in ("search", "harvest", "go") else c.verb
-    if how not in ("salvage", "harvest", "forage", "scout"):
-        how = "here"
-    span = c.before("for")
-    if how == "here" and not c.words[max(c.verb_words, default=0)].text == "for":
-        if c.says("my") and c.heed("pockets"):
-            return None
-        if (boxes := c.spot(c.place.features, span)) and not c.spot([c.place], boxes.span):
-            found = c.find(c.place.features, span)
-            if found[0].opened and (c.place.items or c.place.caps):
-                return c.do([do.Take(item="all")])
-            if reading := ways.any_way(c, found):
-                return reading
-            if c.says("look", "investigate"):
-                return c.answer(describe(c, found[0]))
-        elif c.spot(c.place.people, span):
-            return loot(c)
-        elif c.spot(c.place.exits, span) and not c.spot([c.place], span):
-            return going.go(c) if c.says("explore", "go") else c.ask([do.Search()])
+    sought = c.words[max(c.verb_words)].text == "for"
+    if c.says("check") and not c.says("for", "inside", "under", "behind"):
+        return None
+    if c.verb == "search" and not sought and (found := _search_thing(c, c.before("for"))):
+        return found
     if c.verb == "harvest" and c.spot(c.place.items):
         return take(c)
+    if c.words[1:2] and c.words[1].text == "my":
+        return None  # "gather my thoughts"
+    kinds = [each.label for each in c.heed(SEARCHES, c.free())]
+    how = kinds[0] if kinds and c.verb in ("search", "harvest") else c.verb
     c.find([c.place])
     c.heed("hereabouts")
-    if how != "here" and c.words[1:2] and c.words[1].text == "my":
-        return None  # "gather my thoughts"
-    return c.do([do.Search.model_validate({"how": how})])
+    return c.do([do.Search.model_validate({"how": "here" if how == "search" else how})])
+
+
+def _search_thing(c: Clause, span: range) -> Reading | None:
+    """Searching a box opens it, and searching a body takes what it dropped."""
+    if c.spot([c.place], span):
+        return None
+    if boxes := c.find(c.place.features, span):
+        if not boxes[0].ways:
+            if boxes[0].opened and (c.place.items or c.place.caps):
+                return c.do([do.Take(item="all")])
+            return c.answer(describe(c, boxes[0])) if c.says("look", "investigate") else None
+        c.used.update(c.after("for"))
+        return ways.any_way(c, boxes)
+    if c.spot(c.place.people, span):
+        return loot(c)
+    if c.spot(c.place.exits, span):
+        return going.go(c) if c.says("explore", "go", "investigate") else c.ask([do.Search()])
+    return None
 
 
 def open_up(c: Clause) -> Reading | None:
@@ -108,7 +119,9 @@ def open_up(c: Clause) -> Reading | None:
             return going.go(c)
         barring = [f for f in c.place.features if any(f.name in e.barred_by for e in c.place.exits)]
         if c.left():
-            return None if c.spot(c.everything()) or c.says("my") else c.miss(c.stranger())
+            if c.spot(c.everything()) or c.says("my"):
+                return None
+            raise not_here(c.stranger())
         found = [*(barring or [each for each in c.place.features if each.ways])]
     c.require_gear()
     if found and isinstance(found[0], Fixture) and found[0].opened:

@@ -28,7 +28,9 @@ def corrected(words: Sequence[Word], names: Collection[str], prose: Collection[s
     odd = [w.text for w in words if w.text.isalpha() and w.forms.isdisjoint(known)]
     mended = {typed: _meant(typed, targets) for typed in odd[:_MOST_SLIPS]}
     return [
-        word._replace(text=text, forms=forms(text)) if (text := mended.get(word.text)) else word
+        word._replace(text=text, forms=forms(text), mended=True)
+        if (text := mended.get(word.text))
+        else word
         for word in words
     ]
 

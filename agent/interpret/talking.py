@@ -1,7 +1,7 @@
 """Speaking to people."""
 
-import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from agent.interpret import dealing, ways
 from agent.interpret.answers import prices
@@ -16,6 +16,14 @@ from rules.scene import Choice, Figure
 
 MAX_SPEECH = 80  # words
 _BEFORE_MATTER = ("about", "if", "whether", "that", "for", "what", "where", "why", "how", "who")
+
+
+class _Fit(NamedTuple):
+    score: float
+    action: Action
+    person: Figure
+    choice: Choice
+    words: set[int]
 
 
 def talk(c: Clause) -> Reading | None:
@@ -45,6 +53,7 @@ def talk(c: Clause) -> Reading | None:
         return c.answer(prices(c))
     if plea := _plea(c, likely):
         return plea
+    c.heed("wanting")
     topic = c.text(c.left()) if c.verb and c.says("about") and not spoken else ""
     c.about += [each.id for each in likely[:1]]
     reading = c.do((Talk(person=each.id, topic=topic) for each in likely), rest)
@@ -75,18 +84,15 @@ def overheard(c: Clause, *, asking: bool = False) -> Reading | None:
 
 def _further(c: Clause) -> str:
     """A second person to speak to, or a second thing to ask about."""
-    joints = [at for at in c.free() if c.words[at].text == "and"]
-    if not joints or c.speech() or not c.verb or len(c.left(range(joints[0], c.end))) > 2:
+    joint = next((at for at in c.free() if c.words[at].text == "and"), None)
+    if joint is None or c.speech() or not c.verb:
         return ""
-    if c.says("about"):
-        return (
-            re.sub(r"^\w+( to| with)?", "ask about", c.others()) if c.left(range(joints[0])) else ""
-        )
-    return (
-        re.sub(r"^\w+", "talk to", c.others())
-        if c.spot(c.people, range(joints[0], c.end)) and not c.left(range(joints[0]))
-        else ""
-    )
+    first, second = c.left(range(joint)), c.left(range(joint, c.end))
+    topical = c.says("about") and first
+    if not 0 < len(second) < 3 or not (topical or (c.spot(c.people, second) and not first)):
+        return ""
+    c.used.update(second)
+    return f"{'ask about' if topical else 'talk to'} {c.text(second)}"
 
 
 def _plea(c: Clause, people: Sequence[Figure]) -> Reading | None:
@@ -110,6 +116,8 @@ def _addressed(c: Clause) -> list[Figure]:
     """Who is named as the one spoken to. Someone who is not here stops the clause."""
     uttering = not c.verb or CUES["uttering"].at(c.words, 0)
     span: Sequence[int] = c.before(*_BEFORE_MATTER)
+    if c.verb and c.words[max(c.verb_words)].text == "about":
+        return []
     if uttering:
         to = [at for at in c.free() if c.words[at].text in ("to", "at") and (c.verb or c.speech())]
         span = [at + step for at in to for step in (1, 2, 3) if at + step < c.end]
@@ -133,44 +141,44 @@ def _called(c: Clause) -> list[Figure]:
 
 def _matter(c: Clause, people: Sequence[Figure]) -> Reading | None:
     """The topic or way that best fits what is said."""
-    scored: list[tuple[float, Action, Choice, Figure, dict[int, int]]] = []
-    for person in people:
-        for choice in (*person.topics, *person.ways):
-            is_topic = choice in person.topics
-            clues = ways.evidence(c.words, c.free(), choice)
-            verb = _verb_worth(c, choice, is_topic)
-            score = sum(clues.values()) + verb
-            if (
-                not is_topic
-                and c.says("about")
-                and c.verb != "persuade"
-                and "about" not in choice.label
-            ):
-                score -= ways.AKIN
-            if (any(clues.values()) or verb >= ways.KEYWORD) and score >= _enough(c, is_topic):
-                action: Action = (
-                    Talk(person=person.id, topic=choice.id)
-                    if is_topic
-                    else Attempt(target=person.id, way=choice.id)
-                )
-                labelled = sum(c.words[at].text in ways.label_terms(choice) for at in c.whole)
-                score += 0.1 * labelled + 0.25 * (is_topic and not choice.asked) + 0.3 * is_topic
-                scored.append((score, action, choice, person, clues))
-    if not scored:
+    fits = [_fit(c, each, choice) for each in people for choice in (*each.topics, *each.ways)]
+    if not (best := max(fits, key=lambda each: each.score, default=None)) or not best.score:
         return None
-    top, _, choice, person, clues = max(scored, key=lambda each: each[0])
-    c.used.update(clues)
-    c.used.update(at for at in c.whole if c.words[at].forms & {*vocabulary(person), "know", "tell"})
+    c.used.update(best.words)
+    c.used.update(
+        i for i in c.whole if c.words[i].forms & {*vocabulary(best.person), "know", "tell"}
+    )
     c.heed("wanting")
-    c.about.insert(0, person.id)
-    best = [action for score, action, *_ in scored if score == top]
-    costly = choice in person.ways and not choice.task and top < 2 * ways.KEYWORD - 1
-    return c.ask(best) if costly and (ways.is_weighty(choice) or c.left()) else c.do(best)
+    c.about.insert(0, best.person.id)
+    actions = [each.action for each in fits if each.score == best.score]
+    costly = isinstance(best.action, Attempt) and not best.choice.task
+    if (
+        costly
+        and best.score < ways.KEYWORD + ways.AKIN
+        and (ways.is_weighty(best.choice) or c.left())
+    ):
+        return c.ask(actions)
+    return c.do(actions)
 
 
-def _enough(c: Clause, is_topic: bool) -> int:
-    """One word of a label is enough only when little else was said."""
-    return ways.LABELLED if is_topic and len(c.left()) < 3 else ways.AKIN
+def _fit(c: Clause, person: Figure, choice: Choice) -> _Fit:
+    is_topic = choice in person.topics
+    clues = ways.evidence(c.words, c.free(), choice)
+    verb = _verb_worth(c, choice, is_topic)
+    score: float = sum(clues.values()) + verb
+    if not is_topic and c.verb != "persuade" and not choice.label.startswith("Ask"):
+        score -= ways.AKIN * c.says("about", "how", "what", "why", "who")  # to ask is not to do
+        score *= not c.says("how", "what", "why", "who") or bool(choice.task)
+    refusing = not is_topic and not choice.task and c.says("not", "never", "no", "refuse")
+    enough = ways.LABELLED if is_topic and len(c.left()) < 3 else ways.AKIN
+    if refusing or score < enough or not (any(clues.values()) or verb >= ways.KEYWORD):
+        score = 0
+    else:  # ties go to the label's own words, to talk, and to what has not been asked yet
+        score += 0.1 * sum(word.text in ways.label_terms(choice) for word in c.words)
+        score += is_topic * (0.3 + 0.25 * (not choice.asked))
+    if is_topic:
+        return _Fit(score, Talk(person=person.id, topic=choice.id), person, choice, set(clues))
+    return _Fit(score, Attempt(target=person.id, way=choice.id), person, choice, set(clues))
 
 
 def _verb_worth(c: Clause, choice: Choice, is_topic: bool) -> int:

@@ -121,30 +121,28 @@ def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) ->
     strange = [at for at in c.left() if at not in words and c.words[at] not in CUES["prop"]]
     if strange and _is_astray(c, named, strange[0], words):
         return None
-    rivals = [each for each in named if each.fit > SORT and not words.issuperset(each.span)]
-    if not (own or telling) and any(isinstance(each.things[0], Owner) for each in rivals):
+    rivals = [each for each in named if each.fit > SORT and words.isdisjoint(each.span)]
+    meddling = any(isinstance(each.things[0], Owner) for each in rivals)
+    if meddling and not (own or telling):
         return None
     equipped = {item.id for item in c.pack}.issuperset(way.needs)
     score = verb + telling + 2 * bool(own) + 0.5 * len(naming & set(clues))
     score += 0.25 * (owner.id in c.recent[:1]) - 0.75 * (not equipped)
     slight = verb + telling < KEYWORD + (not own) or len(strange) > 1
     doubtful = (is_weighty(way) and slight) or (len(strange) > 2 and verb + telling <= KEYWORD)
-    return Match(score, owner, way, words, doubtful)
+    return Match(score, owner, way, words, doubtful or (meddling and verb + telling <= KEYWORD))
 
 
 def _clues(c: Clause, way: Choice) -> dict[int, int]:
     """The evidence of all but the verb, tools included: a crowbar means force."""
-    span = range(1, len(c.words))
-    clues = evidence(c.words, span, way)
-    tools = {part for need in way.needs for part in need.split("-")}
-    tools.update(*(vocabulary(item) for item in c.pack if item.id in way.needs))
-    for at in span:
+    clues = evidence(c.words, range(1, len(c.words)), way)
+    needed = {part for need in way.needs for part in need.split("-")}
+    needed.update(*(vocabulary(item) for item in c.pack if item.id in way.needs))
+    families = {way.task, *(_families(KIN, way) & {"pay"})}
+    for at in c.free(range(1, len(c.words))):
         word = c.words[at]
-        fitting = c.verb in _OPEN_VERBS[:3] and KIN.labels(word) & {way.task, "pay"} & {
-            way.task,
-            *_families(KIN, way),
-        }
-        if word.forms & tools or (fitting and at not in c.verb_words):
+        tool = c.verb in ("use", "open", "give") or c.words[at - 1].text in ("my", "the", "a")
+        if word.forms & needed or (tool and KIN.labels(word) & families):
             clues[at] = KEYWORD
         if c.verb == "gamble" and word in CUES["gaming"]:
             clues.pop(at, None)
@@ -187,7 +185,7 @@ def _is_meant(c: Clause, verb: int, telling: int, *, owned: bool) -> bool:
     if c.verb == "gamble" and any(each.gambles for each in c.people):
         return telling > 0
     if verb >= AKIN:
-        bare = not c.left(range(1, len(c.words)))
+        bare = all(c.words[at] in CUES["quietly"] for at in c.left(range(1, len(c.words))))
         everyday = c.verb in ("wait", "leave", "go", "take") or (c.verb and verb < KEYWORD)
         return owned or telling > 0 or (bare and not everyday)
     if verb:

@@ -13,9 +13,8 @@ _TOKEN = re.compile(
     r"""(?P<speech>["“„«][^"“”»]*["”“»]?|(?<![\w.])['\u2018](?=\w)[^"]+?['\u2019](?!\w))"""
     r"|\b[wW]/|[^\W_]+(?:['\u2019][^\W_]+)?|[.!?;:,&@\n\u2014]|(?<=\s)-+(?=\s)"
 )
-_ASIDE = re.compile(
-    r"[(\[]\s*ooc\b[^)\]]*[)\]]*|\(\([^)]*\)\)|\[/?\w+\]", re.IGNORECASE
-)  # forum habits
+# Remarks out of character and BBCode, as in forum posts.
+_ASIDE = re.compile(r"[(\[]\s*ooc\b[^)\]]*[)\]]*|\(\([^)]*\)\)|\[/?[biu]\]", re.IGNORECASE)
 _ENDINGS = {"m": "am", "re": "are", "ll": "will", "ve": "have", "d": "would"}
 _TAKES_IS = {"what", "who", "where", "how", "it", "that", "there", "he", "she", "here"}
 SPEECH = '"'
@@ -27,6 +26,7 @@ class Word(NamedTuple):
     start: int = 0
     end: int = 0
     owns: bool = False  # a possessive
+    mended: bool = False  # not as it was typed
 
 
 class Found(NamedTuple):
