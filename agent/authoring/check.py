@@ -27,6 +27,11 @@ def examine(path: Path) -> tuple[Adventure | None, list[Finding]]:
         source = Source(path)
         adventure = source.validated(Adventure, source.data)
         source.require(broken_references(adventure, catalogue))
+        if adventure.endless and adventure.wastes.scenes:
+            from agent.authoring.rehearsal import faulty_scenes  # needs the whole engine
+
+            source.require(faulty_scenes(adventure))
+            return adventure, []  # its scenes may lead anywhere
     except BadFile as bad:
         return None, bad.findings
     findings = source.locate(out_of_reach(adventure, catalogue))

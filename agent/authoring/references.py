@@ -28,6 +28,7 @@ _REFERENCES: dict[type[BaseModel], dict[str, str]] = {
         "place": "go",
         "ending": "end",
     },
+    tale.Lead: {"place": "to"},
     tale.Way: {"item": "needs"},
     tale.Exit: {"place": "to", "feature or person": "blocked_by"},
     tale.Place: {"item": "items finds"},
@@ -77,15 +78,17 @@ def broken_references(adventure: Adventure, catalogue: Catalogue) -> Iterator[Pr
         "item": {**gear, **adventure.items},
         "standard item": gear,
     }
-    for key, kind, name in _references(adventure):
-        if name not in known[kind]:
+    for key, kind, name in references(adventure):
+        dealt = kind == "flag" and adventure.wastes.scenes  # a scene may set it
+        if name not in known[kind] and not dealt:
             hint = suggest(name, known[kind], _REMEDIES.get(kind, "").format(name))
             yield Problem(key, f"No {kind} is called {name}.", hint)
     yield from _clashes(adventure, catalogue)
 
 
-def _references(adventure: Adventure) -> Iterator[tuple[Key, str, str]]:
-    for key, table in tables(adventure):
+def references(written: object) -> Iterator[tuple[Key, str, str]]:
+    """Each name that is used: where, for what kind of thing, and the name itself."""
+    for key, table in tables(written):
         for kind, fields in _REFERENCES.get(type(table), {}).items():
             for field in fields.split():
                 named = getattr(table, field) or ()

@@ -211,6 +211,37 @@ def test_any_other_way_in_clears_it(saved, remedy):
     assert examine(saved(VAULT + remedy))[1] == []
 
 
+SIGNPOSTS = """endless = true
+[places.yard]
+name = "Yard"
+[wastes.words]
+land = ["road"]
+lapsed = ["Too late."]
+parting = ["Goodbye."]
+loot = ["rope"]
+[wastes.scenes.road.sign]
+places.here = { name = "Signpost" }
+features.sack = { name = "sack", items = "{loot}" }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "key", "said"),
+    [
+        ('["rope"]', '["roap"]', "wastes.scenes.road.sign", "No item is called roap"),
+        ("{loot}", "{lute}", "wastes.scenes.road.sign", "lute"),
+        ("items =", "itmes =", "wastes.scenes.road.sign", "itmes"),
+        ("places.here = {", "places = 3 # {", "wastes.scenes.road.sign", "cannot be dealt"),
+        ('["road"]', '["rode"]', "wastes", "cannot grow"),
+        ("lapsed", "lapst", "wastes.words", "missing"),
+    ],
+)
+def test_an_endless_adventure_has_its_scenes_dealt(saved, old, new, key, said):
+    assert examine(saved(HEADER + SIGNPOSTS))[1] == []
+    _, (finding,) = examine(saved(HEADER + SIGNPOSTS.replace(old, new)))
+    assert (finding.key, said in finding.message) == (key, True), finding
+
+
 def test_a_one_way_exit_does_not_lead_back(saved):
     chute = '[places.roof]\nname = "Roof"\nexits = [{ to = "camp", one_way = %s }]'
     assert examine(saved(GOOD + chute % "false"))[1] == []

@@ -80,6 +80,9 @@ def schemes(table):
         yield from (do.Repair(item=item.id), do.Drop(item=item.id), do.Take(item="all"))
         for how in ("plant", "steal", "sell", "steal", "sell"):
             yield do.Trade(how=how, person="trader", item=item.id)
+    for stake in ("give", "salvage", "reveal", "befriend", "open"):
+        for target in ("trader", "slot", f"junk {table.state.day}"):
+            yield do.Improvise(what=f"try day {table.state.day}", target=target, success=stake)
     yield from (do.Go(to="den"), do.Move(how="hide"), do.Go(to="yard"), do.Rest())
 
 
@@ -96,13 +99,32 @@ def grind(table, days):
 def test_a_lucky_grinder_runs_the_market_dry(rules):
     table = Table(MARKET, rules, "sable")
     caps, _ = riches(table)
-    done = grind(table, 3)
+    done = grind(table, 4)
     assert done.keys() >= {"buy", "sell", "haggle", "steal", "plant", "gamble", "craft", "search"}
-    assert riches(table)[0] == caps + 5 + 5 + SEAM_CAPS[0]
+    improvised = table.state.mark("spent/caps")
+    assert caps < riches(table)[0] <= caps + 5 + 5 + SEAM_CAPS[0] + improvised
     xp, (caps, items) = table.me.xp, riches(table)
     grind(table, 3)
     assert (table.me.xp, riches(table)[0]) == (xp, caps)
     assert riches(table)[1] <= items
+
+
+@rule_sets
+def test_a_generous_model_cannot_make_up_riches_for_ever(rules):
+    table, earned = Table(MARKET, rules), []
+    for day in range(8):
+        for kind in ("place", "person", "quest"):
+            table.attempt(do.Introduce(kind=kind, name=f"{kind} {day}", text="New."), "model")
+        table.attempt(do.Reward(why="Fine words."), "model")
+        table.attempt(do.Go(to=f"place {day}"))
+        for option in view(table.state, table.id).options:
+            if option.group == "story":
+                table.attempt(option.action, dice=LUCKY[rules])
+        for action in (do.Go(to="yard"), do.Rest()):
+            table.attempt(action)
+        earned.append((table.me.xp, table.me.caps))
+    assert earned[0] > (0, 50)
+    assert earned[3] == earned[-1]
 
 
 @rule_sets

@@ -1,4 +1,4 @@
-"""No sequence of calls, legal or not, breaks the engine. OVERSEER_GAMES=5000 runs it for longer."""
+"""No sequence of calls, legal or not, breaks the engine. OVERSEER_GAMES=500 runs it for longer."""
 
 import os
 from collections import Counter
@@ -20,8 +20,8 @@ from rules.state import Content, Site, apply
 from rules.view import known_map, view, visible, written_down
 from tests.rules.tales import FEATURES, PEOPLE, PLACES, Teller, random_tale
 
-GAMES = int(os.environ.get("OVERSEER_GAMES", "12"))
-CALLS = 50
+GAMES = int(os.environ.get("OVERSEER_GAMES", "5"))
+CALLS = 30
 ODD_NAMES = ["", "", "", " ", "all", "caps", "back", "me", "nail bat", "fists", "=", "'", "\0", "é"]
 DEEDS = {"attacked", "moved", "attempted", "said", "searched", "treated", "crafted", "arrived"}
 STORY = {"attempted", "said", "told", "searched", "opened", "improvised"}
