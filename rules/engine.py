@@ -103,7 +103,10 @@ def begin(content: Content, party: Sequence[Build], seed: str, house: House) -> 
     for who in players[:1]:
         arrive(t, who, adventure.start)
         story.happen(t, who, adventure.then)
-    _settle(t)
+    try:
+        settle(t)
+    except Refused as refused:  # the wasteland's tables are faulty
+        return refused.refusal
     return Outcome(t.events, t.close())
 
 
@@ -135,7 +138,7 @@ def decide(
         who = t.character(actor)
         if action.takes_turn and not (state.fight(who.place) or t.fight(who.place)):
             t.rules.end_turn(t, who)  # wounds do not wait for a fight
-        _settle(t)
+        settle(t)
         budgets.note_progress(t)
         wasteland.note_deeds(t, who)
     except Refused as refused:
@@ -156,7 +159,7 @@ def _require_turn(state: State, who: Character) -> None:
         raise Refused("not-your-turn", f"It is not {who.name}'s turn.")
 
 
-def _settle(t: Turn) -> None:
+def settle(t: Turn) -> None:
     """Let the world answer, until it is a player's move again."""
     while not t.game.ended and any(_stir(t, t.character(name)) for name in t.game.party):
         pass

@@ -8,14 +8,15 @@ from rules.character import Character
 from rules.odds import Challenge, Check, Modifier
 from rules.state import State
 from rules.turn import Plan, Turn
-from rules.world.adventure import Feature, Person
 from rules.world.fight import alert, spend
 from rules.world.names import sentence
-from rules.world.obstacles import refuse_retry, skill_check
+from rules.world.obstacles import skill_check
+from rules.world.precedents import best_odds, ways_past
 from rules.world.setbacks import setback
 from rules.world.stakes import Stake, Try, gain_from, target_of
 
 GRADES = {"trivial": 1, "easy": 1, "normal": 2, "hard": 3}
+MAX_PENALTY = 40  # where a natural roll always passes, no penalty is enough
 
 
 def plan_improvise(state: State, who: Character, action: Improvise) -> Plan:
@@ -58,25 +59,15 @@ def _tell(t: Turn, attempt: Try, **facts: object) -> None:
 
 
 def _check(attempt: Try, gain: Stake) -> Check:
-    state, who, action, target, grade = attempt
-    rolled = [way for way in gain.ways if way.task]
-    grade = max(grade, gain.grade, *(way.grade for way in rolled))
-    edge = min((0, *(way.edge for way in rolled))) + state.mark(f"inspired/{who.id}")
-    check = skill_check(state, who, Challenge(task=action.skill, grade=grade, edge=edge))
+    state, who, action, _, grade = attempt
     ceiling = gain.ceiling
-    owner = target and (state.find(Person, target.id) or state.find(Feature, target.id))
-    for way in rolled if owner else ():
-        if way.task == action.skill and owner:  # the author's own way, in other words
-            listener = owner.charisma if isinstance(owner, Person) else None
-            theirs = Challenge(
-                task=action.skill,
-                grade=way.grade,
-                edge=way.edge,
-                listener=listener if way.task == "speech" else None,
-            )
-            authored = skill_check(state, who, theirs)
-            refuse_retry(state, f"{owner.id}/{way.id}", authored)
-            ceiling = min(ceiling, authored.chance)
+    for thing in gain.obstacles:
+        offered = ways_past(state, who, thing) if thing.ways else []
+        # Where the author asks only for a key, a price or time, doing without is hard.
+        least = min((way.grade for way in offered if way.task), default=3 if offered else 1)
+        grade, ceiling = max(grade, least), min(ceiling, best_odds(state, who, thing, action.skill))
+    edge = state.mark(f"inspired/{who.id}")
+    check = skill_check(state, who, Challenge(task=action.skill, grade=grade, edge=edge))
     if not (check := _no_surer(check, ceiling)).chance:
         raise Refused("hopeless", "You have no chance of that. Find another way.")
     return check
@@ -85,7 +76,7 @@ def _check(attempt: Try, gain: Stake) -> Check:
 def _no_surer(check: Check, ceiling: Fraction) -> Check:
     """The check, with the least penalty that brings its chance down to the ceiling."""
     harder, penalty = check, 0
-    while harder.chance > ceiling and penalty < 40:
+    while harder.chance > ceiling and penalty < MAX_PENALTY:
         penalty += 1
         modifier = Modifier(label="improvised", value=-penalty, rule="improvising")
         target = (check.target or 0) - penalty * (check.needs == "under")

@@ -48,6 +48,14 @@ def skill_check(state: State, who: Character, challenge: Challenge) -> Check:
     return state.rules.check(who, challenge, state.house)
 
 
+def way_check(state: State, who: Character, thing: Obstacle, way: Way) -> Check | None:
+    if not way.task:
+        return None
+    listener = thing.charisma if isinstance(thing, Person) and way.task == "speech" else None
+    challenge = Challenge(task=way.task, grade=way.grade, edge=way.edge, listener=listener)
+    return skill_check(state, who, challenge)
+
+
 def refuse_retry(state: State, what: str, check: Check) -> None:
     """A failed check stays failed until the chance of it improves."""
     if _per_mille(check) < state.mark(f"failed/{what}"):
@@ -80,11 +88,8 @@ def plan_way(state: State, who: Character, thing: Obstacle, way: Way) -> Plan:
         raise Refused("needs-item", f"You do not have what that takes: {names}.")
     if who.caps < way.price:
         raise Refused("too-poor", f"That takes {way.price} caps, and you have {who.caps}.")
-    check, tried = None, f"{thing.id}/{way.id}"
-    if way.task:
-        listener = thing.charisma if isinstance(thing, Person) and way.task == "speech" else None
-        challenge = Challenge(task=way.task, grade=way.grade, edge=way.edge, listener=listener)
-        check = skill_check(state, who, challenge)
+    tried = f"{thing.id}/{way.id}"
+    if check := way_check(state, who, thing, way):
         refuse_retry(state, tried, check)
 
     def run(t: Turn) -> None:

@@ -10,7 +10,7 @@ from rules.dice import face
 from rules.state import Dice, State
 from rules.turn import Plan, Turn
 from rules.world.facts import record
-from rules.world.names import words
+from rules.world.names import is_proper, words
 
 YES_UP_TO = {"unlikely": 3, "even": 6, "likely": 9}  # on a d12
 CONCEALMENT = re.compile(
@@ -49,4 +49,5 @@ def _authored(state: State, said: frozenset[str]) -> bool:
     tale = state.content.adventure
     things: list[Named] = [*tale.people.values(), *tale.features.values(), *tale.items.values()]
     names = (words(name) for thing in things for name in (thing.name, *thing.aliases))
-    return any(name and name <= said for name in names)
+    people = (words(each.name) for each in tale.people.values() if is_proper(each.name))
+    return any(name and name <= said for name in names) or any(name & said for name in people)

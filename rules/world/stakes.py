@@ -10,16 +10,17 @@ from rules.character import Character
 from rules.state import State
 from rules.turn import Turn
 from rules.world import budgets, fight
-from rules.world.adventure import Effects, Feature, Person, Place, Way
+from rules.world.adventure import Feature, Person, Place
 from rules.world.arrival import reveal
 from rules.world.attacks import provoke
 from rules.world.barricades import barricade
 from rules.world.conditions import blockers, exits, features, is_open, is_seen
 from rules.world.harm import endanger, knock_out
 from rules.world.names import listed, matches, sentence, the, words
-from rules.world.obstacles import ways
+from rules.world.obstacles import Obstacle
 from rules.world.packs import gain, packed, pay
 from rules.world.people import Handle, handle, others, somebody
+from rules.world.precedents import can_be_improvised, in_common, ways_past
 from rules.world.searching import concealed
 from rules.world.story import depart, happen, join, open_up, shift
 
@@ -29,6 +30,7 @@ AGAINST = {"weak": Fraction(3, 4), "even": Fraction(1, 2), "strong": Fraction(3,
 GIFTS = (5, 10, 20)  # caps, by grade
 HARM: tuple[Hazard, ...] = ("light", "light", "serious")
 MAX_COMPANIONS = 2
+UNPRICED_PART = 10  # caps of the budget, under rules where parts are found and not bought
 WARMER: dict[Attitude, Attitude] = {"wary": "neutral", "neutral": "friendly"}
 
 
@@ -58,8 +60,7 @@ class Stake(NamedTuple):
     run: Callable[[Turn], object] = lambda t: None
     keys: Sequence[str] = ()  # what it is a try for, whatever the words; none if it wins nothing
     ceiling: Fraction = Fraction(1)
-    grade: int = 1  # the least
-    ways: Sequence[Way] = ()  # the author's own ways to the same end
+    obstacles: Sequence[Obstacle] = ()  # what it gets past, for which the author may have ways
     costly: bool = False
 
 
@@ -102,66 +103,39 @@ def _open(attempt: Try) -> Stake:
         raise Refused("no-way", "You can find nothing to work on.")
     if is_open(state, target.id):
         raise Refused("already-done", sentence(f"{the(target.name)} is dealt with already."))
-    authored = _ways_past(attempt, target)
-    if not authored and not target.trap:
+    if not (can_be_improvised(state, who, target) or (target.trap and not target.ways)):
         raise Refused("no-way", f"You see no way to open {the(target.name)}, as things stand.")
+    rolled = any(way.task for way in ways_past(state, who, target))
 
     def run(t: Turn) -> None:
         open_up(t, who, target.id)
-        happen(t, who, _in_common(authored))
-        if any(way.task for way in authored):
+        happen(t, who, in_common(target))
+        if rolled:
             t.rules.reward(t, who, "check")
 
-    text = f"{the(target.name)} is dealt with"
-    return Stake(text, run, [f"{target.id}/past"], CEILING, _least(authored), authored)
+    return Stake(f"{the(target.name)} gives way", run, [f"{target.id}/past"], CEILING, [target])
 
 
 def _get_past(attempt: Try, people: list[Character], text: str, *, gone: bool = False) -> Stake:
-    state, who = attempt.state, attempt.who
-    authored = [way for p in people for way in _ways_past(attempt, state.get(Person, p.id))]
-    for each in people:
+    state, who, ceiling = attempt.state, attempt.who, Fraction(1)
+    roles = [state.get(Person, each.id) for each in people]
+    allowed = [role for role in roles if can_be_improvised(state, who, role)]
+    for each, role in zip(people, roles, strict=True):
         if is_open(state, each.id) and not gone:
             raise Refused("already-done", sentence(f"{the(each.name)} is not in your way."))
-        if not each.hostile and not authored and each.id in state.content.adventure.people:
+        if not (each.hostile or role in allowed) and each.id in state.content.adventure.people:
             raise Refused("no-way", sentence(f"{the(each.name)} will not be moved."))
-    ceiling = Fraction(1)
-    for each in people:
         ceiling *= AGAINST[each.threat] if each.hostile else CEILING
 
     def run(t: Turn) -> None:
-        for each in people:
-            effects = _in_common(_ways_past(attempt, t.get(Person, each.id)))
-            open_up(t, who, each.id)
-            happen(t, who, effects)
+        for role in roles:
+            open_up(t, who, role.id)
+            if role in allowed:
+                happen(t, who, in_common(role))
             if gone:
-                depart(t, t.character(each.id))
+                depart(t, t.character(role.id))
 
-    keys = [f"{each.id}/past" for each in people]
-    return Stake(text, run, keys, ceiling, _least(authored) if authored else 1, authored)
-
-
-def _ways_past(attempt: Try, thing: Feature | Person) -> list[Way]:
-    return [way for way in ways(attempt.state, attempt.who, thing) if way.opens]
-
-
-def _least(authored: Sequence[Way]) -> int:
-    """Where the author asks for a key, a price or time, doing without is hard."""
-    return 1 if any(way.task for way in authored) else 3
-
-
-def _in_common(authored: Sequence[Way]) -> Effects:
-    """What follows whichever way is taken, which the story may be counting on."""
-    if not authored:
-        return Effects()
-    first, *rest = (dict(way.then) for way in authored)
-    shared = {
-        name: tuple(each for each in value if all(each in other[name] for other in rest))
-        if isinstance(value, tuple)
-        else value
-        for name, value in first.items()
-        if isinstance(value, tuple) or all(other[name] == value for other in rest)
-    }
-    return Effects.model_validate(shared)
+    return Stake(text, run, [f"{each.id}/past" for each in people], ceiling, roles)
 
 
 def _block(attempt: Try) -> Stake:
@@ -214,8 +188,8 @@ def _against(attempt: Try, outcome: str, deed: Callable[[Turn, Character], objec
 
     text = f"{the(foe.name)} {outcome}" + ("" if foe.hostile else ", and you have made an enemy")
     ceiling = AGAINST[foe.threat] if stake == "disable" else CEILING
-    authored = _ways_past(attempt, attempt.state.get(Person, foe.id)) if stake == "disable" else ()
-    return Stake(text, run, [f"{foe.id}/{stake}"], ceiling, ways=authored, costly=not foe.hostile)
+    past = [attempt.state.get(Person, foe.id)] if stake == "disable" else []
+    return Stake(text, run, [f"{foe.id}/{stake}"], ceiling, past, costly=not foe.hostile)
 
 
 def _hurt(attempt: Try) -> Stake:
@@ -274,7 +248,7 @@ def _join(attempt: Try) -> Stake:
     if len(state.game.companions) >= MAX_COMPANIONS:
         raise Refused("party-full", "You have company enough.")
     text, ceiling = f"{the(person.name)} comes with you", AGAINST[person.threat]
-    return Stake(text, lambda t: join(t, person, who), [f"{person.id}/join"], ceiling, 2)
+    return Stake(text, lambda t: join(t, person, who), [f"{person.id}/join"], ceiling)
 
 
 def _give(attempt: Try) -> Stake:
@@ -298,10 +272,11 @@ def _salvage(attempt: Try) -> Stake:
     parts = [i for i in stock.values() if i.kind == "part" and i.caps and i.grade <= grade]
     named = (part for part in parts if words(part.name) <= words(f"{action.what} {action.target}"))
     part = next(named, stock["scrap-metal"])
-    budgets.require(state, "caps", part.caps)
+    worth = part.caps or UNPRICED_PART
+    budgets.require(state, "caps", worth)
 
     def run(t: Turn) -> None:
-        budgets.charge(t, "caps", part.caps)
+        budgets.charge(t, "caps", worth)
         gain(t, who, packed([part.id]), "found")
 
     return Stake(f"you come away with {the(part.name)}", run, [f"{who.place}/salvage"], CEILING)

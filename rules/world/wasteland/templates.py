@@ -19,9 +19,12 @@ from rules.world.threats import danger
 T = TypeVar("T")
 Table = dict[str, Any]
 PLACES_A_TIER = 40  # finds and pay improve twice, this many places apart
-LONE_FOE = 0.45  # the danger that a scene's foes may add up to
+FAIR = 0.45  # the danger that a band, or a foe that cannot be avoided, may come to
+LEADERS = (0.35, 0.5, 0.5, 0.85)  # and one that can be
 MAX_BAND = 2
 GRADED: tuple[Task, ...] = ("lockpick", "repair", "science", "speech", "survival")
+_SELF = re.compile("(?<=[@{])[Ss]elf")
+_OWN = re.compile(r"\{own-([\w-]+)\}")
 _MARKER = re.compile(r"\{([\w-]+)\}|@([a-z][a-z-]*)")
 
 
@@ -91,9 +94,10 @@ class Casting:
     def _cast(self, key: str, person: Table) -> Table:
         """Someone with a name, a character and numbers, and the band that they lead, if any."""
         nature, band = person.pop("nature", None), person.pop("band", None)
-        spare, wastes = LONE_FOE, tables(self.t)
+        spare, wastes = FAIR, tables(self.t)
         if nature:
-            foe = self._foe(nature, spare) or self._foes(nature)[0]
+            most = FAIR if person.get("alert") else deal(self.t, "leader", LEADERS)
+            foe = self._foe(nature, most) or self._foes(nature)[0]
             spare -= danger(self.t, self.who, foe)
             person = {"foe": foe.id, "attitude": "hostile"} | person
             if nature != "person":
@@ -105,11 +109,13 @@ class Casting:
                 self.t, self.who, self.t.get(Foe, self.t.get(Person, self.ids[key]).foe)
             )
         elif "name" not in person:
-            person = self._named(key) | person
+            person, role = self._named(key) | person, person.get("text", "")
+            person.pop("text", None)
             for kind in ("looks", "manner") if nature else wastes.traits:
                 trait = deal(self.t, f"trait/{kind}", wastes.traits[kind])
-                own = rewritten(trait, lambda s: re.sub("(?<=[@{])[Ss]elf", key, s))
+                own = rewritten(trait, lambda text: self._own(key, text))
                 person = _merged(own, person)
+            person["text"] = f"{person.get('text', '')} {role}".strip()
         cast = {key: person}
         while band and len(cast) <= MAX_BAND and (extra := self._foe(band, spare)):
             spare -= danger(self.t, self.who, extra)
@@ -120,6 +126,10 @@ class Casting:
             for name, way in person.get("ways", {}).items()
         }
         return cast
+
+    def _own(self, key: str, text: str) -> str:
+        """A trait's text as one person's: `self` is them, and `{own-x}` is drawn for them alone."""
+        return _OWN.sub(lambda match: self._draw(match[1]), _SELF.sub(key, text))
 
     def _named(self, key: str) -> Table:
         for _ in range(4):
