@@ -1,28 +1,34 @@
 """The narrator that needs no model: a turn's events in, prose out."""
 
+import re
 from collections.abc import Callable, Sequence
 
-from agent.narrate import english, fights, scenery
+from agent.narrate import dealings, english, fights, scenery
 from agent.narrate.cast import Beat, beats, last_arrival
 from agent.narrate.voice import Voice
 from rules.events import Event
 from rules.scene import View
-from rules.world.names import listed
+from rules.world.names import words
 
 LONG_PARAGRAPH = 260  # characters
-_OWN_PARAGRAPH = ("began", "told", "ended", "arrived", "levelled")
-_AUTHORED = ("began", "told", "ended", "attempted", "revealed", "sprung", "searched", "quest")
+_OWN_PARAGRAPH = ("began", "told", "ended", "arrived", "levelled", "quest", "introduced")
+_AUTHORED = (
+    "began", "told", "ended", "attempted", "revealed", "sprung", "searched", "quest", "oracle",
+)  # fmt: skip
+_PHYSICAL = ("lockpick", "force", "repair", "science", "traps", "notice")
 
 
 def narrate(events: Sequence[Event], view: View, variety: int, third_person: bool = False) -> str:
     """Plain paragraphs. The same `variety` gives the same words, and the next gives others."""
-    voice, story = Voice(view, variety, third_person), beats(events)
+    voice, story = Voice(view, variety, third_person), _edited(beats(events))
     done = 0
     while done < len(story):
         run = _run(story[done:])
         event, before = run[-1].event, story[done - 1].event if done else None
         if _starts_paragraph(voice, run[0].event, before):
             voice.paragraph()
+        elif before and event.who != before.who:
+            voice.change_subject()
         if event.kind == "attacked":
             fights.exchange(voice, run)
         elif event.kind == "arrived":
@@ -43,6 +49,27 @@ def _is_authored(event: Event) -> bool:
         return event.detail == "first"
     spoken = event.kind == "said" and event.detail in ("topic", "secret")
     return bool(event.text) and (spoken or event.kind in _AUTHORED)
+
+
+def _edited(story: Sequence[Beat]) -> list[Beat]:
+    """Without what goes without saying, and with a new level saved for a quiet moment."""
+    written = words(" ".join(e.text for e, _ in story if e.kind in ("attempted", "said", "told")))
+    leaving = [event.who for event, _ in story if event.kind == "left"]
+
+    def is_said(beat: Beat) -> bool:
+        event = beat.event
+        if event.kind == "waited" and event.detail == "delay" and written:
+            return (event.amount or 0) < 60 or bool(written & {"hour", "hours", "days"})
+        if event.kind in ("gained", "lost") and event.detail == "given":
+            return all(e.what and words(e.what.name) <= written for e in beat.all(event.kind))
+        if event.kind == "caps":
+            return words(english.caps(event.amount or 0)) <= written
+        if event.kind == "fight-ended":
+            return event.detail == "escaped" and any(e.kind == "arrived" for e, _ in story)
+        return event.kind == "attitude" and event.who in leaving
+
+    kept = [beat for beat in story if not is_said(beat)]
+    return sorted(kept, key=lambda beat: {"levelled": 1, "ended": 2}.get(beat.event.kind, 0))
 
 
 def _run(story: Sequence[Beat]) -> Sequence[Beat]:
@@ -72,7 +99,7 @@ def _starts_paragraph(voice: Voice, event: Event, before: Event | None) -> bool:
     if not before:
         return False
     if event.kind in _OWN_PARAGRAPH or before.kind in _OWN_PARAGRAPH:
-        return True
+        return not event.kind == before.kind == "quest"
     if event.kind in ("attacked", "moved") and before.kind == "attacked":
         sides = voice.actor(event.who).ally != voice.actor(before.who).ally
         if sides and voice.length > LONG_PARAGRAPH / 2:
@@ -113,13 +140,40 @@ def _plain(voice: Voice, beat: Beat) -> None:
 
 def _attempted(voice: Voice, beat: Beat) -> None:
     event, name = beat.event, beat.event.what.name if beat.event.what else "it"
-    if event.task:
-        voice.tell(f"trying.{event.task}", event, the=english.definite(name))
+    on_a_thing = any(event.what and f.id == event.what.id for f in voice.view.place.features)
+    deed = re.sub(r" \(.*\)$", "", event.detail[:1].lower() + event.detail[1:])
+    if not voice.reader:  # the others at the table did not see what was chosen
+        voice.tell("trying", event, deed=re.sub(r"\byour\b", "their", deed))
+    elif event.task and not event.text.startswith("You "):
+        fitting = event.task in (_PHYSICAL if on_a_thing else ("speech", "barter"))
+        key = f"trying.{event.task}" if fitting else "trying"
+        voice.tell(key, event, the=english.definite(name), deed=deed)
     if event.text:
         voice.quote(event.text)
     else:
         result = "opened" if beat.first("opened") else "passed" if event.passed else "failed"
         voice.tell(f"tried.{result}", event, the=english.definite(name))
+
+
+def _improvised(voice: Voice, beat: Beat) -> None:
+    """The stake's wording is for before the roll. The events that follow tell what came of it."""
+    event = beat.event
+    deed = re.sub(r"^(i |you )?(try to |attempt to )?", "", event.detail.rstrip(".!"), flags=re.I)
+    deed = re.sub(r"\bmy\b", "your" if voice.reader else "their", deed[:1].lower() + deed[1:])
+    result = {True: "passed", False: "failed", None: "trivial"}[event.passed]
+    voice.tell(f"improvised.{result}", event, deed=deed)
+
+
+def _introduced(voice: Voice, beat: Beat) -> None:
+    event = beat.event
+    if event.what and event.detail != "quest":  # a quest's own event follows
+        name, place = english.counted(event.what.name), english.place(event.what.name)
+        voice.tell(f"introduced.{event.detail}", event, name=name, place=place)
+        voice.quote(event.text)
+
+
+def _rewarded(voice: Voice, beat: Beat) -> None:
+    voice.tell("rewarded", beat.event)
 
 
 def _said(voice: Voice, beat: Beat) -> None:
@@ -133,82 +187,10 @@ def _said(voice: Voice, beat: Beat) -> None:
     voice.quote(event.text)
 
 
-def _goods(voice: Voice, beat: Beat) -> None:
-    event, coin = beat.event, beat.first("caps")
-    things = [english.counted(e.what.name, e.amount or 1) for e in beat.all(event.kind) if e.what]
-    money = english.caps(coin.amount or 0) if coin else "nothing"
-    if coin and coin.detail != "trade":
-        things.append(money)
-    voice.tell(f"{event.kind}.{event.detail}", event, things=listed(things), caps=money)
-
-
-def _caps(voice: Voice, beat: Beat) -> None:
-    amount = beat.event.amount or 0
-    key = f"caps.{'up' if amount > 0 else 'down'}.{beat.event.detail}"
-    voice.tell(key, beat.event, caps=english.caps(amount))
-
-
-def _stole(voice: Voice, beat: Beat) -> None:
-    event = beat.event
-    loot = english.counted(event.what.name) if event.what else english.caps(event.amount or 0)
-    how = event.detail or ("passed" if event.what or event.amount else "empty")
-    voice.tell(f"stole.{how if event.passed else 'failed'}", event, things=loot)
-
-
-def _treated(voice: Voice, beat: Beat) -> None:
-    event, name = beat.event, beat.event.what.name if beat.event.what else "medicine"
-    kinds = english.wordlist("things")["aids"]
-    kind = next((k for k, clues in kinds.items() if name.lower().split()[-1] in clues), "dose")
-    key = f"treated.{'dressing' if event.task else kind}.{'self' if event.who == event.whom else 'other'}"
-    voice.tell(key, event, the=english.definite(name))
-    if not event.passed:
-        voice.tell("treated.failed", event)
-    elif healed := beat.first("healed"):
-        whole = healed.left == voice.actor(event.whom).max_hp
-        voice.tell("treated.whole" if whole else "treated.better", event)
-    if stanched := beat.first("stanched"):
-        voice.tell("stanched", stanched)
-
-
-def _crafted(voice: Voice, beat: Beat) -> None:
-    event, name = beat.event, beat.event.what.name if beat.event.what else "thing"
-    parts = listed(english.definite(e.what.name) for e in beat.all("lost") if e.what)
-    if event.passed:
-        voice.tell(f"crafting.{event.task}", event, parts=parts or "the parts")
-    key = "passed" if event.passed else "spoiled" if parts else "failed"
-    voice.tell(f"crafted.{key}", event, a=english.counted(name), parts=parts)
-
-
-def _trap_set(voice: Voice, beat: Beat) -> None:
-    event = beat.event
-    how = "failed" if not event.passed else "breach" if event.whom else "passed"
-    trap, door = (english.definite(ref.name) if ref else "" for ref in (event.what, event.whom))
-    voice.tell(f"trap-set.{how}", event, the=trap, door=door)
-
-
-def _waited(voice: Voice, beat: Beat) -> None:
-    event = beat.event
-    voice.tell(f"waited.{event.detail}", event, time=english.duration(event.amount or 0))
-    if any(each.whom == event.who for each in beat.all("healed")):
-        voice.tell("waited.better", event)
-
-
-def _woke(voice: Voice, beat: Beat) -> None:
-    voice.tell(f"woke.{beat.event.detail}.{voice.actor(beat.event.whom).nature}", beat.event)
-    if coin := beat.first("caps"):
-        _caps(voice, Beat(coin, []))
-
-
 def _of_nature(voice: Voice, beat: Beat) -> None:
     event = beat.event
     nature = voice.actor(event.who).nature
     voice.tell(".".join(filter(None, (event.kind, event.detail, nature))), event)
-
-
-def _equipped(voice: Voice, beat: Beat) -> None:
-    name = beat.event.what.name if beat.event.what else "gear"
-    worn = name == voice.view.sheet.armour or name.endswith("armour")
-    voice.tell(f"equipped.{'armour' if worn else 'weapon'}", beat.event, the=english.definite(name))
 
 
 def _wound(voice: Voice, beat: Beat) -> None:
@@ -217,17 +199,20 @@ def _wound(voice: Voice, beat: Beat) -> None:
 
 _TELLERS: dict[str, Callable[[Voice, Beat], None]] = {
     "attempted": _attempted,
+    "improvised": _improvised,
+    "introduced": _introduced,
+    "rewarded": _rewarded,
     "said": _said,
-    "gained": _goods,
-    "lost": _goods,
-    "caps": _caps,
-    "stole": _stole,
-    "treated": _treated,
-    "crafted": _crafted,
-    "trap-set": _trap_set,
-    "equipped": _equipped,
-    "waited": _waited,
-    "woke": _woke,
+    "gained": dealings.goods,
+    "lost": dealings.goods,
+    "caps": dealings.caps,
+    "stole": dealings.stole,
+    "treated": dealings.treated,
+    "crafted": dealings.crafted,
+    "trap-set": dealings.trap_set,
+    "equipped": dealings.equipped,
+    "waited": dealings.waited,
+    "woke": dealings.woke,
     "fight-began": fights.began,
     "moved": fights.moved,
     "sprung": fights.sprung,

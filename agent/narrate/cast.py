@@ -26,7 +26,7 @@ _FOLLOWERS = {
     "woke": ("caps",),
     "waited": ("healed",),
 }
-_UNTOLD = ("roll", "round", "xp", "changed")
+_UNTOLD = ("roll", "round", "xp", "changed", "forgot")
 
 
 class Actor(NamedTuple):

@@ -16,13 +16,19 @@ def facts(events: Sequence[Event], view: View) -> list[str]:
     lines, arrival = [], last_arrival(events, view)
     for event in events:
         line = _statement("facts", event, view, view.sheet.id)
-        text = "" if event.kind == "moved" else " ".join(event.text.split())
+        silent = event.kind in ("moved", "forgot") or event.detail in ("passing", "quest")
+        text = "" if silent else " ".join(event.text.split())
         lines.append(f"{line} {text}".strip())
         if event is arrival:
             alive = [each for each in view.place.people if not each.dead]
             names = listed(english.definite(each.name) for each in alive)
             lines.append(f"Here: {names}." if names else "Nobody else is here.")
-    return [line for line in lines if line]
+    # Two moves are one advance, but two misses are two.
+    return [
+        line
+        for line, before in zip(lines, ["", *lines], strict=False)
+        if line and (line != before or "attacked" in line)
+    ]
 
 
 def recap(events: Sequence[Event], view: View) -> list[str]:
@@ -48,9 +54,9 @@ def _statement(table: str, event: Event, view: View, reader: str | None) -> str:
     result = {True: "passed", False: "failed", None: ""}[event.passed]
     if event.kind == "caps":
         result = "up" if (event.amount or 0) > 0 else "down"
-    keys = (f"{event.detail} {result}", event.detail, result, "")
-    keys_ = (f"{event.kind} {key}".strip() for key in keys if key.strip() == key)
-    wording = next((wordings[key] for key in keys_ if key in wordings), "")
+    endings = (f" {event.detail} {result}", f" {event.detail}", f" {result}", "")
+    keys = (event.kind + ending for ending in endings)
+    wording = next((wordings[key] for key in keys if key in wordings), "")
     if not wording:
         return ""
 
@@ -69,7 +75,7 @@ def _statement(table: str, event: Event, view: View, reader: str | None) -> str:
         amount=amount,
         caps=f"{abs(amount)} caps",
         time=english.duration(amount),
-        detail=event.detail if event.kind == "attempted" else event.detail.replace("-", " "),
+        detail=event.detail.rstrip(".") if " " in event.detail else event.detail.replace("-", " "),
         text=" ".join(event.text.split()),
         wound=severity(event, actor(event.whom, view)) if event.whom else "",
     )

@@ -24,6 +24,9 @@ _NOTES = {
     "joined": "joined you",
     "attitude": "now {detail}",
     "broke": "{What} broken",
+    "dazed": "distracted",
+    "barred": "Way blocked: {What}",
+    "rewarded": "Inspired",
     "quest": "Quest {detail}: {What}",
 }
 
@@ -119,7 +122,8 @@ def _short(label: str) -> str:
     """'Perception' becomes 'Per', and 'no Small Guns T2' becomes 'no perk'."""
     if label.startswith("no "):
         return "no perk"
-    return label[:3] if label.istitle() and " " not in label else label.split()[-1][:9]
+    first, *rest = label.split()
+    return " ".join([first[:3], *rest]) if first.istitle() else label.split()[-1]
 
 
 def _cited(modifier: Modifier, rules: str) -> str:

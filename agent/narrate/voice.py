@@ -13,7 +13,7 @@ from typing import Any
 from zlib import crc32
 
 from agent.narrate.cast import Actor, actor
-from agent.narrate.english import is_plural, with_s
+from agent.narrate.english import definite, is_plural, is_proper, with_s
 from rules.content import read_toml
 from rules.events import Event, Ref
 from rules.scene import View
@@ -28,7 +28,8 @@ _PRONOUNS = {
     "it": ("it", "it", "its", "itself"),
     "they": ("they", "them", "their", "themselves"),
 }
-_MARK = re.compile(r"\{(\w+)(?::(\w+))?\}|\[(\w+)\]|(?<=[.!?] )")
+_MARK = re.compile(r"\{(\w+)(?::(\w+))?\}|\[(\w+)\]|(?<=[.!?]) ")
+_DUMMY = Actor("", "", "it")  # the "it" of "it goes wide", which makes any other "it" unclear
 _EITHER = re.compile(r"<([^<>]*)>")
 
 
@@ -70,13 +71,17 @@ class Voice:
 
     def paragraph(self) -> None:
         self._paragraphs.append([])
+        self.change_subject()
+
+    def change_subject(self) -> None:
+        """Name whoever comes next, rather than use a pronoun."""
         self._mentioned.clear()
 
     def quote(self, text: str) -> None:
         """Add an author's words as they stand."""
         if text.strip():
             self._paragraphs[-1].append(text.strip())
-            self._mentioned.clear()
+            self.change_subject()
 
     def actor(self, ref: Ref | None) -> Actor:
         return actor(ref or Ref(id=self.view.sheet.id, name=self.view.sheet.name), self.view)
@@ -110,10 +115,13 @@ class Voice:
         for mark in _MARK.finditer(phrase):
             slot, form, verb = mark.groups(default="")
             literal, end, word = phrase[end : mark.start()], mark.end(), ""
+            if re.search(r"\b[Ii]t\b", literal + phrase[end:].partition(". ")[0]):
+                self._mentioned[_DUMMY] = self._sentence
             if verb:
                 word = verb if plural else with_s(verb)
             elif not slot:
                 self._sentence += 1
+                word = " "
             elif isinstance(value := slots[slot], str):
                 word = value
                 plural = is_plural(value) if phrase[end : end + 2] == " [" else plural
@@ -121,7 +129,7 @@ class Voice:
                 word = self._mention(value, form)
                 plural = plural if form else word in ("you", "they")
             parts.append(sentence(literal + word) if opening else literal + word)
-            opening = not mark[0] or (opening and not parts[-1])
+            opening = mark[0] == " " or (opening and not parts[-1])
         parts.append(sentence(phrase[end:]) if opening else phrase[end:])
         if said := "".join(parts):
             self._paragraphs[-1].append(said)
@@ -133,8 +141,18 @@ class Voice:
         self._mentioned[who] = self._sentence
         if clear:
             return _PRONOUNS[who.pronoun][_FORMS.index(form)]
+        name = self._short(who) if who in self._named else who.called
         self._named[who] = self._sentence
-        return f"{who.called}'s" if form == "his" else who.called
+        return f"{name}'s" if form == "his" else name
+
+    def _short(self, who: Actor) -> str:
+        """'Dorcas' and 'the rat', if an alias says so and it fits nobody else."""
+        names = who.name.split()
+        for short in names if is_proper(who.name) else names[-1:]:
+            answering = [p.id for p in self.view.place.people if short.lower() in p.aliases]
+            if answering == [who.id]:
+                return definite(short)
+        return who.called
 
     def _is_clear(self, who: Actor, form: str) -> bool:
         """Whether a pronoun could mean nobody else."""
@@ -142,7 +160,7 @@ class Voice:
         if who not in recent:
             return False
         if form == "his" and self._mentioned[who] == self._sentence:
-            recent = [each for each in recent if self._mentioned[each] == self._sentence]
+            recent = [e for e in recent if e != _DUMMY and self._mentioned[e] == self._sentence]
         elif who.pronoun == "they" or self._sentence - self._named[who] > 2:
             return False
         return [each.pronoun for each in recent].count(who.pronoun) == 1

@@ -15,7 +15,7 @@ class Blows:
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.attacker, self.target = NOBODY, NOBODY
+        self.attacker = frozenset(each.who for each in record.attacks[:1])
         self.landed = False  # this attack has already been told as a hit
         self.which: int | None = None  # the first or second attack, where the prose says
 
@@ -44,10 +44,9 @@ class Blows:
             yield from self._wound(clause)
         yield from (problem for _, problem in doubts)
 
-    def _turn_to(self, attacker: Ids, target: Ids = NOBODY) -> None:
+    def _turn_to(self, attacker: Ids) -> None:
         if attacker != self.attacker:
-            self.attacker, self.target, self.landed, self.which = attacker, NOBODY, False, None
-        self.target = target or self.target
+            self.attacker, self.landed, self.which = attacker, False, None
 
     def _attacks(self, who: Ids, whom: Ids = NOBODY) -> list[Attack]:
         return [
@@ -60,6 +59,8 @@ class Blows:
         record = self.record
         if (owner := clause.asserts("armed")) and self._attacks(owner["A"].ids):
             self._turn_to(owner["A"].ids)
+        else:
+            self._follow_the_weapon(clause)
         strong = clause.asserts("attack")
         if not (claim := strong or clause.asserts("lunge")):
             return
@@ -68,7 +69,7 @@ class Blows:
         if who.vague and not target and clause.asserts("either-way"):
             return
         if self._attacks(who.ids):
-            self._turn_to(who.ids, target)
+            self._turn_to(who.ids)
             self.landed = False
             if strong and target and not self._attacks(who.ids, target):
                 yield f"{record.name(who.ids)} did not attack {record.name(target)}."
@@ -79,6 +80,14 @@ class Blows:
                 yield f"{record.name(who.ids)} made no attack this turn."
         elif strong and target and not _is_told(record, clause):
             yield f"{record.name(who.ids)} made no attack this turn."
+
+    def _follow_the_weapon(self, clause: Clause) -> None:
+        """A clause about teeth is not about whoever has the pistol."""
+        for name, families in table("manners").items():
+            if clause.asserts(f"the-{name}"):
+                able = {a.who for a in self.record.attacks if a.family in families.split()}
+                if able and not able & self.attacker:
+                    self._turn_to(frozenset(able))
 
     def _count(self, clause: Clause) -> Iterator[str]:
         made = self._attacks(self.attacker)
@@ -155,7 +164,7 @@ class Blows:
 
     def _weapon(self, clause: Clause) -> Iterator[str]:
         record, used = self.record, self._attacks(self.attacker)
-        if not self.attacker or not used:
+        if not used:
             return
         wrong = f"{record.name(self.attacker)} used the {used[0].weapon}."
         for manner, families in table("manners").items():
@@ -183,6 +192,5 @@ def _is_a(noun: str, weapon: str) -> bool:
 
 def _is_told(record: Record, clause: Clause) -> bool:
     """An author's own account of a deed may be retold in any violent words."""
-    return any(e.text for e in record.all("attempted", "told", "sprung", "improvised")) and (
-        len(record.told_words.intersection(re.findall(r"[a-z]{4,}", clause.text))) > 0
-    )
+    shared = record.told_words.intersection(re.findall(r"[a-z]{4,}", clause.text))
+    return bool(shared or record.all("improvised"))

@@ -47,7 +47,7 @@ class Fates:
 
     def _life(self, clause: Clause, sentence: Sentence) -> Iterator[str]:
         record = self.record
-        for kind in ("surviving", "fleeing", "speaking", "acting"):
+        for kind in ("surviving", "fleeing", "rallying", "speaking", "acting"):
             claim = clause.asserts(kind)
             if not claim or not (people := record.among(ids := claim["S"].ids)):
                 continue
@@ -56,7 +56,9 @@ class Fates:
             if not record.befell(ids, "died") or ids <= self.buried:
                 if not (claim["S"].vague and kind == "speaking"):
                     yield f"{record.name(ids)} is dead."
-            elif kind in ("surviving", "fleeing") and not self._dies_later(ids, sentence):
+            elif kind in ("speaking", "acting") or self._dies_later(ids, sentence):
+                continue
+            elif kind != "rallying" or ids & self.blows_told.keys():
                 yield f"{record.name(ids)} died."
         if (claim := clause.asserts("hit")) and claim["V"].ids:
             for name in claim["V"].ids:

@@ -48,6 +48,7 @@ class Goods:
             if listing:
                 yield from self._judge(listing, word("goods-end").split(rest)[0])
             yield from self._amounts(clause)
+            yield from self._windfall(clause)
             if (
                 clause.asserts("empty-handed")
                 and self.gained
@@ -77,6 +78,20 @@ class Goods:
             ):
                 if deed == "losing" or kind in table("consumed")["kinds"].split():
                     yield f"The player did not {'use' if deed == 'using' else 'lose'} any {match[0]}."
+
+    def _windfall(self, clause: Clause) -> Iterator[str]:
+        """Loot that is nowhere in the scene, and anything at all kept on a turn with no gain."""
+        record = self.record
+        looting = record.all("gained", "opened", "searched", "stole") and not record.all("arrived")
+        for kind in self.kinds.keys() - self.about - self.gained if looting else ():
+            match = self.kinds[kind].search(clause.text)
+            if match and re.search(r"\b(an?|some|\d+) (\S+ ){0,3}$", clause.text[: match.start()]):
+                if not (clause.has("not") or clause.has("lacking") or clause.has("spoilt")):
+                    yield f"There is no {match[0]} here."
+        if (claim := clause.asserts("keeping")) and not record.all("gained", "caps"):
+            thing = word("goods-end").split(clause.text[claim.match.end() :])[0]
+            if not word("no-thing").search(thing) and not record.told_words & set(thing.split()):
+                yield "The player got nothing this turn."
 
     def _is_covered(self, match: re.Match[str], phrase: str) -> bool:
         """Whether the noun is only part of the name of something that did change hands."""

@@ -39,7 +39,7 @@ class Presence:
             deed = "introduced" if opening else "named-doing"
             if (
                 titled
-                or re.search(r"\b(named|called|name is|self as|name of) $", before)
+                or re.search(r"\b(named|called|name is|self as|name of|beside|alongside) $", before)
                 or any(pattern.match(f"name{after}") for pattern in patterns(deed))
             ):
                 yield f"There is nobody called {match[0]} here."
@@ -51,13 +51,16 @@ class Presence:
         for pattern in patterns("newcomers"):
             for match in pattern.finditer(text):
                 noun, how_many = match["noun"], match["n"]
-                if word("not").search(text[: match.start()]):
+                if word("not").search(text[: match.start()]) or text.startswith("no"):
                     continue
                 alike = [
                     each
                     for each in record.people.values()
                     if each.here and noun in plain(" ".join((each.name, *each.aliases))).split()
                 ]
+                # On first sight, "a guard" or "a crab" may be anyone who is here.
+                if how_many in ("a", "an") and record.view.place.people and record.all("arrived"):
+                    continue
                 least = int(table("counts").get(how_many, how_many))
                 if len(alike) < least and (alike or noun not in record.written_words):
                     if not (how_many in record.told_words and noun in record.told_words):

@@ -49,11 +49,15 @@ class Clause:
         return bool(word(words).search(self.text))
 
     def claims(self, name: str) -> Iterator[Claim]:
+        """A pattern that matches once a "not" is taken out has been denied."""
+        negation = word("not").search(self.text)
+        at = negation.start() if negation else 0
+        affirmed = self.text[:at] + self.text[negation.end() + 1 :] if negation else ""
         for pattern in patterns(name):
-            if match := pattern.search(self.text):
-                # A pattern that spells out its own "not" is not denied by it.
-                inside = "" if word("not").search(pattern.pattern) else match[0]
-                denied = word("not").search(f"{self.text[: match.start()]} {inside}")
+            if affirmed and (match := pattern.search(affirmed)) and match.end() > at:
+                yield Claim(match, True, self.mentions)
+            elif match := pattern.search(self.text):
+                denied = word("nobody").search(self.text[: match.start()] + "|")
                 yield Claim(match, bool(denied), self.mentions)
 
     def asserts(self, name: str) -> Claim | None:
@@ -156,7 +160,11 @@ def _handles(who: Someone) -> Iterator[str]:
     yield who.name
     *first, last = who.name.split()
     if is_proper(who.name):
-        yield from (each for each in (*first, last) if not word("title").fullmatch(each.lower()))
+        for each in (*first, last):
+            if not word("title").fullmatch(each.lower()):
+                yield each
+            elif who.here and word("rank").fullmatch(each.lower()):
+                yield from (each, each.lower())
     elif who.here:
         yield from (last.lower(), f"{last.lower()}s", *(f"{each.lower()} one" for each in first))
     if who.here and who.pronoun != "you":
@@ -168,6 +176,7 @@ def _handles(who: Someone) -> Iterator[str]:
 def _clauses(text: str) -> Iterator[str]:
     """Each clause, up to any hedge, with the subject that it shares with the one before."""
     subject, supposing = "", False
+    text = word("fronted").sub(r"\g<0>,", text)
     pieces = re.split(f"({word('joint').pattern}|[,;:—()]|[.!?…]+(?!\\d)| - )", text)
     for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         piece = word("filler").sub("", piece)

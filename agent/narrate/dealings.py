@@ -1,0 +1,80 @@
+"""Goods, caps, medicine, making things and passing time, in prose."""
+
+from agent.narrate import english
+from agent.narrate.cast import Beat
+from agent.narrate.voice import Voice
+from rules.world.names import listed
+
+
+def goods(voice: Voice, beat: Beat) -> None:
+    event, coin = beat.event, beat.first("caps")
+    things = [english.counted(e.what.name, e.amount or 1) for e in beat.all(event.kind) if e.what]
+    money = english.caps(coin.amount or 0) if coin else "nothing"
+    if coin and coin.detail != "trade":
+        things.append(money)
+    voice.tell(f"{event.kind}.{event.detail}", event, things=listed(things), caps=money)
+
+
+def caps(voice: Voice, beat: Beat) -> None:
+    amount = beat.event.amount or 0
+    key = f"caps.{'up' if amount > 0 else 'down'}.{beat.event.detail}"
+    voice.tell(key, beat.event, caps=english.caps(amount))
+
+
+def stole(voice: Voice, beat: Beat) -> None:
+    event = beat.event
+    loot = english.counted(event.what.name) if event.what else english.caps(event.amount or 0)
+    how = event.detail or ("passed" if event.what or event.amount else "empty")
+    voice.tell(f"stole.{how if event.passed else 'failed'}", event, things=loot)
+
+
+def treated(voice: Voice, beat: Beat) -> None:
+    event, name = beat.event, beat.event.what.name if beat.event.what else "medicine"
+    kinds = english.wordlist("things")["aids"]
+    kind = next((k for k, clues in kinds.items() if name.lower().split()[-1] in clues), "dose")
+    patient = "self" if event.who == event.whom else "other"
+    voice.tell(
+        f"treated.{'dressing' if event.task else kind}.{patient}", event, the=english.definite(name)
+    )
+    if not event.passed:
+        voice.tell("treated.failed", event)
+    elif healed := beat.first("healed"):
+        whole = healed.left == voice.actor(event.whom).max_hp
+        voice.tell("treated.whole" if whole else "treated.better", event)
+    if stanched := beat.first("stanched"):
+        voice.tell("stanched", stanched)
+
+
+def crafted(voice: Voice, beat: Beat) -> None:
+    event, name = beat.event, beat.event.what.name if beat.event.what else "thing"
+    parts = listed(english.definite(e.what.name) for e in beat.all("lost") if e.what)
+    if event.passed:
+        voice.tell(f"crafting.{event.task}", event, parts=parts or "the parts")
+    key = "passed" if event.passed else "spoiled" if parts else "failed"
+    voice.tell(f"crafted.{key}", event, a=english.counted(name), parts=parts)
+
+
+def trap_set(voice: Voice, beat: Beat) -> None:
+    event = beat.event
+    how = "failed" if not event.passed else "breach" if event.whom else "passed"
+    trap, door = (english.definite(ref.name) if ref else "" for ref in (event.what, event.whom))
+    voice.tell(f"trap-set.{how}", event, the=trap, door=door)
+
+
+def waited(voice: Voice, beat: Beat) -> None:
+    event = beat.event
+    voice.tell(f"waited.{event.detail}", event, time=english.duration(event.amount or 0))
+    if any(each.whom == event.who for each in beat.all("healed")):
+        voice.tell("waited.better", event)
+
+
+def woke(voice: Voice, beat: Beat) -> None:
+    voice.tell(f"woke.{beat.event.detail}.{voice.actor(beat.event.whom).nature}", beat.event)
+    if coin := beat.first("caps"):
+        caps(voice, Beat(coin, []))
+
+
+def equipped(voice: Voice, beat: Beat) -> None:
+    name = beat.event.what.name if beat.event.what else "gear"
+    worn = name == voice.view.sheet.armour or name.endswith("armour")
+    voice.tell(f"equipped.{'armour' if worn else 'weapon'}", beat.event, the=english.definite(name))
