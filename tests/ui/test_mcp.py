@@ -59,5 +59,5 @@ def test_a_client_plays_a_check_a_craft_and_a_fight(home, tmp_path):
 
     asyncio.run(run())
     (path := tmp_path / "halt.jsonl").write_text(overseer("export", "halt").out)
-    assert json.loads(path.read_text().splitlines()[2])["called"]["name"] == "attempt"
+    assert json.loads(path.read_text().splitlines()[-1])["called"]["name"] == "attack"
     assert replay(path) is None
