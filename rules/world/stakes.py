@@ -269,7 +269,7 @@ def _salvage(attempt: Try) -> Stake:
     state, who, action, _, grade = attempt
     fight.require_peace(state, who, hiding_will_do=True)
     stock = state.content.catalogue.items
-    parts = [i for i in stock.values() if i.kind == "part" and i.caps and i.grade <= grade]
+    parts = [i for i in stock.values() if i.kind == "part" and i.grade <= grade]
     named = (part for part in parts if words(part.name) <= words(f"{action.what} {action.target}"))
     part = next(named, stock["scrap-metal"])
     worth = part.caps or UNPRICED_PART
