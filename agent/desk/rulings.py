@@ -110,16 +110,18 @@ def ruling(found: Sequence[Finding], desk: Desk, own: dict[int, str], prose: str
         bases.append("house")
     basis: Basis = max(bases, key=get_args(Basis).index, default="unanswered")
     leading = [rules[each.cites[0]] if each.cites else None for each in found]
+    several = len({each.check.name for each in found if each.check}) > 1
     verdicts = (
-        f"The source does not say. Our house rule: {each.verdict}"
-        if rule and rule.basis == "house"
-        else each.verdict
+        ("The source does not say. Our house rule: " if rule and rule.basis == "house" else "")
+        + (f"{each.check.name}: " if several and each.check else "")
+        + each.verdict
         for each, rule in zip(found, leading, strict=True)
     )
     lines = [f"Your ruling {n} comes first: {inert(text)}" for n, text in own.items()]
-    lines += [prose] if prose else []
+    if prose:
+        lines.append(prose if rules else f"Unanswered by the rules. The model suggests: {prose}")
     if rules or not lines:
-        lines.append(("By the book: " if lines else "") + " ".join(dict.fromkeys(verdicts)))
+        lines.append(("The desk finds: " if lines else "") + " ".join(dict.fromkeys(verdicts)))
         lines += dict.fromkeys(line for each in found for line in each.working)
     gaps = [r.title.lower() for r in rules.values() if r.basis == "house" and r not in leading]
     if gaps := gaps + [f"figures for the {name}" for name in ours]:

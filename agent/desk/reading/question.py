@@ -105,6 +105,11 @@ class Question:
     def assume(self, note: str) -> None:
         self.notes.append(note)
 
+    def changes_something(self) -> bool:
+        circumstances = {*_DENIABLE, *(cue for group in _ONE_OF for cue in group), "odds"}
+        named = self.stats or self.skills or self.lacks or self.items
+        return bool(named or any(self.figures.values()) or circumstances & self.cues.keys())
+
     def after(self, earlier: "Question") -> "Question":
         """This as a change to an earlier question."""
         cues = dict(earlier.cues)
@@ -116,13 +121,19 @@ class Question:
             cues.pop("untrained", None)
         kept = {} if self.says("untrained") or self.gives("tier", "skill") else earlier.skills
         kinds = {item.kind for item in self.items}
+        trained_anew = self.says("untrained") or self.skills or self.lacks
+        figures = {
+            n: v
+            for n, v in earlier.figures.items()
+            if not (trained_anew and n in ("skill", "tier"))
+        }
         return Question(
             text=f"{earlier.text}, {self.text}",
             stats=earlier.stats | self.stats,
             skills=dict.fromkeys(earlier.skills) | kept | self.skills,
             held=(earlier.held & set(kept)) | self.held,
             lacks=(set() if retrained else earlier.lacks) | self.lacks,
-            figures=earlier.figures | {name: n for name, n in self.figures.items() if n},
+            figures=figures | {name: n for name, n in self.figures.items() if n},
             cues=cues | self.cues,
             tasks=self.tasks or earlier.tasks,
             named_stats=self.named_stats or earlier.named_stats,

@@ -90,9 +90,8 @@ def _following(text: str, earlier: Question, desk: Desk) -> Question:
             q.held |= earlier.held
         q.items = q.items or earlier.items * q.says(*_SAME_WEAPON)
         return q
-    changes = q.stats or q.skills or q.lacks or q.items or any(q.figures.values())
-    changes = changes or (q.cues.keys() - {"follow-up"} and not q.strange)
-    return q.after(earlier) if changes and (linked or len(text.split()) <= 5) else q
+    is_brief = len(text.split()) <= 5 and not q.says("principle")
+    return q.after(earlier) if q.changes_something() and (linked or is_brief) else q
 
 
 def _stands_alone(text: str, desk: Desk) -> bool:

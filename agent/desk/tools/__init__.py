@@ -22,14 +22,14 @@ _OWN: dict[str, tuple[type[Calculator], ...]] = {
     "special": (
         special_rolls.Attempt,
         special_rolls.Attack,
-        special_rolls.Handling,
         special_wounds.Damage,
         special_criticals.Criticals,
         special_wounds.Bleeding,
-        special_wounds.Wear,
         special_sheet.Derived,
         special_sheet.Levels,
         special_sheet.Learning,
+        special_wounds.Wear,
+        special_rolls.Handling,
     ),
     "2d6": (
         two_d6_checks.Attempt,

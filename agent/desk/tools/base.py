@@ -1,10 +1,11 @@
 """What a calculator is, what it may look at, and what it returns."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from rules import content, engine
 from rules.base import Frozen, Id, Refused
@@ -14,13 +15,22 @@ from rules.house import House
 from rules.odds import Check, ratio
 from rules.rulebook import rulebook
 from rules.ruleset import RuleSet
-from rules.state import Content, Dice, Game
+from rules.state import Content, Dice, Game, key
 from rules.turn import Turn
 from rules.world.adventure import Adventure, Place
 from rules.world.names import listed, matches
 
-Stats = dict[Id, Annotated[int, Field(ge=0, le=30)]]
-Skills = dict[Id, Annotated[int, Field(ge=0, le=9)]]
+
+def _pairs(value: object) -> object:
+    """'agility 7, perception 6' stands for a mapping too."""
+    if not isinstance(value, str):
+        return value
+    pairs = re.findall(r"([^\W\d][a-z -]*?)(?:[ :=]*t?(\d+)|(?= *(?:,|$)))", value.lower()[:400])
+    return {name: number or 1 for name, number in pairs}
+
+
+Stats = Annotated[dict[Id, Annotated[int, Field(ge=0, le=30)]], BeforeValidator(_pairs)]
+Skills = Annotated[dict[Id, Annotated[int, Field(ge=0, le=9)]], BeforeValidator(_pairs)]
 Amount = Annotated[int, Field(ge=0, le=10_000)]
 Bonus = Annotated[int, Field(ge=-30, le=30)]
 Tries = Annotated[int, Field(ge=1, le=20)]
@@ -36,6 +46,9 @@ class Finding:
     chance: Fraction | None = None
     ours: list[str] = field(default_factory=list)  # house gear and foes whose figures it used
     computed: bool = True  # false when it only quotes a rule or asks for a figure
+    check: Check | None = None  # the roll, for a chart
+    legal: bool | None = None
+    tool: str = ""
 
     def add(self, line: str, *cites: str) -> None:
         self.working.append(line)
@@ -85,6 +98,9 @@ class Desk:
         if unknown := set(stats) - set(self.rules.CREATION.stats):
             known = ", ".join(self.rules.CREATION.stats)
             raise Refused("no-stat", f"{min(unknown)} is not a stat. They are {known}.")
+        if unknown := set(skills or ()) - set(self.rules.CREATION.skills):
+            known = ", ".join(self.rules.CREATION.skills)
+            raise Refused("no-skill", f"{min(unknown)} is not a skill. They are {known}.")
         sheet = self.character or blank("asker", player=True)
         changes = {"stats": Scores(sheet.stats | stats), "skills": sheet.skills | (skills or {})}
         return sheet.model_copy(update=changes | {"spent": (), "position": 0, "place": None})
@@ -102,7 +118,7 @@ class Desk:
         state = engine.resume(arena(self.rules.NAME), {})
         t = Turn.on(state, cast[0].id if cast else "", dice)
         for entity in (Game(id="game", house=self.house), Dice(id="dice", seed=ARENA), *cast):
-            t.fresh[f"{type(entity).__name__}:{entity.id}"] = entity
+            t.fresh[key(type(entity), entity.id)] = entity
         return t
 
 
@@ -118,12 +134,13 @@ class Calculator(Frozen):
 def calculate(calculator: Calculator, desk: Desk) -> Finding:
     """Run one. Where it cannot give a number, the finding says why."""
     try:
-        return calculator.run(desk)
+        found = calculator.run(desk)
     except Missing as missing:
-        return missing.finding(desk)
+        found = missing.finding(desk)
     except Refused as refused:
         cites = ["missing-tier"] if refused.refusal.code == "missing-perk" else []
-        return Finding(f"No. {refused}" if cites else str(refused), cites, computed=False)
+        found = Finding(f"No. {refused}" if cites else str(refused), cites, computed=False)
+    return replace(found, tool=calculator.name)
 
 
 def blank(name: str, **fields: object) -> Character:

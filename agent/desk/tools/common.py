@@ -15,7 +15,7 @@ from agent.desk.tools.base import (
     title,
 )
 from rules import content
-from rules.base import Grade, slug
+from rules.base import Grade, Refused, slug
 from rules.catalogue import Foe, Item
 from rules.character import MAX_LEVEL, Build, Origin
 from rules.odds import Check, Roll
@@ -23,6 +23,7 @@ from rules.rulebook import rulebook
 from rules.world.crafting import parts_for, tally
 from rules.world.inventing import describe
 from rules.world.names import listed, matches, sentence
+from rules.world.populate import equipped
 from rules.world.trade import buying_price, selling_price
 
 
@@ -136,7 +137,13 @@ class Craft(Calculator):
 def judge(desk: Desk, build: Build) -> Finding:
     creation, book = desk.rules.CREATION, rulebook(desk.rules.NAME)
     problems = desk.rules.problems(build, desk.house)
+    if not problems:
+        try:
+            equipped(desk.scratch(), "build", build)
+        except Refused as refused:
+            problems = [str(refused)]
     found = Finding(f"Not legal. {' '.join(problems)}" if problems else "Legal.", ["creation"])
+    found.legal = not problems
     if creation.points:
         total = sum(build.stats.values())
         spare = (

@@ -80,7 +80,7 @@ class _Roll(Calculator):
         return check.model_copy(update=changes)
 
     def _judged(self, check: Check, passes: str, fails: str) -> Finding:
-        found = Finding(_needs(check), cited(check), [_working(check)], check.chance)
+        found = Finding(_needs(check), cited(check), [_working(check)], check.chance, check=check)
         if self.rolled is not None:
             outcome = passes if check.passes(self.rolled) else fails
             found.verdict = f"{outcome}: rolled {self.rolled}, needing {check.target} or under."
@@ -209,7 +209,7 @@ class Attack(_Roll):
             f"{float(aimed.chance):g} aimed. Both hit: {odds(plain.chance**2)}.",
         ]
         cites = [*cited(aimed), *cited(plain), "actions", "action-costs"]
-        return Finding(verdict, cites, working, max(twice, aimed.chance))
+        return Finding(verdict, cites, working, max(twice, aimed.chance), check=plain)
 
     def _refused(self, desk: Desk, refused: Refused) -> Finding:
         weapon, code = self._weapon(desk), refused.refusal.code

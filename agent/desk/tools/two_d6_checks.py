@@ -102,6 +102,7 @@ class Attempt(Calculator):
         terms = ", ".join(f"{each.label}: {each.value:+}" for each in check.modifiers)
         working = f"{terms}. Net {check.bonus:+}, so {needed} on 2d6 makes {check.target}."
         found = Finding(verdict, cited(check), [working[0].upper() + working[1:]], check.chance)
+        found.check = check
         if self.rolled is not None:
             outcome, total = check.passes(self.rolled), self.rolled + check.bonus
             added = f"{self.rolled} {check.bonus:+} = {total}" if check.bonus else total

@@ -1,0 +1,24 @@
+"""A check's odds as a few lines of plain text."""
+
+from collections.abc import Iterator
+
+from rules.dice import Notation
+from rules.odds import Check, ratio, totals
+
+_BAR = 40
+_STEPS = {"under": (-6, -4, -2, 0, 2, 4), "over": (-4, -2, -1, 0, 1, 2, 4)}
+
+
+def chart(check: Check) -> Iterator[str]:
+    """Which results pass, and the chance of one roll if things were harder or easier."""
+    dice, sides, _ = Notation.parse(check.dice)
+    results = sorted(totals(dice, sides))
+    yield f"{check.dice:<6}" + "".join(f"{n:>3}" for n in results)
+    yield "passes" + "".join(f"{'#' if check.passes(n) else '.':>3}" for n in results)
+    yield ""
+    for step in _STEPS[check.needs or "over"]:
+        target = (check.target or 0) + (step if check.needs == "under" else -step)
+        chance = check.model_copy(update={"target": target}).chance
+        bar = "#" * round(chance * _BAR)
+        label = f"{step:+}" if step else "as is"
+        yield f"{label:>6}  {bar:.<{_BAR}} {float(chance):>6.1%}  {ratio(chance)}"

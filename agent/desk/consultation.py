@@ -1,0 +1,78 @@
+"""A run of questions and follow-ups, answered with a model if there is one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from agent.campaign.records import Exchange
+from agent.desk import evidence, rulings
+from agent.desk.reading.routes import MAX_EARLIER
+from agent.desk.rulings import Ruling
+from agent.desk.tools import Finding
+from agent.model.protocol import Allowance, Model
+from agent.settings import Settings
+from rules.base import Frozen
+from rules.character import Character
+from rules.house import House
+
+
+class Answered(Frozen):
+    """One line of a recording."""
+
+    question: str
+    ruling: Ruling
+    notice: str = ""  # why the model's answer is not the one shown
+    exchanges: tuple[Exchange, ...] = ()
+
+
+@dataclass
+class Consultation:
+    rules: str | None = None
+    model: Model | None = None
+    settings: Settings = field(default_factory=Settings)
+    character: Character | None = None
+    house: House = field(default_factory=House)
+    own_rulings: Sequence[str] = ()
+    earlier: list[str] = field(default_factory=list)
+
+    def ask(self, question: str) -> Answered:
+        """Raises `ValueError` as `rulings.answer` does, and then forgets the question."""
+        earlier = self.earlier
+        desk = rulings.desk_for(question, self.rules, self.character, self.house, earlier)
+        found = rulings.findings(question, desk, earlier)
+        own = rulings.relevant(self.own_rulings, question)
+        self.earlier = [*earlier, question][-MAX_EARLIER:]
+        if not self.model:
+            return Answered(question=question, ruling=rulings.ruling(found, desk, own))
+
+        from agent.desk.graph import Inquiry, run
+
+        inquiry = Inquiry(
+            question=question,
+            earlier=earlier,
+            own=list(own.values()),
+            desk=desk,
+            built_in=found,
+            likely=[each.tool for each in found if each.tool],
+            model=self.model,
+            allowance=Allowance(seconds=self.settings.timeout),
+            context=self.settings.context,
+        )
+        run(inquiry)
+        shown = _relied_on(inquiry.prose, found, inquiry.found)
+        return Answered(
+            question=question,
+            ruling=rulings.ruling(shown, desk, own, inquiry.prose),
+            notice=inquiry.notice,
+            exchanges=tuple(inquiry.exchanges),
+        )
+
+
+def _relied_on(prose: str, built_in: list[Finding], called: list[Finding]) -> list[Finding]:
+    """The model's own calculations, and whatever else it took a rule or a number from."""
+    shown = [each for each in called if each.computed]
+    for each in called + built_in:
+        rules = evidence.citations(prose) - {rule for done in shown for rule in done.cites}
+        numbers = evidence.numbers(prose) - evidence.known_numbers([], shown)
+        if rules & set(each.cites) or (each.computed and numbers & evidence.numbers(each.verdict)):
+            shown.append(each)
+    return shown or built_in

@@ -1,0 +1,132 @@
+"""How a fight is likely to go, found by playing it many times through the engine."""
+
+import re
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from agent.desk.tools.base import ARENA, arena
+from rules import content, engine
+from rules.actions import Move
+from rules.base import Frozen, Refusal
+from rules.character import Build
+from rules.house import House
+from rules.state import Content, Fight
+from rules.world import fight, tactics
+from rules.world.adventure import Person
+from rules.world.names import listed, matches
+
+MAX_FOES = 20
+MAX_FIGHTS = 10_000
+MAX_ROUNDS = 50
+_Z = 1.96  # for 95% intervals
+_COUNTED = re.compile(r"(?:(\d{1,4}) ?x? )?(.+?)(?: x ?(\d{1,4}))?")
+
+
+class Estimate(Frozen):
+    """A mean or a share, and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Forecast(Frozen):
+    rules: str
+    party: tuple[str, ...]
+    foes: tuple[str, ...]
+    fights: int
+    win: Estimate
+    any_death: Estimate
+    deaths: Estimate  # in the party, in one fight
+    rounds: Estimate
+    dies: tuple[Estimate, ...]  # for each of the party
+    stalemates: int  # still going after MAX_ROUNDS, and counted as not won
+
+
+class _Played(NamedTuple):
+    outcome: str
+    rounds: int
+    dead: tuple[bool, ...]
+
+
+def read_foes(text: str, rules: str) -> list[str]:
+    """'2 raiders, dog x3 and a veteran' as catalogue ids, one for each foe."""
+    known, foes = list(content.catalogue(rules).foes.values()), list[str]()
+    for piece in re.split(r"[,+]| and ", " ".join(text.lower().split())):
+        if not (counted := _COUNTED.fullmatch(piece.strip())):
+            continue
+        name = counted[2]
+        found = matches(name, known) or matches(name.removesuffix("s"), known)
+        if len(found) != 1:
+            choices = listed([each.id for each in found or known], "or")
+            raise ValueError(f"No one foe is called {name[:40]!r}. Try {choices}.")
+        foes += [found[0].id] * int(counted[1] or counted[3] or 1)
+    return foes
+
+
+def forecast(
+    party: Sequence[Build],
+    foes: Sequence[str],
+    fights: int = 400,
+    bands: int = 1,
+    house: House = House(),  # noqa: B008 (it is frozen)
+    seed: str = "forecast",
+) -> Forecast:
+    """The party fights as companions do: in the open, to the end, and with no clever ideas."""
+    if len(rule_sets := {build.rules for build in party}) != 1:
+        raise ValueError("Name at least one character, all under the same rules.")
+    if not (1 <= len(foes) <= MAX_FOES and 2 <= fights <= MAX_FIGHTS and 0 <= bands <= 4):
+        limits = f"1 to {MAX_FOES} foes, 0 to 4 bands away, and 2 to {MAX_FIGHTS:,} fights"
+        raise ValueError(f"A forecast takes {limits}.")
+    rules = engine.rule_set(rule_sets.pop()).NAME
+    if unknown := set(foes) - content.catalogue(rules).foes.keys():
+        raise ValueError(f"No foe is called {min(unknown)!r}.")
+    hostile = {"place": ARENA, "attitude": "hostile", "alert": True, "distance": bands}
+    people = [
+        Person.model_validate(hostile | {"id": f"foe-{n}", "name": f"{foe} {n}", "foe": foe})
+        for n, foe in enumerate(foes, 1)
+    ]
+    pack = arena(rules, max(1, bands), people={person.id: person for person in people})
+    played = [_play(pack, party, house, f"{seed}/{n}") for n in range(fights)]
+    return Forecast(
+        rules=rules,
+        party=tuple(build.name for build in party),
+        foes=tuple(foes),
+        fights=fights,
+        win=_share([each.outcome == "won" and not all(each.dead) for each in played]),
+        any_death=_share([any(each.dead) for each in played]),
+        deaths=_mean([sum(each.dead) for each in played]),
+        rounds=_mean([each.rounds for each in played]),
+        dies=tuple(_share([each.dead[n] for each in played]) for n in range(len(party))),
+        stalemates=sum(not each.outcome for each in played),
+    )
+
+
+def _play(pack: Content, party: Sequence[Build], house: House, seed: str) -> _Played:
+    outcome = engine.begin(pack, party, seed, house)
+    while not isinstance(outcome, Refusal):
+        events, state = outcome
+        ended = next((event.detail for event in events if event.kind == "fight-ended"), "")
+        current = state.get(Fight, ARENA)
+        if ended or current.round > MAX_ROUNDS:
+            return _Played(ended, current.round, tuple(who.dead for who in state.party))
+        who = state.character(fight.may_act(state, current)[0])
+        outcome = engine.decide(state, who.id, tactics.choose(state, who))
+        if isinstance(outcome, Refusal):
+            outcome = engine.decide(state, who.id, Move(how="wait"))
+    raise ValueError(outcome.message)
+
+
+def _share(trials: Sequence[bool]) -> Estimate:
+    """Wilson's interval, which stays honest at 0% and 100%."""
+    n, share = len(trials), fmean(trials)
+    centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
+    half = _Z * sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
+    return Estimate(value=share, low=max(0, centre - half), high=min(1, centre + half))
+
+
+def _mean(values: Sequence[int]) -> Estimate:
+    mean, half = fmean(values), _Z * stdev(values) / sqrt(len(values))
+    return Estimate(value=mean, low=max(0, mean - half), high=mean + half)
