@@ -8,7 +8,7 @@ from random import Random
 
 from rules import actions as do
 from rules.options import Option
-from rules.scene import Goods, View
+from rules.scene import Figure, Fixture, Goods, View
 
 LAST_SWEEP = 8
 SPARE_AIDS = 3
@@ -49,8 +49,8 @@ class SensibleBot(RandomBot):
         self.view, self.here = view, view.place.id
         self.health = view.sheet.hp / view.sheet.max_hp
         self.foes = [each for each in view.place.people if each.hostile]
-        for thing in (*view.place.features, *view.place.people):
-            self.needed.update(item for way in thing.ways for item in way.needs)
+        things: list[Fixture | Figure] = [*view.place.features, *view.place.people]
+        self.needed.update(item for thing in things for way in thing.ways for item in way.needs)
         choice = self._fight() if view.fight else self._explore()
         if choice:
             self.tries[self.here, choice.command] += 1
