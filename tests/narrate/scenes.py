@@ -42,6 +42,16 @@ items = ["stimpak"]
 caps = 12
 ways.pick = { label = "Pick the padlock", task = "lockpick", opens = true, success = "It opens.", failure = "No." }
 
+[features.bin]
+place = "yard"
+name = "parts bin"
+items = ["plank", "scrap-metal", "duct-tape", "first-aid-kit"]
+
+[features.cars]
+place = "yard"
+name = "stacked cars"
+ways.climb = { label = "Climb the cars", success = "They shift.", then = { hazard = "serious" } }
+
 [people.mara]
 place = "yard"
 name = "Mara Voss"
@@ -83,6 +93,10 @@ CAMP, CELLAR, TOLL = (do.Go(to=place) for place in ("camp", "cellar", "toll"))
 PICK = do.Attempt(target="locker", way="pick")
 TALK = do.Attempt(target="holt", way="talk")
 HAGGLE = do.Trade(how="haggle", person="mara")
+PARTS = [do.Attempt(target="bin", way="open")]
+FALL = do.Attempt(target="cars", way="climb")
+FIRST_AID = do.Use(item="first aid kit")
+STEAL = do.Trade(how="steal", person="mara")
 TWICE = do.Attack(target="holt", mode="twice")
 
 # Each scene: the rules, who plays, the actions, and what the last of them must come to.
@@ -104,6 +118,13 @@ SCENES = {
     "no-salvage": ("special", "juno", [do.Search(how="salvage")], "failed"),
     "bet-lost": ("special", "juno", [do.Gamble(person="mara", caps=10)], "failed"),
     "bought": ("special", "juno", [do.Trade(how="buy", person="mara", item="first aid kit")], ""),
+    "crafted": ("special", "pell", [*PARTS, do.Craft(item="spear")], "passed"),
+    "not-crafted": ("special", "pell", [*PARTS, do.Craft(item="spear")], "failed"),
+    "patched-up": ("special", "pell", [*PARTS, FALL, FIRST_AID], "passed"),
+    "not-patched": ("special", "pell", [*PARTS, FALL, FIRST_AID], "failed"),
+    "stole": ("special", "juno", [STEAL], "passed"),
+    "caught": ("special", "juno", [STEAL], "failed"),
+    "clubbed": ("2d6", "ox", [CAMP, SHOOT], "hit died"),
     "greeted": ("special", "juno", [do.Talk(person="mara")], ""),
     "arrived": ("special", "juno", [TOLL], ""),
 }

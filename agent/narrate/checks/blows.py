@@ -154,7 +154,12 @@ class Blows:
             hurt = record.befell(whom, "hurt", "died", "treated", "healed", "stanched")
             missed = fresh and self._attacks(NOBODY, whom) and not clause.has("old")
             whole = all(each.unhurt for each in record.among(whom))
-            if not hurt and (missed or whole) and not _is_told(record, clause):
+            if (
+                not hurt
+                and (missed or whole)
+                and not record.did(whom, "treated")
+                and not _is_told(record, clause)
+            ):
                 yield f"{record.name(whom)} was not hurt."
         if claim := clause.asserts("unscathed"):
             whom = claim["V"].ids

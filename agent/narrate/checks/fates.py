@@ -17,6 +17,9 @@ class Fates:
         for each in sentence.mentions:
             if each.corpse and not any(who.dead for who in record.among(each.ids)):
                 yield f"{record.name(each.ids)} is alive."
+            if each.doing and all(who.dead for who in record.among(each.ids)):
+                if not record.befell(each.ids, "died"):
+                    yield f"{record.name(each.ids)} is dead."
         fallen: set[str] = set()
         for clause in sentence.clauses:
             yield from self._death(clause, fallen)
@@ -60,8 +63,8 @@ class Fates:
                 continue
             elif kind != "rallying" or ids & self.blows_told.keys():
                 yield f"{record.name(ids)} died."
-        if (claim := clause.asserts("hit")) and claim["V"].ids:
-            for name in claim["V"].ids:
+        if claim := clause.asserts("hit"):
+            for name in claim["V"].ids or {each.whom for each in record.attacks}:
                 self.blows_told[name] = self.blows_told.get(name, 0) + 1
 
     def _dies_later(self, ids: Ids, sentence: Sentence) -> bool:

@@ -30,6 +30,7 @@ class Figures:
         self.true: dict[str, Iterable[int | None] | None] = {
             "caps": money if record.all("caps") else [*money, *prices, *self._written()],
             "damage": [*harm, *sums, view.sheet.hp, view.sheet.max_hp],
+            "health": [view.sheet.hp, *(each.hp for each in view.place.people)],
             "natural": [sum(each.faces) for each in rolls],
             "roll": [n for r in rolls for n in (*r.faces, sum(r.faces), r.total, r.check.target)],
             "xp": [*self._of("xp"), sum(e.amount or 0 for e in record.all("xp")), view.sheet.xp],

@@ -45,10 +45,14 @@ class Goods:
                 listing in ("gaining", "finding") and word("and-also").match(rest)
             ):
                 listing = ""
-            if listing:
+            if listing and not (listing == "finding" and self._is_spoilt(sentence)):
                 yield from self._judge(listing, word("goods-end").split(rest)[0])
             yield from self._amounts(clause)
             yield from self._windfall(clause)
+            if listing in ("gaining", "finding") and not claim and self._is_extra(clause):
+                yield "The player did not get that."
+            if clause.asserts("unpaid") and "caps" in self.lost and self.record.all("gained"):
+                yield "The player paid, and has the goods."
             if (
                 clause.asserts("empty-handed")
                 and self.gained
@@ -92,6 +96,17 @@ class Goods:
             thing = word("goods-end").split(clause.text[claim.match.end() :])[0]
             if not word("no-thing").search(thing) and not record.told_words & set(thing.split()):
                 yield "The player got nothing this turn."
+
+    def _is_extra(self, clause: Clause) -> bool:
+        """Whether a list of gains runs on to something unheard of: "and a silver harmonica"."""
+        item = clause.asserts("further-item")
+        if not item or self._kinds(clause.text) or word("no-thing").search(item.match[0]):
+            return False
+        return item.match["noun"] not in self.record.written_words and not clause.has("spoilt")
+
+    def _is_spoilt(self, sentence: Sentence) -> bool:
+        """A spring that crumbles at a touch is no find."""
+        return " but " in sentence.narrated and any(c.has("spoilt") for c in sentence.clauses)
 
     def _is_covered(self, match: re.Match[str], phrase: str) -> bool:
         """Whether the noun is only part of the name of something that did change hands."""

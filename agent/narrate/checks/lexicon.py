@@ -14,6 +14,9 @@ _NUMBER = "|".join([*_VALUES, "hundred", "dozen"])
 _SPELT = re.compile(
     rf"\b(?:a (?=hundred|dozen))?(?:{_NUMBER})(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER}))*\b"
 )
+_AUXILIARY = re.compile(
+    r"\b(?:is|are|was|were)(n't| not)? (?=\w{2,}(?<!th)(?<!dy)ing\b)|\b(?:has|have) (?=\w{3,}ed\b)"
+)
 _ENDINGS = (
     ("s", ""),
     ("es", ""),
@@ -33,7 +36,7 @@ def table(name: str) -> dict[str, str]:
     for file in _FILES:
         for key, value in wordlist(f"claims-{file}").get(name, {}).items():
             text = value if isinstance(value, str) else "\n".join(value)
-            found[key] = re.sub(r"\|\s+", "|", text.strip())
+            found[key] = text.replace("|\n", "|")
     return found
 
 
@@ -63,7 +66,8 @@ def in_figures(text: str) -> str:
 
 def plain(text: str) -> str:
     """Lower case, with each word in the form that the lists use."""
-    return re.sub(r"[a-z]+(?:'[a-z]+)?", lambda match: _base(match[0]), in_figures(text.lower()))
+    text = _AUXILIARY.sub(lambda match: "not " * bool(match[1]), in_figures(text.lower()))
+    return re.sub(r"[a-z]+(?:'[a-z]+)?", lambda match: _base(match[0]), text)
 
 
 @lru_cache(maxsize=4096)

@@ -20,9 +20,13 @@ class Presence:
         yield from self._strangers(sentence.narrated)
         yield from self._crowds(plain(sentence.narrated))
         yield from self._bearings(sentence.narrated)
+        yield from self._absent(sentence)
         for clause in sentence.clauses:
-            yield from self._absent(clause, sentence.narrated)
             yield from self._exits(clause)
+            if clause.asserts("deserted") and self.record.all("arrived"):
+                people = self.record.view.place.people
+                if here := [p for p in people if not (p.dead or p.companion or p.player)]:
+                    yield f"{here[0].name} is here."
 
     def _strangers(self, text: str) -> Iterator[str]:
         for match in _NAME.finditer(text):
@@ -39,7 +43,7 @@ class Presence:
             deed = "introduced" if opening else "named-doing"
             if (
                 titled
-                or re.search(r"\b(named|called|name is|self as|name of|beside|alongside) $", before)
+                or re.search(rf"\b{word('introducing').pattern},? $", before)
                 or any(pattern.match(f"name{after}") for pattern in patterns(deed))
             ):
                 yield f"There is nobody called {match[0]} here."
@@ -66,14 +70,16 @@ class Presence:
                     if not (how_many in record.told_words and noun in record.told_words):
                         yield f"There is no such {noun} here."
 
-    def _absent(self, clause: Clause, narrated: str) -> Iterator[str]:
+    def _absent(self, sentence: Sentence) -> Iterator[str]:
         record = self.record
-        claim = clause.asserts("speaking") or clause.asserts("acting") or clause.asserts("standing")
-        if not claim or claim["S"].vague or word("remembered").search(narrated.lower()):
+        if word("remembered").search(sentence.narrated.lower()):
             return
-        people = record.among(claim["S"].ids)
-        if people and not any(each.here or each.name in record.told for each in people):
-            yield f"{people[0].name} is not here."
+        claims = (c.asserts(name) for c in sentence.clauses for name in ("speaking", "acting"))
+        active = [each["S"] for each in claims if each and not each["S"].vague]
+        for mention in (*active, *(each for each in sentence.mentions if each.doing)):
+            people = record.among(mention.ids)
+            if people and not any(each.here or each.name in record.told for each in people):
+                yield f"{people[0].name} is not here."
 
     def _exits(self, clause: Clause) -> Iterator[str]:
         record = self.record

@@ -27,6 +27,7 @@ class Mention(NamedTuple):
     ids: Ids  # everyone that the words could mean
     vague: bool = False  # an "it", which may be a bullet or a lock
     corpse: bool = False  # "the dead rat"
+    doing: bool = False  # named, and then a verb that takes a living subject
 
 
 @dataclass(frozen=True)
@@ -85,9 +86,9 @@ class Reader:
         longest = sorted(self._handles, key=len, reverse=True)
         proper = "|".join(re.escape(each) for each in longest if not each.islower())
         common = "|".join(re.escape(each) for each in longest if each.islower()) or "$^"
-        adjective = rf"(?!{word('function').pattern})[\w-]+,? "
+        adjective = rf"(?!{word('function').pattern})[\w-]+(?<![^su]s),? "
         self._names = re.compile(
-            rf"\b(?:(?:[Tt]he )?({proper or '$^'})"
+            rf"\b(?:(?:[Tt]he |[Oo]ld |[Pp]oor )?({proper or '$^'})"
             rf"|(?i:(?:the|that|this|your|an?|both|one) ((?:{adjective}){{0,2}}?)({common})))(?![\w-])"
         )
         things = (record.view.place, *record.view.place.exits, *record.view.place.features)
@@ -118,7 +119,10 @@ class Reader:
         ids = frozenset(self._handles[match[1] or match[3].lower()])
         present = frozenset(each.id for each in self.record.among(ids) if each.here)
         corpse = bool(word("lifeless").search(plain(match[2] or "")))
-        return self._token(Mention(present or ids, corpse=corpse))
+        verb = re.match(r" (?:\w+ly )?([a-z]+[^su']s)\b", match.string[match.end() :])
+        opens = re.search(r"(^|[,;—] ?|\b(and|but|as|while|then) )$", match.string[: match.start()])
+        doing = bool(opens and verb and not word("inert").fullmatch(plain(verb[1])))
+        return self._token(Mention(present or ids, corpse=corpse, doing=doing))
 
     def _pronoun(self, match: re.Match[str]) -> str:
         if match[1]:
@@ -168,7 +172,10 @@ def _handles(who: Someone) -> Iterator[str]:
     elif who.here:
         yield from (last.lower(), f"{last.lower()}s", *(f"{each.lower()} one" for each in first))
     if who.here and who.pronoun != "you":
-        yield from (each.lower() for each in who.aliases if not word("not-a-name").fullmatch(each))
+        own = who.name.lower().split() if is_proper(who.name) else []
+        for each in map(str.lower, who.aliases):
+            if each not in own and not word("not-a-name").fullmatch(each):
+                yield each
         kinds = (who.nature, who.pronoun, "foe" * who.foe)
         yield from (each for kind in kinds for each in table("called").get(kind, "").split())
 
@@ -186,6 +193,8 @@ def _clauses(text: str) -> Iterator[str]:
         )
         if not piece or supposing:
             continue
+        if own := word("watching").match(piece):  # "you see him stagger" is about him
+            piece = piece[own.end() + 1 :]
         if own := word("subject").match(piece):
             subject = own[0]
         elif word("noun-start").match(piece):
