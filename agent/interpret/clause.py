@@ -57,6 +57,12 @@ class Clause:
             c.verb_words = frozenset(c.used)
         return c
 
+    @property
+    def guessed(self) -> bool:
+        """Whether the verb is being tried in a sense that is not its first."""
+        found = VERBS.at(self.words, 0)
+        return not (found and found.label == self.verb) and len(self.verb_words) < 2
+
     def has_verb(self) -> bool:
         return bool(self.verb) or self.words[0] in KIN or self.words[0] in DIRECTIONS
 

@@ -5,7 +5,7 @@ from typing import Literal
 from agent.interpret.answers import prices
 from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES
+from agent.interpret.words import CUES, VERBS
 from rules.actions import Gamble, Take, Trade, Use
 from rules.base import Refused
 from rules.scene import Figure, Goods
@@ -33,6 +33,7 @@ def _traders(c: Clause) -> list[Figure]:
 
 def buy(c: Clause, doubtful: bool = False) -> Reading | None:
     traders = _traders(c)
+    c.heed("caps", c.before("on", "for"))
     wares = [item for each in traders for item in each.wares]
     if not (items := c.object(wares, c.before("and", ","))):
         c.heed("everything")
@@ -81,7 +82,8 @@ def trade(c: Clause) -> Reading | None:
 
 def haggle(c: Clause) -> Reading | None:
     c.end = len(c.words)
-    c.heed("discount")
+    if not c.heed("discount") and "haggle" not in {each.label for each in VERBS.within(c.words)}:
+        return None
     traders = c.find([each for each in c.people if each.wares]) or _traders(c)
     c.find(traders[0].wares)
     return c.do(Trade(how="haggle", person=each.id) for each in traders)
@@ -104,7 +106,7 @@ def give(c: Clause) -> Reading | None:
     count = quantity(c, items[0])
     c.require_gear()
     c.heed("pockets")
-    if not people and not c.says("give", "hand", "offer"):
+    if not people and not c.says("give", "hand", "offer", "gift", "donate"):
         return None
     people = people or c.listener(c.people)
     if (
@@ -152,7 +154,9 @@ def gamble(c: Clause) -> Reading | None:
     c.heed("caps")
     if not c.heed("gaming") and not c.says("stake", "luck"):
         return None
-    if c.left() and stake is None and (c.says("play", "stake") or not dealers):
+    willing = any(each.gambles for each in dealers)
+    doubts = [bool(c.left()), not willing, c.says("play", "stake")]
+    if stake is None and sum(doubts) > 1:
         return None
     if not dealers:
         raise Refused("nobody-there", "Nobody here is running a game.")

@@ -5,7 +5,7 @@ from typing import Literal
 from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.nouns import GUNS, SORT
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, VERBS, terms
+from agent.interpret.words import CUES, VERBS, Found, terms
 from rules.actions import Attack, Go, Move
 from rules.base import Limb, Refused
 from rules.scene import Figure, Goods
@@ -26,7 +26,9 @@ _LIMBS: dict[tuple[str, bool], Limb] = {
 
 
 def attack(c: Clause) -> Reading | None:
-    thrown = c.verb == "throw" and c.words[0] in VERBS and c.left(c.before("at", "into", "toward"))
+    thrown = c.verb == "throw" and not c.guessed and c.left(c.before("at", "into", "toward"))
+    driven = c.verb == "stab" and c.guessed and not c.says("hack")
+    beside = c.spot(c.people, c.after("with", "for", "on"))  # "fight for her", "hit on him"
     theirs = {at for at in c.free() if _is_theirs(c, at)}
     c.used |= theirs
     named = _named_weapons(c)
@@ -37,7 +39,7 @@ def attack(c: Clause) -> Reading | None:
     if c.spot(c.pack, c.before("with", "using")) or (not targets and c.spot(c.place.features)):
         return None
     c.require_gear()
-    if (thrown and not named) or (not targets and _is_figurative(c)):
+    if ((thrown or driven) and not named) or (not targets and _is_figurative(c)):
         return None
     unsure = not named and _has_strange_weapon(c)
     if not targets and c.left() and not unsure:
@@ -45,10 +47,11 @@ def attack(c: Clause) -> Reading | None:
     targets = _living(targets or c.listener(c.foes)[:1])
     if any(word.text == "one" and at - 1 in c.left() for at, word in enumerate(c.words)):
         targets = c.foes or targets  # "the ugly one" might be any of them
+    unsure = unsure or any(c.words[at].text in ("second", "third") for at in c.left())
     c.about[:0] = [targets[0].id]
     weapons, rest = named or _suited_weapons(c), c.others()
     blows = [Attack(target=t.id, weapon=w, mode=mode, limb=limb) for t in targets for w in weapons]
-    if unsure or (not targets[0].hostile and (c.left() or c.verb == "aim")):
+    if unsure or (not targets[0].hostile and (c.left() or beside or c.verb == "aim")):
         return c.ask(blows)
     return c.do(blows, rest)
 
@@ -56,6 +59,8 @@ def attack(c: Clause) -> Reading | None:
 def _is_figurative(c: Clause) -> bool:
     """With no target named, a strange object is a missing foe only if there is a fight to have."""
     left = c.left()
+    if c.says("myself", "me"):
+        return True
     return bool(left and (c.spot(c.people) or not c.foes or c.words[left[0]] in CUES["body"]))
 
 
@@ -128,7 +133,9 @@ def in_hand(c: Clause) -> Goods | None:
 
 def charge(c: Clause) -> Reading | None:
     held = in_hand(c)
-    swinging = c.says("charge", "rush") and not (held and held.task in GUNS and c.view.fight)
+    swinging = c.says("charge", "rush", "leap", "pounce", "jump") and not (
+        held and held.task in GUNS and c.view.fight
+    )
     if c.foes and (swinging or c.spot(c.pack, c.after("with"))):
         return attack(c)
     return step(c, "closer") if c.foes else None
@@ -136,19 +143,17 @@ def charge(c: Clause) -> Reading | None:
 
 def step(c: Clause, how: Literal["closer", "back"]) -> Reading | None:
     foes = c.find(c.foes)
+    c.heed("paces", c.free())
     return c.do([Move(how=how, target=foes[0].id if foes else "")])
 
 
 def cover(c: Clause) -> Reading | None:
-    sought = (
-        c.says("cover", "behind") or VERBS.labels(c.words[0]) == {"cover"} or len(c.verb_words) > 1
-    )
-    if not sought or not (c.foes or c.says("cover")) or (c.words[0].text == "cover" and c.left()):
-        return None
-    c.used.update(
-        c.whole if c.words[-1].text == "cover" else c.after("behind", "for", "into", "in")
-    )
-    return c.do([Move(how="cover" if c.view.fight or not c.foes else "hide")])
+    named = any(word.text == "cover" for word in c.words)
+    ducking = VERBS.at(c.words, 0) == Found("cover", range(len(c.verb_words))) or c.says("behind")
+    if not (named or (ducking and c.foes)) or (c.words[0].text == "cover" and c.left()):
+        return None  # "cover the hole with a plank"
+    c.used.update(c.whole if c.words[-1].text == "cover" else c.after("behind", "for", "into"))
+    return c.do([Move(how="hide" if c.foes and not c.view.fight else "cover")])
 
 
 def hide(c: Clause) -> Reading | None:

@@ -21,6 +21,7 @@ def go(c: Clause) -> Reading | None:
         return fighting.cover(c)
     if found := _destinations(c):
         c.find(c.people)
+        c.find(found)
         c.heed("return")
         c.heed("passage")
         c.heed("steps")
@@ -73,12 +74,14 @@ def _destinations(c: Clause) -> list[Thing]:
 def _approach(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
     if thing not in c.foes:
         if c.verb in ("leave", "flee") or c.says("away", "from"):
-            if thing in c.people:
+            if thing in c.people and c.verb != "leave":
                 return _unnamed(c, sneak)
             return c.answer(f"You leave {the(thing.name)} be.")
         if not (c.says("to", "toward", "towards", "approach", "visit", "find") and c.verb == "go"):
             return None
         return c.do([Talk(person=thing.id)]) if thing in c.people else c.answer(describe(c, thing))
+    if c.guessed and not c.says("at", "to", "toward", "towards"):
+        return None
     if sneak and not c.view.fight:
         return c.do([Move(how="hide")])
     return c.do([Move(how="back" if c.says("away", "from") else "closer", target=thing.id)])

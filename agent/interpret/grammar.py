@@ -53,6 +53,8 @@ class Grammar(NamedTuple):
         commas = [at for at, word in enumerate(words) if word.text in _BREAKS]
         if not commas or _quotes(words):
             return False
+        if words[0].text == "excuse":
+            return True
         first = [word for word in words[: commas[0]] if word not in CUES["greeting"]]
         last = words[commas[-1] + 1 :] if _is_question(words) else []
         return any(end and all(w.text in self.hearers for w in end) for end in (first, last))
@@ -70,7 +72,8 @@ class Grammar(NamedTuple):
             led, said = clause[:lead], clause[lead:]
             if _is_interjection(said, words):
                 continue
-            if mood in ("order", "retraction") or (mood == "negation" and joint != "and"):
+            over = joint == "but" or (mood == "negation" and joint != "and")
+            if over or mood in ("order", "retraction"):
                 mood = self._mood(led, said)
             if mood == "question" or (asking and not _quotes(said) and not _speaks(said)):
                 yield Part(words[words.index(clause[0]) :], "question", [])
@@ -149,7 +152,7 @@ class Grammar(NamedTuple):
             if (found or word.text in _BREAKS) and self._parts_at(clause[:_GLANCE], word, ahead):
                 if clause:
                     yield joint, clause
-                joint = words[after - 1].text if clause or word.text == "then" else joint
+                joint = words[after - 1].text if clause or found else joint
                 clause, at = [], after
                 continue
             clause.append(word)
@@ -177,6 +180,8 @@ class Grammar(NamedTuple):
             return self._is_verb(ahead, 0) and ahead[0].text.endswith("ing")
         if not said or not coming:
             return not _has(clause[-1:], "i", *self.player)
+        if joint.text == "but":
+            return True
         if _has(said[:1], "with", "using") or (said[0].text == "say" and joint.text in _BREAKS):
             return False
         if coming[0].text in ("if", "unless"):

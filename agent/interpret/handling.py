@@ -1,5 +1,7 @@
 """Doing things with what is carried."""
 
+from collections.abc import Sequence
+
 from agent.interpret import dealing, fighting, ways
 from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.reading import Reading
@@ -15,20 +17,24 @@ def use(c: Clause) -> Reading | None:
         if c.verb != "draw"
         else c.before("at")
     )
-    if c.verb == "draw" and c.after("to", "for"):
+    if c.verb == "draw" and c.after("to", "for"):  # "swap the bat for the knife"
         span = c.after("to", "for")
         c.find(c.pack, range(span.start))
     if c.says("blow", "breach") and not c.spot(c.pack, span):  # "blow the door with dynamite"
         charges = c.find(c.pack) or [item for item in c.pack if item.kind == "trap"]
         return apply(c, charges) if charges and c.spot(c.place.features) else lacking(c)
-    if items := c.object([*c.pack, *c.view.at_hand], span):
-        return apply(c, items)
-    if c.says("myself") and (items := c.find(c.pack)):
-        return apply(c, items)
+    stowed = [item for item in c.pack if not item.in_use]
+    changing = c.verb == "wear" or c.says("equip", "switch", "swap")
+    items = c.object(stowed, span) if changing else []
+    items = items or c.object([*c.pack, *c.view.at_hand], c.free() if c.says("myself") else span)
+    return apply(c, items) if items else _use_uncarried(c, span)
+
+
+def _use_uncarried(c: Clause, span: range) -> Reading | None:
     if c.verb == "use" and (fixed := c.object(c.place.features, span)):
         return ways.any_way(c, fixed)
     if lying := c.object(c.place.items, span):
-        return c.do([do.Take(item=lying[0].id)], c.line[c.words[0].start : c.words[-1].end])
+        return c.do([do.Take(item=lying[0].id)], c.again(c.text(c.whole[len(c.verb_words) :])))
     if c.heed("fists") and c.foes:
         return c.do([do.Attack(target=(c.find(c.foes) or c.foes)[0].id, weapon="fists")])
     if c.verb == "consume" and not c.left():
@@ -46,6 +52,10 @@ def apply(c: Clause, items: list[Goods]) -> Reading | None:
     c.require_gear()
     c.number()
     item = items[0]
+    if item.kind in ("weapon", "armour") and (
+        c.verb == "consume" or (c.verb == "use" and c.guessed)
+    ):
+        return None
     if item.kind == "aid":
         c.heed("self")
     targets: list[Thing] = c.find([*c.people, *c.place.features]) if c.verb != "draw" else []
@@ -76,20 +86,21 @@ def heal(c: Clause) -> Reading | None:
     if c.says("stim") and not named:
         raise not_carried("stimpak")
     c.heed("self")
-    own = c.says("himself", "herself", "myself", "my") or (
-        c.words[0].text.endswith("s") and c.says("his", "her")
-    )
-    patients = c.find(c.people) if not own or c.says("friend", "companion") else []
-    if c.left() and not (patients or named) and c.words[c.left()[0] - 1].text in ("the", "a"):
+    third_person = len(c.words[0].forms) > 1 and c.says("his", "her")
+    patients = [] if third_person else c.find(c.people)
+    if not (patients or named) and any(c.words[at - 1].text in ("the", "a") for at in c.left()):
         return None
-    carried = [item for item in aids if item in c.pack]
+    on = patients[0].id if patients else ""
+    return c.do(do.Use(item=each.id, on=on) for each in named or _remedies(c))
+
+
+def _remedies(c: Clause) -> Sequence[Goods]:
+    """Medicine before food, and food before a torn sleeve."""
+    carried = [item for item in c.pack if item.kind == "aid"]
     if CUES["dressing"].within(c.words):
         carried = [item for item in carried if item.task]
     medicine = [item for item in carried if not {"food", "water"} & set(item.aliases)]
-    on = patients[0].id if patients else ""
-    return c.do(
-        do.Use(item=each.id, on=on) for each in named or medicine or carried or c.view.at_hand
-    )
+    return medicine or carried or c.view.at_hand
 
 
 def put(c: Clause) -> Reading | None:
@@ -97,9 +108,8 @@ def put(c: Clause) -> Reading | None:
     mention = c.spot(c.pack, c.before("on", "in", "into", "at"))
     if not mention:
         return fighting.attack(c) if c.foes and CUES["blow"].within(c.words[:4]) else lacking(c)
-    if c.spot(c.people, c.after("on", "in", "into")):
-        if c.says("plant", "pocket", "slip", "pack", "bag"):
-            return dealing.give(c.afresh(verb="plant"))
+    if c.spot(c.people, c.after("on", "in", "into")) and c.says("plant", "pocket", "pack", "bag"):
+        return dealing.give(c.afresh(verb="plant"))
     if mention.things[0].kind in ("trap", "aid") or c.spot(c.place.features):
         return apply(c, c.find(c.pack))
     return drop(c) if c.says("ground", "floor") else None
@@ -108,6 +118,8 @@ def put(c: Clause) -> Reading | None:
 def drop(c: Clause) -> Reading | None:
     if not (items := c.object(c.pack, c.before("and", ","))):
         return lacking(c)
+    if items[0].kind == "trap" and c.says("put", "lay", "set"):
+        return apply(c, items)
     rest = c.others()
     c.require_gear()
     c.heed("hereabouts")

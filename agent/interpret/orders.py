@@ -1,6 +1,6 @@
 """Reading one order: as an author's way, by its verb, or as words with no verb at all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from agent.interpret import crafting, dealing, fighting, going, handling, searching, talking, ways
 from agent.interpret.answers import describe
@@ -11,7 +11,7 @@ from agent.interpret.questions import look, subject
 from agent.interpret.reading import Reading
 from agent.interpret.stunts import stunt
 from agent.interpret.words import CUES, DIRECTIONS, KIN, SENSES, VERBS, tokens
-from rules.actions import Attack, Use
+from rules.actions import Attack, Talk, Use
 from rules.base import Refused
 from rules.scene import Goods, Route, Waypoint
 
@@ -75,11 +75,44 @@ def _meaning(c: Clause) -> Reading | None:
     if is_gesture(c):
         return talking.talk(c.afresh(verb="say")) if c.speech() else None
     first = _tried(c.afresh()) if c.verb else None
-    for sense in [] if first and first.certain and first.action else _senses(c):
+    if first and first.certain and first.action:
+        return first
+    other = next((each for each in _other_meanings(c) if each and each.certain), None)
+    return other or first or stunt(c.afresh()) or _verbless(c.afresh(verb="")) or _tackled(c)
+
+
+def _other_meanings(c: Clause) -> Iterator[Reading | None]:
+    """Readings by a verb's other senses, and by the word that a light verb leans on."""
+    for sense in _senses(c):
         reading = _tried(c.afresh(verb=sense))
-        if reading and reading.certain and (reading.action or (sense == "look" and subject(c))):
-            return reading
-    return first or stunt(c.afresh()) or _verbless(c.afresh(verb=""))
+        if reading and (_is_safe(c, reading) or (sense == "look" and subject(c))):
+            yield reading
+    if light := CUES["light"].at(c.words, 0):
+        words = c.words[light.span.stop :]
+        for verb in reversed(VERBS.within(words)):
+            leant = c.afresh([*words[verb.span.start :], *words[: verb.span.start]])
+            if leant.verb not in (*SPEAKING, "again", "go", "wait", "use", "take"):
+                reading = ways.attempt(leant.afresh()) or _tried(leant)
+                yield reading if reading and _is_safe(c, reading) else None
+
+
+def _is_safe(c: Clause, reading: Reading) -> bool:
+    """A guess at a verb must never start a fight, nor a chat in the middle of one."""
+    foes = [each.id for each in c.foes]
+    for action in (reading.action, *(each.action for each in reading.choices)):
+        if isinstance(action, Attack) and action.target not in foes:
+            return False
+        if isinstance(action, Talk) and action.person in foes:
+            return False
+    return reading.kind != "answer"
+
+
+def _tackled(c: Clause) -> Reading | None:
+    """A strange verb on a thing that has ways: perhaps one of those is meant."""
+    c = c.afresh(verb=c.verb or "use")
+    owners = c.object(c.place.features) if c.words[0] not in CUES["article"] else []
+    offer = None if c.left(c.whole) else c.ask(ways.attempts(owners))
+    return offer and offer._replace(certain=False)
 
 
 def is_gesture(c: Clause) -> bool:
@@ -96,6 +129,8 @@ def _tried(c: Clause) -> Reading | None:
 
 
 def _senses(c: Clause) -> list[str]:
+    if len(c.words) < 2:
+        return []
     said = [c.words[at] for at in sorted(c.verb_words)] or c.words
     whole = 1 in c.verb_words  # "take off" is no sense of "take", but "take it off" may be
     return [each.label for each in SENSES.every(said, 0) if len(each.span) > whole]
@@ -143,7 +178,8 @@ def _verbless(c: Clause) -> Reading | None:
     if first == "again":
         return _again(c)
     if DIRECTIONS.at(c.words, 0) or first in ("back", "to", "into", "out", "outside", "inside"):
-        return _tried(c.afresh(verb="leave" if first == "out" else "go", spent=False))
+        heading = _tried(c.afresh(verb="leave" if first == "out" else "go", spent=False))
+        return heading if heading and (heading.certain or len(first) > 3) else None
     if CUES["greeting"].at(c.words, 0) and c.people:
         return talking.talk(c)
     if spoken := talking.overheard(c.afresh(verb="")):

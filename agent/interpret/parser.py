@@ -19,10 +19,11 @@ from agent.interpret.reading import Reading, Situation
 from agent.interpret.spelling import corrected
 from agent.interpret.words import CUES, terms, tokens
 from agent.text import inert
-from rules.actions import Attack, Talk, Use
+from rules.actions import Attack, Attempt, Go, Take, Talk, Use
 from rules.base import Refused
 
-MAX_CLAUSES = 80
+MAX_TOKENS = 1000  # words and marks; more than 4,000 characters of English hold
+MAX_CLAUSES = 120
 MAX_WORDS = 50  # in a clause; the rest is colour
 RECALL = 8  # things that a pronoun may reach back to
 SHORT = 3  # clauses; a longer line is prose, and most of it is not meant as orders
@@ -56,15 +57,17 @@ def parse(line: str, situation: Situation) -> Reading:
     steps = _steps(scene)
     if len(steps) > SHORT and any(step.role == "deed" and step.reading.action for step in steps):
         steps = [_in_prose(step) for step in steps]
+    asides = [step.reading for step in steps if step.role == "aside"]
+    if asides:  # "hi, what can I do?" greets the game
+        steps = [s for s in steps if s.role != "flourish" or s.clause.verb or s.clause.speech()]
     for roles in (("deed", "refusal"), ("flourish",)):
         for index, step in enumerate(steps):
             if step.role in roles:
                 return _carry_out(steps[:index], step, steps[index + 1 :])
-    if asides := [step.reading for step in steps if step.role == "aside"]:
+    if asides and sum(step.role == "puzzle" for step in steps) <= len(asides):
         replies = dict.fromkeys(each.reply for each in asides[-SHORT:])
         certain = all(step.reading.certain for step in steps)
-        if not any(step.role == "puzzle" for step in steps) or len(asides) == len(steps) - 1:
-            return asides[-1]._replace(reply=" ".join(replies), certain=certain)
+        return asides[-1]._replace(reply=" ".join(replies), certain=certain)
     if line.strip() == "?":
         return scene.answer(options(scene))
     scene.about += [name for step in steps for name in step.reading.about]
@@ -86,7 +89,8 @@ def _option(line: str, situation: Situation) -> Reading | None:
 def _parts(scene: Clause) -> Iterator[Part]:
     """The line's clauses, read with the words that this scene adds to the lexicon."""
     things = scene.everything()
-    known_ways = [way for each in (*scene.place.features, *scene.people) for way in each.ways]
+    owners: list[ways.Owner] = [*scene.place.features, *scene.people]
+    known_ways = [way for each in owners for way in each.ways]
     choices = [*known_ways, *(topic for each in scene.people for topic in each.topics)]
     nouns = {word for each in things for word in vocabulary(each)}
     grammar = Grammar(
@@ -101,7 +105,8 @@ def _parts(scene: Clause) -> Iterator[Part]:
         *((*ways.keywords(each), *ways.label_terms(each)) for each in choices),
     )
     prose = {word for each in (scene.place, *things) for word in terms(each.text)}
-    return islice(grammar.parts(corrected(tokens(scene.line), names, prose)), MAX_CLAUSES)
+    words = corrected(tokens(scene.line)[:MAX_TOKENS], names, prose)
+    return islice(grammar.parts(words), MAX_CLAUSES)
 
 
 def _steps(scene: Clause) -> list[Step]:
@@ -132,9 +137,10 @@ def _step(part: Part, c: Clause) -> Step:
         return Step(_role(c, reading), reading, c)
     c = c.afresh()
     gesture = is_gesture(c) or _is_figurative(c) or not c.left(c.whole)
-    scenery = c.words[0] in CUES["article"] or c.words[0] in CUES["preposition"]
+    fidgeting = any(word.text in ("my", "his", "her") for word in c.words[1:2])
+    scenery = fidgeting or c.words[0] in CUES["article"] or c.words[0] in CUES["preposition"]
     near = [*c.people, *c.place.features, *c.place.items, *c.pack]
-    if (mention := c.spot(near, c.whole)) and c.words[mention.span.start].text != "this":
+    if (mention := c.spot(near, c.whole)) and (mention.fit > SORT or c.says("it", "him", "them")):
         c.find(near, c.whole)
     nothing = Reading("unknown", certain=gesture, about=tuple(c.about))
     return Step("colour" if gesture or scenery else "puzzle", nothing, c)
@@ -151,8 +157,8 @@ def _read(part: Part, c: Clause) -> Reading | None:
         return spoken
     if part.mood != "order":
         return wonder(c.afresh(verb=""))
-    if c.led and c.led[-1].text == "am" and subject(c) and not c.words[0].text.endswith("ing"):
-        return wonder(c.afresh(verb=""))  # "I am stuck"
+    if _is_state(c) and subject(c):  # "I am stuck"
+        return wonder(c.afresh(verb=""))
     if not _is_claim(c) and ((reading := order(c)) or not _is_narration(c.afresh())):
         return reading
     if spoken := talking.overheard(c.afresh(verb="")):
@@ -165,14 +171,13 @@ def _is_claim(c: Clause) -> bool:
     claim = CUES["claim"].at(c.words, 0)
     if claim and len(claim.span) >= len(c.verb_words) and not is_gesture(c):
         return not c.speech()
-    being = any(word.text in ("am", "is", "are") for word in c.led[-1:])
-    if (
-        being
-        and not c.words[0].text.endswith("ing")
-        and c.words[0].text not in ("off", "outta", "out")
-    ):
-        return True
-    return bool(CUES["freebie"].within(c.words)) and c.verb not in SPEAKING
+    return _is_state(c) or (bool(CUES["freebie"].within(c.words)) and c.verb not in SPEAKING)
+
+
+def _is_state(c: Clause) -> bool:
+    """Whether the clause says what someone is, and not what they are doing."""
+    doing = c.words[0].text.endswith("ing") or c.words[0].text in ("off", "outta", "out")
+    return not doing and any(word.text in ("am", "is", "are") for word in c.led[-1:])
 
 
 def _is_narration(c: Clause) -> bool:
@@ -189,7 +194,7 @@ def _is_figurative(c: Clause) -> bool:
 
 def _role(c: Clause, reading: Reading) -> Role:
     if reading.refused:
-        figurative = not reading.certain and _is_figurative(c.afresh())
+        figurative = not reading.certain and (c.verb == "aim" or _is_figurative(c.afresh()))
         unheard = reading.refused == "nobody-there" and c.verb in ("", "say")
         return "flourish" if figurative or unheard else "refusal"
     if reading.kind == "answer":
@@ -243,14 +248,18 @@ def _merged(step: Step, reading: Reading, later: Step) -> Reading | None:
         return later.reading if not first.topic else reading if first == second else None
     if reading.kind == "ask" and second in [each.action for each in reading.choices]:
         return later.reading
-    if first and first == second and later.clause.words[0].text.endswith("ing"):
+    meanwhile = later.clause.words[0].text.endswith("ing")
+    if first and first == second and (meanwhile or isinstance(first, Take)):
         return reading
+    past_foe = step.clause.verb == "sneak" and any(f.id in reading.about for f in step.clause.foes)
+    if isinstance(second, Go) and past_foe and not isinstance(first, Attempt):
+        return later.reading._replace(action=Go(to=second.to, sneak=True))
     if not isinstance(second, Attack):
         return None
     arms = [item.id for item in step.clause.pack if item.kind == "weapon"]
     if isinstance(first, Use) and first.item in arms and second.weapon in ("", first.item):
         return later.reading._replace(action=second.model_copy(update={"weapon": first.item}))
-    one_blow = step.clause.verb in ("aim", "charge") or later.clause.words[0].text.endswith("ing")
+    one_blow = step.clause.verb in ("aim", "charge") or meanwhile
     if isinstance(first, Attack) and one_blow:
         both = first.model_dump(exclude_defaults=True) | second.model_dump(exclude_defaults=True)
         return later.reading._replace(action=Attack(**both))

@@ -20,18 +20,16 @@ def take(c: Clause) -> Reading | None:
         c.number()
         c.find([*c.place.people, *c.place.features], source)
         c.heed("hereabouts", source)
+        c.heed("pockets", c.after("to", "in", "into"))
         rest = c.others()
         c.require_gear()
         return c.do((do.Take(item=each.id) for each in items), rest)
     stocked = any(c.spot(each.wares, span) for each in c.people) and not c.says("my")
     holder = c.spot(c.people, [*source, *(at for at in span if c.words[at].owns)])
     if stocked and (holder or not c.spot(c.pack, span)):
-        ordered = c.says("get", "have") or c.words[0].text == "will"
-        return (
-            dealing.steal(c.afresh(verb="steal"))
-            if c.says("paying")
-            else dealing.buy(c, doubtful=not ordered)
-        )
+        if c.says("paying", "pocket", "snatch", "nab", "yoink"):
+            return dealing.steal(c.afresh(verb="steal"))
+        return dealing.buy(c, doubtful=not c.says("get", "have", "will"))
     if holder:
         return dealing.steal(c)
     if carried := c.object(c.pack, span):
@@ -42,6 +40,7 @@ def take(c: Clause) -> Reading | None:
         c.number()
         return c.do([do.Take(item="caps")], c.others())
     if c.heed("everything") or not (c.left() or c.spot(c.people)):
+        c.heed("hereabouts")
         return loot(c) if not c.left() or c.spot([*c.place.features, *c.place.people]) else None
     if fixed := c.object(c.place.features, span):
         reply = sentence(f"{the(fixed[0].name)} is not something you can carry off.")
@@ -55,7 +54,9 @@ def take(c: Clause) -> Reading | None:
 
 def _take_carried(c: Clause, items: list[Goods]) -> Reading | None:
     """One takes a stimpak, and grabs one's knife."""
-    if (items[0].kind == "aid" and c.says("take")) or (items[0].kind == "weapon" and c.says("my")):
+    if (items[0].kind == "aid" and c.says("take")) or (
+        items[0].kind == "weapon" and c.says("my") and not c.guessed
+    ):
         return handling.apply(c, items)
     return c.answer(f"You have {the(items[0].name)} already.")
 
@@ -114,16 +115,23 @@ def _search_thing(c: Clause, span: range) -> Reading | None:
 
 
 def open_up(c: Clause) -> Reading | None:
-    if not (found := c.object([*c.place.features, *c.people])):
-        if c.spot(c.place.exits):
-            return going.go(c)
-        barring = [f for f in c.place.features if any(f.name in e.barred_by for e in c.place.exits)]
-        if c.left():
-            if c.spot(c.everything()) or c.says("my"):
-                return None
-            raise not_here(c.stranger())
-        found = [*(barring or [each for each in c.place.features if each.ways])]
+    owners: list[ways.Owner] = [*c.place.features, *c.people]
+    found = c.object(owners)
+    if not found and c.spot(c.place.exits):
+        return going.go(c)
+    if not found and c.left():
+        if c.spot(c.everything()) or c.says("my"):
+            return None
+        raise not_here(c.stranger())
     c.require_gear()
     if found and isinstance(found[0], Fixture) and found[0].opened:
         return c.answer(sentence(f"{the(found[0].name)} is open already."))
-    return ways.any_way(c, found)
+    shut = [each for each in found or c.place.features if _is_shut(c, each)]
+    return ways.any_way(c, shut) if shut else c.ask(ways.attempts(found))
+
+
+def _is_shut(c: Clause, thing: ways.Owner) -> bool:
+    barring = any(thing.name in each.barred_by for each in c.place.exits)
+    return barring or any(
+        way.id == "open" or way.task in ("lockpick", "force") for way in thing.ways
+    )

@@ -25,7 +25,7 @@ _KNOWN = frozenset(_TARGETS).union(
 def corrected(words: Sequence[Word], names: Collection[str], prose: Collection[str]) -> list[Word]:
     """Slips are mended towards the `names` in sight first. Words of `prose` are no slips."""
     known, targets = _KNOWN.union(names, prose), [*sorted(names), *_TARGETS]
-    odd = [w.text for w in words if w.text.isalpha() and w.forms.isdisjoint(known)]
+    odd = [word.text for word in words if word.text.isalpha() and not _is_known(word, known)]
     mended = {typed: _meant(typed, targets) for typed in odd[:_MOST_SLIPS]}
     return [
         word._replace(text=text, forms=forms(text), mended=True)
@@ -33,6 +33,12 @@ def corrected(words: Sequence[Word], names: Collection[str], prose: Collection[s
         else word
         for word in words
     ]
+
+
+def _is_known(word: Word, known: Collection[str]) -> bool:
+    """Small words do not inflect: "sheed" is no form of "she"."""
+    bases = (form for form in word.forms if len(form) > 3 or form not in CUES["filler"].words)
+    return word.text in known or word in lexicon.VERBS or any(form in known for form in bases)
 
 
 def _meant(typed: str, targets: Sequence[str]) -> str:

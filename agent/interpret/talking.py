@@ -36,9 +36,9 @@ def talk(c: Clause) -> Reading | None:
     people = people or _called(c)
     greeted = c.heed("greeting")
     present = [each for each in c.people if not each.player]
-    if not (people or present):
+    speakers = [each for each in present if each.nature != "beast" or each.topics]
+    if not (people or speakers):
         raise Refused("nobody-there", "There is nobody here to talk to.")
-    speakers = [each for each in present if each.nature == "person" or each.topics] or present[:1]
     likely = people or c.listener(speakers)
     traders = [each for each in likely if each.wares]
     if traders and (deal := _business(c, traders[0])):
@@ -167,8 +167,8 @@ def _fit(c: Clause, person: Figure, choice: Choice) -> _Fit:
     verb = _verb_worth(c, choice, is_topic)
     score: float = sum(clues.values()) + verb
     if not is_topic and c.verb != "persuade" and not choice.label.startswith("Ask"):
-        score -= ways.AKIN * c.says("about", "how", "what", "why", "who")  # to ask is not to do
-        score *= not c.says("how", "what", "why", "who") or bool(choice.task)
+        enquiring = c.says("how", "what", "why", "who", "about")  # to ask is not to do
+        score = 0 if enquiring and not choice.task else score - c.says("about")
     refusing = not is_topic and not choice.task and c.says("not", "never", "no", "refuse")
     enough = ways.LABELLED if is_topic and len(c.left()) < 3 else ways.AKIN
     if refusing or score < enough or not (any(clues.values()) or verb >= ways.KEYWORD):
@@ -195,6 +195,9 @@ def _business(c: Clause, trader: Figure) -> Reading | None:
     c.about.append(trader.id)
     if CUES["discount"].within(c.words):
         return dealing.haggle(c)
+    if c.says("my") and c.says("buy", "sell") and c.spot(c.pack):
+        c.heed("wanting")
+        return dealing.sell(c)
     pricing = c.says("much", "price", "cost", "any", "about", "do")
     if c.spot(trader.wares) and not pricing and c.heed("wanting"):
         return dealing.buy(c, doubtful=not c.says("buy", "take", "have"))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from agent.interpret.clause import Clause
 from agent.interpret.nouns import SORT, Mention, mentions, vocabulary
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES, KIN, NOTIONS, Phrases, Word, forms, is_filler, terms, tokens
 from rules.actions import Attempt
+from rules.base import Task
 from rules.scene import Choice, Figure, Fixture, Goods, Thing
 
 Owner = Fixture | Figure
@@ -97,14 +98,14 @@ def attempts(owners: Sequence[Owner]) -> list[Attempt]:
 
 def any_way(c: Clause, owners: Sequence[Owner]) -> Reading | None:
     """The clause names a thing, but not how to tackle it."""
-    weighty = any(is_weighty(way) for each in owners for way in each.ways)
+    weighty = any(is_weighty(way) or way.task == "steal" for each in owners for way in each.ways)
     plain = all(isinstance(each, Fixture) for each in owners) and not weighty
     return c.do(attempts(owners)) if plain else c.ask(attempts(owners))
 
 
 def is_weighty(way: Choice) -> bool:
-    """A label warns in brackets of what a way costs."""
-    return "(" in way.label
+    """A label warns in brackets of what a way costs. Mere hours do not count."""
+    return "(" in re.sub(r"\([\w ]+ hours?\)", "", way.label)
 
 
 def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) -> Match | None:
@@ -118,7 +119,7 @@ def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) ->
     if not _is_meant(c, verb, telling, owned=bool(own)):
         return None
     words = {0, *c.verb_words, *naming, *clues}
-    strange = [at for at in c.left() if at not in words and c.words[at] not in CUES["prop"]]
+    strange = [at for at in c.left() if at not in words and not _is_manner(c.words[at])]
     if strange and _is_astray(c, named, strange[0], words):
         return None
     rivals = [each for each in named if each.fit > SORT and words.isdisjoint(each.span)]
@@ -131,6 +132,10 @@ def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) ->
     slight = verb + telling < KEYWORD + (not own) or len(strange) > 1
     doubtful = (is_weighty(way) and slight) or (len(strange) > 2 and verb + telling <= KEYWORD)
     return Match(score, owner, way, words, doubtful or (meddling and verb + telling <= KEYWORD))
+
+
+def _is_manner(word: Word) -> bool:
+    return word in CUES["prop"] or word in CUES["quietly"]
 
 
 def _clues(c: Clause, way: Choice) -> dict[int, int]:
@@ -164,16 +169,22 @@ def _is_astray(c: Clause, named: list[Mention[Thing]], strange: int, words: set[
 def _verb_worth(c: Clause, way: Choice) -> int:
     verb, keys, opening = c.words[0], keywords(way), label_terms(way)[:1]
     parted = {c.words[at].text for at in c.verb_words if at}
+    idle = {
+        "open",
+        "down",
+        "off",
+        "through",
+        *(["up", "out"] if c.verb in ("use", "attack") else []),
+    }
     if verb.forms & {*keys, *opening}:
-        if verb not in CUES["vague"] and parted <= {*label_terms(way), "open", "down", "off"}:
+        if verb not in CUES["vague"] and parted <= {*label_terms(way), *idle}:
             return KEYWORD
         return AKIN if verb.forms & keys and not parted else LABELLED
-    families = (
-        KIN.labels(verb) if parted <= {"open", "up", "out", "down", "off", "through"} else set()
-    )
+    families = KIN.labels(verb) if parted <= idle else set()
     if c.verb == "persuade":
         families.add("speech")
-    return AKIN if families & {way.task, *_families(KIN, way)} else 0
+    theirs = _families(KIN, way) - (set(get_args(Task)) if way.task else set())
+    return AKIN if families & {way.task, *theirs} else 0
 
 
 def _is_meant(c: Clause, verb: int, telling: int, *, owned: bool) -> bool:
@@ -185,11 +196,13 @@ def _is_meant(c: Clause, verb: int, telling: int, *, owned: bool) -> bool:
     if c.verb == "gamble" and any(each.gambles for each in c.people):
         return telling > 0
     if verb >= AKIN:
-        bare = all(c.words[at] in CUES["quietly"] for at in c.left(range(1, len(c.words))))
+        bare = all(_is_manner(c.words[at]) for at in c.left(range(1, len(c.words))))
         everyday = c.verb in ("wait", "leave", "go", "take") or (c.verb and verb < KEYWORD)
         return owned or telling > 0 or (bare and not everyday)
     if verb:
         return telling >= LABELLED + (not owned)
     if c.verb in _OPEN_VERBS:
         return telling >= KEYWORD + (not owned and c.verb not in _OPEN_VERBS[:4])
-    return not c.verb and telling >= 2 * KEYWORD - 2 * owned
+    if c.verb:
+        return c.verb in ("attack", "punch", "stab") and telling >= 2 * KEYWORD
+    return telling >= 2 * KEYWORD - 2 * owned
