@@ -1,12 +1,14 @@
 """Running a transcript's inputs and model replies through today's graph, rules and content."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from agent import table
 from agent.campaign import opening, transcript
 from agent.campaign.records import Entry, Exchange, Header
+from agent.campaign.store import Campaign
 from agent.model.protocol import Allowance, Listener, ModelError, Reply, Request
 from agent.report import Report
 from agent.session import Session
@@ -51,9 +53,18 @@ def replay(path: Path) -> str | None:
 
         return replay_rulings(path)
     _, header, entries = transcript.read(path)
-    model = RecordedModel()
-    session = Session(opening.begin(_today(header)))
-    number = -1
+    rerun, recorded = table.rerun if header.mode == "table" else _rerun, None
+    for recorded, campaign in rerun(_today(header), entries):
+        if difference := next(_differences(_outcome(recorded), _outcome(campaign.last)), ""):
+            said = f" ({recorded.input[:60]!r})" if recorded.input else ""
+            return f"turn {recorded.turn}{said}: {difference}"
+    if not recorded:
+        raise ValueError(f"{path} ends before its game begins.")
+    return None
+
+
+def _rerun(header: Header, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Campaign]]:
+    model, session = RecordedModel(), Session(opening.begin(header))
     for number, recorded in enumerate(entries):
         if number:
             model.name, model.exchanges = recorded.model, deque(recorded.exchanges)
@@ -61,34 +72,34 @@ def replay(path: Path) -> str | None:
             context = max(recorded.context, MINIMUM_CONTEXT)
             session.settings = Settings(context=context, confirm=recorded.confirm)
             _repeat(session, recorded)
-        if difference := next(
-            _differences(_outcome(recorded), _outcome(session.campaign.last)), ""
-        ):
-            said = f" ({recorded.input[:60]!r})" if recorded.input else ""
-            return f"turn {recorded.turn}{said}: {difference}"
-    if number < 0:
-        raise ValueError(f"{path} ends before its game begins.")
-    return None
+        yield recorded, session.campaign
 
 
 def record(path: Path, settings: Settings) -> int:
     """Play a transcript's inputs afresh and rewrite it. Returns the number of turns."""
     name, header, entries = transcript.read(path)
+    if header.mode == "table":
+        if not (played := list(table.rerun(_today(header), entries))):
+            raise ValueError(f"{path} ends before its game begins.")
+        return _rewrite(path, name, played[-1][1])
     inputs = list(entries)[1:]
     if not (model := next((each.model for each in inputs if each.model), None)):
         settings = Settings()
     elif not settings.model:
         raise ValueError(f"{path} was played with {model}. Name a model with --model.")
     session = Session(opening.begin(_today(header)), settings)
-    session.campaign.name = name
     for recorded in inputs:
         _repeat(session, recorded)
         if failures := [each.error for each in session.campaign.last.exchanges if each.error]:
             raise ValueError(f"{path} is unchanged, because the model failed: {failures[0]}")
-    draft = path.with_name(f"{path.name}.new")
-    draft.write_text("".join(transcript.lines(session.campaign)), encoding="utf-8")
+    return _rewrite(path, name, session.campaign)
+
+
+def _rewrite(path: Path, name: str, campaign: Campaign) -> int:
+    campaign.name, draft = name, path.with_name(f"{path.name}.new")
+    draft.write_text("".join(transcript.lines(campaign)), encoding="utf-8")
     draft.replace(path)
-    return session.campaign.last.turn
+    return campaign.last.turn
 
 
 def _repeat(session: Session, recorded: Entry) -> Report:

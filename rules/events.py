@@ -71,7 +71,7 @@ Kind = Literal[
     "levelled",  # who, amount: the level
     "improved",  # who, amount; detail: the skill or stat
     # bookkeeping, with nothing to tell
-    "changed",
+    "changed",  # detail: override, when a human Overseer sets something; whom, text
 ]
 
 

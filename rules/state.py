@@ -79,6 +79,7 @@ class Dice(Entity):
     seed: str
     open: int = 0  # how many have been rolled in each stream
     secret: int = 0
+    held: dict[Id, tuple[tuple[int, int], ...]] = {}  # rolled in advance: each number and its sides
 
 
 class Site(Entity):

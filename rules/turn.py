@@ -103,8 +103,13 @@ class Turn(State):
                 raise Refused("bad-die", f"A d{sides} cannot show {pips}.")
             return pips, None
         dice, stream = self.get(Dice, "dice"), "secret" if secret else "open"
-        number: int = getattr(dice, stream) + 1
-        self.update(dice, **{stream: number})
+        held = () if secret else dice.held.get(self.actor, ())
+        if number := next((n for n, shape in held if shape == sides), 0):
+            left = tuple(die for die in held if die != (number, sides))
+            self.update(dice, held=dice.held | {self.actor: left})
+        else:
+            number = getattr(dice, stream) + 1
+            self.update(dice, **{stream: number})
         return face(dice.seed, stream, number, sides), number
 
 

@@ -14,6 +14,10 @@ def export(campaign: Campaign, form: str) -> Iterator[str]:
     """The text of a 'transcript', a 'character' file, or the story in 'markdown' or 'bbcode'."""
     if form == "transcript":
         return transcript.lines(campaign)
+    if campaign.header.mode == "table":
+        from agent.table.forum import story
+
+        return story(campaign, form)
     if form == "character":
         return iter([to_toml(written_down(campaign.state, campaign.state.game.party[0]))])
     markup = Markdown() if form == "markdown" else BBCode()

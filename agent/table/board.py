@@ -1,0 +1,211 @@
+"""How things stand at the table, for the Overseer's eyes: as data, and as text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from agent.table.desk import Order
+from agent.table.forum import condition
+from agent.table.names import occupied
+from agent.table.rehearsal import Rehearsal
+from agent.table.rounds import default, due
+from agent.table.work import Work, actions_of
+from rules.actions import Action
+from rules.base import Frozen, Refused
+from rules.character import Character
+from rules.commands import command
+from rules.scene import Sheet
+from rules.view import sheet
+from rules.world.adventure import Place
+from rules.world.clock import time_of_day
+from rules.world.names import listed, sentence, the
+
+_QUOTED = 110  # characters of a sentence
+
+
+class Seat(Frozen):
+    """Someone on the stage."""
+
+    sheet: Sheet
+    side: Literal["party", "ally", "foe", "bystander"]
+    position: int
+    condition: str
+
+
+class Intent(Frozen):
+    """What someone will do, and how that was arrived at. An `awaited` player's is their default."""
+
+    id: str
+    name: str
+    source: Literal["post", "default", "proposed", "awaited"]
+    actions: tuple[str, ...]  # in words, with chances
+    commands: tuple[str, ...]  # joined by '; ', these can be edited and entered as a post
+    said: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    locked: bool = False
+
+    @property
+    def text(self) -> str:
+        source = {"post": "", "awaited": " (no post yet; default)"}.get(self.source)
+        source = " (rolled in advance)" if self.locked else source
+        head = f"{sentence(self.name)}{f' ({self.source})' if source is None else source}"
+        return f"{head}: {'; '.join(self.actions) or 'does nothing'}"
+
+
+class Stage(Frozen):
+    """A place where some of the party are."""
+
+    id: str
+    name: str
+    round: int | None  # none outside a fight; 0 is an ambush
+    seats: tuple[Seat, ...]
+    intents: tuple[Intent, ...]  # in the order in which they will act
+
+
+class Board(Frozen):
+    campaign: str
+    rules: str
+    clock: str
+    scene: int
+    title: str
+    seed_hash: str
+    stages: tuple[Stage, ...]
+    rulings: tuple[str, ...]
+    hint: str  # what to do next
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        title = f": {self.title}" if self.title else ""
+        yield f"Scene {self.scene}{title} ({self.rules}; {self.clock})"
+        for stage in self.stages:
+            fight = {None: "", 0: ", ambush"}.get(stage.round, f", round {stage.round}")
+            yield f"\n{sentence(stage.name)}{fight}"
+            width = max((len(seat.sheet.name) for seat in stage.seats), default=0)
+            for seat in stage.seats:
+                name = sentence(seat.sheet.name)
+                yield f"  {name:{width}}  {seat.side:9}  {seat.condition}"
+            yield from ["\nTo be resolved:"] if stage.intents else []
+            for intent in stage.intents:
+                yield f"  {intent.text}"
+                yield from (f"    ! {doubt}" for doubt in intent.doubts)
+        yield f"\n{self.hint}"
+
+
+def board(work: Work) -> Board:
+    state, scene = work.state, work.desk.scene
+    stages = tuple(_stage(work, place) for place in occupied(state))
+    return Board(
+        campaign=work.campaign.name,
+        rules=state.rules.TITLE,
+        clock=time_of_day(state.game.minutes),
+        scene=scene.number,
+        title=work.desk.title,
+        seed_hash=scene.commitment,
+        stages=stages,
+        rulings=work.desk.rulings,
+        hint=hint(work),
+    )
+
+
+def intent(work: Work, who: Character) -> Intent:
+    order = work.desk.orders.get(who.id) or default(work, who)
+    awaited = who.player and who.id not in work.desk.orders
+    rehearsal, doubts = Rehearsal(work.state, who), list(order.doubts)
+    actions = _labels(rehearsal, actions_of(order.steps), doubts)
+    if order.fallback:
+        actions.append(f"if the target is down, {the(work.state.character(order.fallback).name)}")
+    if order.held:
+        actions += _held(work, rehearsal, order, doubts)
+    elif order.steps and not rehearsal.is_over and rehearsal.who.spent and order.source == "post":
+        actions.append("an action to spare")
+    if order.dice:
+        actions.append(f"physical dice {', '.join(map(str, order.dice))}")
+    return Intent(
+        id=who.id,
+        name=who.name,
+        source="awaited" if awaited else order.source,
+        actions=tuple(actions),
+        commands=tuple(map(command, actions_of(order.steps))),
+        said=order.said,
+        doubts=tuple(doubts),
+        locked=order.locked,
+    )
+
+
+def as_read(found: Intent) -> str:
+    """An intent with the sentences that it came from."""
+    quotes = (each if len(each) <= _QUOTED else f"{each[:_QUOTED]}..." for each in found.said)
+    lines = [*(f'  from "{each}"' for each in quotes), *(f"  ! {each}" for each in found.doubts)]
+    return "\n".join([found.text, *lines])
+
+
+def hint(work: Work) -> str:
+    state, orders = work.state, work.desk.orders
+    if not state.party:
+        return "Next: `add` a player's sheet, or `add juno` for a ready-made character."
+    if state.game.ended:
+        return f"The story has ended ({state.game.ended}). `undo`, `add` or `set` can reopen it."
+    places = occupied(state)
+    to_act = [who for place in places for who in due(state, place)]
+    if waiting := [who.name for who in to_act if who.player and who.id not in orders]:
+        return f"Waiting for {listed(waiting)}. Enter a post as `{waiting[0]}: TEXT`."
+    if to_act or orders:
+        return "Next: `resolve` rolls all this. To change a reading, enter `NAME: TEXT` again."
+    if any(map(state.hostiles, places)):
+        return "Next: `fight` starts round 1, or enter a post as `NAME: TEXT`."
+    return "Next: enter a post as `NAME: TEXT`, call a `check`, or bring on a `foe`."
+
+
+def _stage(work: Work, place: str) -> Stage:
+    state, fight = work.state, work.state.fight(place)
+    present = [
+        c for c in state.present(place) if c.player or not c.dead or (fight and c.id in fight.foes)
+    ]
+    posted = [who for who in map(state.character, work.desk.orders) if who.place == place]
+    acting = {who.id: who for who in (*due(state, place), *posted)}
+    seats = (
+        Seat(
+            sheet=sheet(state, c), side=_side(c), position=c.position, condition=condition(state, c)
+        )
+        for c in sorted(present, key=lambda each: (not each.player, not each.ally))
+    )
+    return Stage(
+        id=place,
+        name=state.get(Place, place).name,
+        round=fight.round if fight else None,
+        seats=tuple(seats),
+        intents=tuple(intent(work, who) for who in acting.values()),
+    )
+
+
+def _side(who: Character) -> Literal["party", "ally", "foe", "bystander"]:
+    if who.ally:
+        return "party" if who.player else "ally"
+    return "foe" if who.attitude == "hostile" else "bystander"
+
+
+def _labels(rehearsal: Rehearsal, actions: Sequence[Action], doubts: list[str]) -> list[str]:
+    labels = []
+    for action in actions:
+        try:
+            labels.append(rehearsal.label(action))
+        except Refused as refused:
+            doubts.append(f"As things stand, cannot {action.verb()}: {refused.refusal.message}")
+    return labels
+
+
+def _held(work: Work, rehearsal: Rehearsal, order: Order, doubts: list[str]) -> list[str]:
+    assert order.held
+    held, state = order.held, rehearsal.state
+    watched = listed((the(work.state.character(name).name) for name in held.watched), "or")
+    when = held.words if held.cue == "call" else f"{watched} {held.cue}"
+    if held.cue == "call":
+        doubts.append(f"Only you can judge that. If it is so: `trigger {rehearsal.who.name}`.")
+    parts = []
+    for lead, steps in ((f"holds until {when}", held.steps), ("otherwise", held.otherwise)):
+        rehearsal.state = state
+        if labels := _labels(rehearsal, actions_of(steps), doubts):
+            parts.append(f"{lead}: {', '.join(labels)}")
+    return parts

@@ -1,0 +1,105 @@
+"""What a table keeps outside the game. These shapes are part of the save and transcript formats."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from agent.campaign.records import Step
+from agent.campaign.store import Campaign
+from rules.base import Frozen
+
+Cue = Literal["attacks", "closes", "flees", "moves", "call"]
+Style = Literal["hider", "spoiler", "markdown"]
+
+
+class Held(Frozen):
+    """An action that waits for someone else's. Only the Overseer can judge a `call`."""
+
+    words: str
+    cue: Cue
+    watched: tuple[str, ...] = ()
+    steps: tuple[Step, ...]
+    otherwise: tuple[Step, ...] = ()
+
+
+class Order(Frozen):
+    """What a character will do when the Overseer resolves."""
+
+    source: Literal["post", "default", "proposed"] = "post"
+    steps: tuple[Step, ...] = ()
+    held: Held | None = None
+    fallback: str | None = None  # whom to attack if the target is already down
+    said: tuple[str, ...] = ()  # the sentences of the post that act
+    doubts: tuple[str, ...] = ()
+    dice: tuple[int, ...] = ()  # physical
+    locked: bool = False  # rolled in advance
+
+
+class Scene(Frozen):
+    number: int
+    seed: str
+    title: str = ""  # once it is closed
+    dice: tuple[int, int] | None = None  # open and secret, once it is closed
+
+    @property
+    def commitment(self) -> str:
+        return hashlib.sha256(self.seed.encode()).hexdigest()
+
+
+class Block(Frozen):
+    """A post's rolls from one scene."""
+
+    heading: str
+    lines: tuple[str, ...]
+
+
+class Post(Frozen):
+    """A forum post, in no markup yet."""
+
+    number: int
+    title: str
+    narration: str = ""
+    rolls: tuple[Block, ...] = ()
+    overrides: tuple[str, ...] = ()
+    status: tuple[str, ...] = ()
+    seeds: tuple[str, ...] = ()  # which scenes open and close
+
+
+class Desk(Frozen):
+    scene: Scene
+    title: str = ""
+    closed: tuple[Scene, ...] = ()  # since the last post
+    repeatable: bool = False  # every seed follows from the campaign's, which the Overseer chose
+    orders: dict[str, Order] = {}  # in the order that they were entered
+    defaults: dict[str, str] = {}  # what each player does when absent
+    items: tuple[str, ...] = ()  # made up here
+    rulings: tuple[str, ...] = ()
+    style: Style = "hider"
+    narration: tuple[int, str] | None = None  # the Overseer's own, for everything up to an entry
+    published: int = -1  # the last entry that is in a post
+    post: Post | None = None  # the last one published
+
+    def but(self, **fields: Any) -> "Desk":
+        return self.model_copy(update=fields)
+
+    def changes(self, before: "Desk | None") -> dict[str, Any]:
+        """What an entry stores: the fields that changed, or all of them when a scene opens."""
+        whole = not before or before.scene != self.scene
+        names = {name for name, value in self if whole or value != getattr(before, name)}
+        return self.model_dump(mode="json", include=names)
+
+
+def read_desk(campaign: Campaign, before: int | None = None) -> Desk:
+    """As it stands, or as it stood before an entry. An undo stores what it puts back."""
+    fields: Mapping[str, Any] = {}
+    for entry in campaign.entries(newest_first=True):
+        if before is None or entry.number < before:
+            fields = {**entry.desk, **fields}
+            if "scene" in fields:
+                break
+    return Desk.model_validate(fields)
+
+
+def own_rulings(campaign: Campaign) -> list[str]:
+    """The rulings that a campaign's Overseer has recorded, oldest first."""
+    return list(read_desk(campaign).rulings) if campaign.header.mode == "table" else []

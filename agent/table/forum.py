@@ -1,0 +1,158 @@
+"""The post: what has happened since the last one, ready to paste."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from agent.campaign.markup import BBCode, Markdown, Markup
+from agent.campaign.records import Entry
+from agent.campaign.store import Campaign
+from agent.table import rolls, verify
+from agent.table.desk import Block, Desk, Post, Style, read_desk
+from agent.table.names import occupied
+from agent.table.rounds import due
+from rules.character import Character
+from rules.overseer.decree import OVERRIDE
+from rules.state import Dice, State
+from rules.view import sheet
+from rules.world.adventure import Place
+from rules.world.names import listed, sentence
+
+
+def unpublished(campaign: Campaign, desk: Desk) -> list[Entry]:
+    newest = campaign.entries(newest_first=True)
+    return list(takewhile(lambda entry: entry.number > desk.published, newest))[::-1]
+
+
+def listed_rolls(campaign: Campaign, desk: Desk) -> list[rolls.Listed]:
+    """Since the last post, and any from before it that have since been undone."""
+    entries = unpublished(campaign, desk)
+    undone = _undone(entries)
+    if recalled := {number for number in undone if number <= desk.published}:
+        newest = campaign.entries(newest_first=True)
+        since = takewhile(lambda entry: entry.number >= min(recalled), newest)
+        entries[:0] = [each for each in since if each.number in recalled][::-1]
+    held = campaign.state.get(Dice, "dice").held.values()
+    return rolls.listing(entries, undone, desk.scene.number, (n for each in held for n, _ in each))
+
+
+def draft(campaign: Campaign, desk: Desk) -> Post:
+    entries, state = unpublished(campaign, desk), campaign.state
+    undone = _undone(entries)
+    standing = [entry for entry in entries if entry.number not in undone]
+    edited, own = desk.narration or (-1, "")
+    prose = [own, *(entry.narration for entry in standing if entry.number > edited)]
+    shown = [row for row in listed_rolls(campaign, desk) if row.kind != "secret"]
+    blocks = []
+    for scene in (*desk.closed, desk.scene):
+        if rows := [row for row in shown if row.scene == scene.number]:
+            spans = rolls.spans(n for row in rows for n in row.numbers) or "none"
+            heading = verify.HEADING.format(number=scene.number, spans=spans, hash=scene.commitment)
+            blocks.append(Block(heading=heading, lines=tuple(row.text for row in rows)))
+    return Post(
+        number=desk.post.number + 1 if desk.post else 1,
+        title=_title(desk, standing),
+        narration="\n\n".join(filter(None, prose)),
+        rolls=tuple(blocks),
+        overrides=tuple(_overrides(state, standing, undone, desk)),
+        status=tuple(_status(state)),
+        seeds=tuple(_seeds(desk, entries)),
+    )
+
+
+def published(campaign: Campaign) -> list[Post]:
+    stored = (entry.desk.get("post") for entry in campaign.entries())
+    return list(
+        {post.number: post for post in map(Post.model_validate, filter(None, stored))}.values()
+    )
+
+
+def render(post: Post, style: Style) -> str:
+    markup: Markup = Markdown() if style == "markdown" else BBCode(style)
+    dice = [line for block in post.rolls for line in (block.heading, *block.lines)]
+    overrides = [verify.defused(line) for line in post.overrides]
+    status = "\n".join(map(verify.defused, post.status))
+    parts = (
+        markup.heading(verify.defused(post.title)),
+        markup.text(verify.defused(post.narration)),
+        dice and markup.folded("Rolls", dice),
+        overrides and markup.folded("The Overseer's overrides", overrides),
+        status and markup.quote(status.replace("\n", "  \n") if style == "markdown" else status),
+        *map(markup.text, post.seeds),
+    )
+    return "\n\n".join(part for part in parts if isinstance(part, str) and part)
+
+
+def story(campaign: Campaign, form: str) -> Iterator[str]:
+    """Every post so far, and the draft of the next, in 'markdown' or 'bbcode'."""
+    if form == "character":
+        raise ValueError("A table has several characters. Use its `sheet` command.")
+    desk, posts = read_desk(campaign), published(campaign)
+    style: Style = (
+        "markdown" if form == "markdown" else "hider" if desk.style == "hider" else "spoiler"
+    )
+    if has_news(next_post := draft(campaign, desk)):
+        posts.append(next_post)
+    return (f"{render(post, style)}\n\n" for post in posts)
+
+
+def has_news(post: Post) -> bool:
+    return bool(post.narration or post.rolls or post.overrides or post.seeds)
+
+
+def condition(state: State, who: Character) -> str:
+    """Health, and where a foe stands."""
+    if who.dead:
+        return "dead"
+    facts = [f"{who.hp}/{who.max_hp} HP", state.item(who.weapon).name]
+    players = [each for each in state.present(who.place) if each.player and each.standing]
+    if who.hostile and players:
+        gaps = {each.name: abs(each.position - who.position) for each in players}
+        nearest = [name for name, gap in gaps.items() if gap == min(gaps.values())]
+        of = f" to {listed(nearest)}" if len(nearest) < len(players) else ""
+        facts.append(state.rules.describe_distance(min(gaps.values())) + of)
+    conditions = (c.replace("has not seen you", "unaware") for c in sheet(state, who).conditions)
+    return ", ".join([*facts, *conditions])
+
+
+def _undone(entries: Sequence[Entry]) -> set[int]:
+    return {entry.undoes for entry in entries if entry.undoes is not None}
+
+
+def _title(desk: Desk, entries: Sequence[Entry]) -> str:
+    rounds = list(dict.fromkeys(entry.label for entry in entries if entry.label))
+    scene = desk.closed[-1] if desk.closed and rounds else desk.scene
+    title = scene.title if scene.dice else desk.title
+    name = f"Scene {scene.number}" + (f": {title}" if title else "")
+    return ", ".join([name, *([listed(rounds)] if rounds else [])])
+
+
+def _overrides(state: State, entries: Sequence[Entry], undone: set[int], desk: Desk) -> list[str]:
+    events = (event for entry in entries for event in entry.events)
+    lines = [sentence(e.text) for e in events if e.detail == OVERRIDE and not e.secret]
+    recalled = any(number <= desk.published for number in undone)
+    return ["Part of an earlier post has been undone."] * recalled + lines
+
+
+def _status(state: State) -> Iterator[str]:
+    """Only who the party can see."""
+    places = occupied(state) if state.party else []
+    for place in places:
+        if len(places) > 1:
+            yield f"At {state.get(Place, place).name}:"
+        fight = state.fight(place)
+        for who in sorted(state.present(place), key=lambda each: not each.ally):
+            fell = fight and who.id in fight.foes
+            if who.ally or (not who.hidden and (who.hostile or fell)):
+                yield f"{sentence(who.name)}: {condition(state, who)}"
+        if fight and (players := [each.name for each in due(state, place) if each.player]):
+            yield f"To post for round {fight.round}: {listed(players)}"
+
+
+def _seeds(desk: Desk, entries: Sequence[Entry]) -> Iterator[str]:
+    opened = {entry.desk["scene"]["number"] for entry in entries if "scene" in entry.desk}
+    for scene in (*desk.closed, desk.scene):
+        if scene.number in opened:
+            yield verify.OPENS.format(number=scene.number, hash=scene.commitment)
+        if scene.dice:
+            counts = dict(zip(("open", "secret"), scene.dice, strict=True))
+            yield verify.CLOSES.format(number=scene.number, seed=scene.seed, **counts)

@@ -1,0 +1,101 @@
+"""Finding what the Overseer named. Unlike a player, they can see everything."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from agent.table.work import Work
+from rules.base import Refused
+from rules.catalogue import Item
+from rules.character import Character
+from rules.state import State
+from rules.world.adventure import Place
+from rules.world.names import N, listed, matches
+from rules.world.people import Handle, handle
+
+PARTY = ("party", "all", "everyone", "everybody")
+_LONGEST_NAME = 6  # words
+
+
+def one(name: str, things: Sequence[N], kind: str) -> N:
+    found = matches(name.strip(), things)
+    if len(names := dict.fromkeys(each.name for each in found)) > 1:
+        raise Refused("ambiguous", f"Which do you mean: {listed(list(names)[:8], 'or')}?", names)
+    if not found:
+        known = {each.name.lower(): each.name for each in things}
+        near = get_close_matches(name.lower()[:80], known, 3) or list(known)[: 9 * (len(known) < 9)]
+        hint = f" Try {listed((known[each] for each in near), 'or')}." if near else ""
+        problem = f"No {kind} is called {name[:60]!r}." if name.strip() else f"Name a {kind}."
+        raise Refused("not-found", problem + hint)
+    return found[0]
+
+
+def occupied(state: State) -> list[str]:
+    """Where the party is, or where it will start."""
+    places = dict.fromkeys(each.place for each in state.party if each.place)
+    return list(places) or [state.content.adventure.start]
+
+
+def places(state: State) -> list[Place]:
+    found = list(dict.fromkeys([*occupied(state), *state.content.adventure.places]))
+    for place in found:
+        found += [way.to for way in state.site(place).exits if way.to not in found]
+    return [state.get(Place, each) for each in found]
+
+
+def place(state: State, name: str) -> Place:
+    return one(name, places(state), "place")
+
+
+def items(work: Work) -> list[Item]:
+    state = work.state
+    carried = (stack.item for each in state.party for stack in each.pack)
+    names = (*work.desk.items, *carried, *state.content.adventure.items)
+    found = (state.find(Item, name) for name in (*names, *state.content.catalogue.items))
+    return list({each.id: each for each in found if each}.values())
+
+
+def item(work: Work, name: str) -> Item:
+    return one(name, items(work), "item")
+
+
+def cast(state: State) -> list[Character]:
+    return [each for where in places(state) for each in state.present(where.id)]
+
+
+def candidates(state: State, name: str) -> list[Handle]:
+    """Whom a name could mean: the living beside the party before anyone else."""
+    near = [each for where in occupied(state) for each in state.present(where)]
+    for among in ([each for each in near if each.player or not each.dead], near):
+        if found := matches(name.strip(), [handle(state, each) for each in among]):
+            return found
+    return matches(name.strip(), [handle(state, each) for each in cast(state)])
+
+
+def character(state: State, name: str) -> Character:
+    near = [handle(state, each) for where in occupied(state) for each in state.present(where)]
+    return state.character(one(name, candidates(state, name) or near, "character").id)
+
+
+def leading(state: State, text: str) -> tuple[Character, str]:
+    """The character whose name a text begins with, and the rest of it."""
+    words = list(re.finditer(r"[^\s:,]+", text[:200]))[:_LONGEST_NAME]
+    for word in reversed(words):
+        name = text[: word.end()]
+        if ":" not in name and matches(word[0], candidates(state, name)):
+            return character(state, name), text[word.end() :].lstrip(":, \n")
+    return character(state, words[0][0] if words else ""), ""
+
+
+def several(state: State, text: str) -> tuple[list[Character], str]:
+    """As `leading`, for 'party', or 'Juno, Pell and Ox'."""
+    first, _, rest = text.strip().partition(" ")
+    if first.lower() in PARTY:
+        return [each for each in state.party if not each.dead], rest
+    found: list[Character] = []
+    while text and (not found or candidates(state, text.split()[0].strip(","))):
+        head, joint, tail = (*re.split(r"(,| and )", text, maxsplit=1), "", "")[:3]
+        who, rest = leading(state, head.strip())
+        found.append(who)
+        text = (rest + joint + tail if rest else tail).strip()
+    return found, text

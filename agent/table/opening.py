@@ -1,0 +1,72 @@
+"""Starting a table, and the seed of each of its scenes."""
+
+import hmac
+from collections.abc import Iterable
+
+from agent.authoring import check
+from agent.campaign.opening import fresh_seed
+from agent.campaign.records import Entry, Header
+from agent.campaign.store import Campaign
+from agent.table.desk import Desk, Scene
+from rules import content, engine
+from rules.base import Refusal, slug
+from rules.house import House
+from rules.overseer import decree
+from rules.overseer.running import Reseed
+from rules.state import Content
+from rules.world.adventure import Adventure, Exit, Place
+
+BLANK = Adventure(
+    format=1,
+    id="blank",
+    title="A blank stage",
+    opening="",
+    start="stage",
+    places={
+        "stage": Place(id="stage", name="open ground", depth=4, exits=(Exit(to="road"),)),
+        "road": Place(id="road", name="road back", depth=4),  # somewhere to flee to
+    },
+)
+
+
+def new_header(
+    rules: str = "special",
+    adventure: str | None = None,
+    seed: str | None = None,
+    house: Iterable[str] = (),
+) -> Header:
+    """`adventure` is a name or a file. With none, the Overseer furnishes a blank stage."""
+    rules = engine.rule_set(rules).NAME
+    tale = BLANK if slug(adventure or BLANK.id) == BLANK.id else check.load(str(adventure))
+    return Header(
+        mode="table",
+        seed=fresh_seed() if seed is None else seed,
+        house=House().switched(house),
+        party=(),
+        bundled=slug(adventure or "") in content.adventures(),
+        content=Content(rules=rules, catalogue=content.catalogue(rules), adventure=tale),
+    )
+
+
+def begin(header: Header, *, repeatable: bool = False) -> Campaign:
+    """A table in memory, with no party. If `repeatable`, later seeds follow from the header's."""
+    scene = Scene(number=1, seed=scene_seed(header, 1))
+    outcome = engine.begin(header.content, (), scene.seed, header.house)
+    opened = (
+        outcome if isinstance(outcome, Refusal) else decree(outcome.state, Reseed(seed=scene.seed))
+    )
+    assert not isinstance(outcome, Refusal) and not isinstance(opened, Refusal)
+    campaign = Campaign.blank(header)
+    campaign.append(
+        Entry(
+            events=(*outcome.events, *opened.events),
+            narration=header.content.adventure.opening,
+            desk=Desk(scene=scene, repeatable=repeatable).changes(None),
+        )
+    )
+    return campaign
+
+
+def scene_seed(header: Header, number: int) -> str:
+    """Revealing one of these gives away neither the campaign's seed nor another scene's."""
+    return hmac.digest(header.seed.encode(), f"scene:{number}".encode(), "sha256")[:16].hex()

@@ -1,0 +1,238 @@
+"""Commands that take posts, roll dice and take them back."""
+
+import re
+from typing import Annotated, get_args
+
+from pydantic import TypeAdapter
+
+from agent.table import names, rolls, rounds
+from agent.table.board import as_read, intent
+from agent.table.desk import Order, read_desk
+from agent.table.furnishing import flagged
+from agent.table.reading import read_post
+from agent.table.work import Work
+from rules.actions import AsTask
+from rules.base import Refused, Task, slug
+from rules.character import Character
+from rules.dice import MAX_DICE, MAX_SIDES, Notation
+from rules.engine import RULE_SETS
+from rules.events import Event
+from rules.overseer.decree import OVERRIDE
+from rules.overseer.running import Call, Engage, Reserve, Throw
+from rules.state import Dice, key
+from rules.world.names import listed, sentence
+
+MAX_DEFAULT = 300  # characters
+_TASK_NAMES = {"spot": "notice", "stealth": "sneak", "lockpicking": "lockpick", "hack": "science"}
+_STATS = {stat for each in RULE_SETS.values() for stat in each.CREATION.stats}
+_AS_TASK: TypeAdapter[str] = TypeAdapter(Annotated[str, AsTask])
+
+
+def post(work: Work, text: str) -> str:
+    who, words = names.leading(work.state, text)
+    if words:
+        _require_unlocked(work, who)
+        if not who.standing:
+            raise Refused("helpless", f"{sentence(who.name)} is in no state to act.")
+        order = read_post(work.state, who, words)
+        if not order.steps and not order.held:
+            advice = (
+                f"No action was found. To give one, enter it plainly, as in `{who.name}: wait`."
+            )
+            order = order.model_copy(update={"doubts": (*order.doubts, advice)})
+        work.order(who.id, order)
+    return as_read(intent(work, who))
+
+
+def absent(work: Work, text: str) -> str:
+    people = _named(work, text)
+    for who in people:
+        _require_unlocked(work, who)
+        work.order(who.id, rounds.default(work, who))
+    return "\n".join(as_read(intent(work, who)) for who in people)
+
+
+def default(work: Work, text: str) -> str:
+    who, words = names.leading(work.state, text)
+    if len(words) > MAX_DEFAULT:
+        raise Refused("too-long", f"A default can hold {MAX_DEFAULT} characters at most.")
+    if words:
+        defaults = work.desk.defaults | {who.id: "" if slug(words) == "none" else words}
+        work.desk = work.desk.but(defaults={name: each for name, each in defaults.items() if each})
+    standing = work.desk.defaults.get(who.id, "attack the nearest foe")
+    return f"When {who.name} is absent: {standing}"
+
+
+def cancel(work: Work, text: str) -> str:
+    who = names.character(work.state, text)
+    if _order(work, who).locked:
+        work.do(Reserve(who=who.id))
+        released = f"{who.name} is let off the roll made in advance."
+        work.events.append(Event(kind="changed", detail=OVERRIDE, text=released))
+        work.notes.append(f"Override: {released} Its dice are void.")
+    work.order(who.id, None)
+    return f"{sentence(who.name)}'s post is taken out."
+
+
+def dice(work: Work, text: str) -> str:
+    who, rest = names.leading(work.state, text)
+    _require_unlocked(work, who)
+    order = work.desk.orders.get(who.id) or (not who.player and rounds.default(work, who))
+    work.order(who.id, (order or _order(work, who)).model_copy(update={"dice": _faces(rest)}))
+    return as_read(intent(work, who))
+
+
+def advance(work: Work, text: str) -> str:
+    who, _ = names.leading(work.state, text)
+    _require_unlocked(work, who)
+    reading = post(work, text)
+    order, place = _order(work, who), str(who.place)
+    if work.state.fight(place) and who not in rounds.due(work.state, place):
+        raise Refused("not-due", f"{who.name} has already acted in this round.")
+    trial = work.fork()
+    rounds.act_now(trial, who)
+    made = [each for each in trial.events if each.roll and not each.secret]
+    held = tuple(
+        (number, Notation.parse(event.roll.check.dice).sides)
+        for event in made
+        if event.roll
+        for number in event.roll.numbers
+        if number
+    )
+    if order.dice or not held:
+        raise Refused("no-dice", f"{reading}\nThat leaves nothing to roll in advance.")
+    work.do(Reserve(who=who.id, dice=held))
+    work.events += [e.model_copy(update={"changes": {}, "detail": rolls.ADVANCE}) for e in made]
+    work.order(who.id, order.model_copy(update={"locked": True}))
+    lines = [f"  {each}" for each in rolls.lines(trial.events)]
+    terms = f"{who.name} is held to this action and these dice. It takes effect at `resolve`."
+    return "\n".join([reading, "Rolled in advance:", *lines, terms])
+
+
+def trigger(work: Work, text: str) -> str:
+    who = names.character(work.state, text)
+    if not (held := (order := _order(work, who)).held):
+        raise Refused("not-held", f"{sentence(who.name)} is not holding an action.")
+    steps = (*order.steps, *held.steps)
+    work.order(who.id, order.model_copy(update={"steps": steps, "held": None}))
+    return as_read(intent(work, who))
+
+
+def fight(work: Work, text: str) -> str:
+    text, ambush = flagged(text, "ambush")
+    state = work.state
+    named = _named(work, text) if text else []
+    if not state.party or any(each.player or not each.standing for each in named):
+        raise Refused("usage", "A fight needs a party, and takes the names of living foes only.")
+    places = [str(each.place) for each in named] or names.occupied(state)
+    calm = [each for each in places if state.hostiles(each) and not state.fight(each)]
+    if (place := (calm or places)[0]) not in names.occupied(state):
+        raise Refused("elsewhere", "None of the party is there.")
+    work.do(Engage(place=place, foes=tuple(c.id for c in named if c.place == place), ambush=ambush))
+    work.tell(place)
+    return ""
+
+
+def resolve(work: Work, text: str) -> str:
+    if unknown := set(how := text.lower().split()) - {"anyway", "players"}:
+        raise Refused("usage", f"Resolve takes `anyway` or `players`, not {min(unknown)[:40]!r}.")
+    before = [work.state.fight(place) for place in names.occupied(work.state)]
+    rounds.resolve(work, without_absent="anyway" in how, players_only="players" in how)
+    fought = {each.round for each in before if each and each != work.state.fight(each.id)}
+    opened = any(each.kind == "fight-began" for each in work.events)
+    if len(fought := fought or {1} if opened else fought) == 1:
+        work.label = f"round {min(fought)}" if min(fought) else "the ambush"
+    return "\n\n".join(filter(None, (*work.prose, "\n".join(rolls.lines(work.events)))))
+
+
+def check(work: Work, text: str) -> str:
+    text, secret = flagged(text, "secret")
+    text, _, faces = re.sub(r"(?i)\bdice\b[ =]*", "=", text).partition("=")
+    people, rest = names.several(work.state, text.strip())
+    rest, also_secret = flagged(rest, "secret")
+    secret, entered = secret or also_secret, _faces(faces) if faces else ()
+    if not people or (entered and (secret or len(people) > 1)):
+        raise Refused("usage", "Name who rolls. Physical dice are for one open check at a time.")
+    bonus = re.search(r"(?<!\S)[+-]\d{1,6}(?!\S)", rest)
+    task, difficulty = _task(rest.replace(bonus[0], "") if bonus else rest)
+    for who in people:
+        fields = {"difficulty": difficulty, "bonus": int(bonus[0]) if bonus else 0}
+        call = Call.model_validate({"who": who.id, "task": task, "secret": secret} | fields)
+        needed = Notation.parse(call.check(work.state).dice)
+        if entered and (len(entered) != needed.dice or who.id in work.dice.held):
+            raise Refused("bad-die", f"That check takes {needed.dice} d{needed.sides}.")
+        work.do(call, who.id if entered else "", entered)
+    return "\n".join(rolls.lines(work.events))
+
+
+def roll(work: Work, text: str) -> str:
+    text, secret = flagged(text, "secret")
+    if text and names.candidates(work.state, text.split()[0]) and not text[0].isdigit():
+        return check(work, text + " secret" * secret)
+    notation, _, purpose = re.sub(r" ?([+-]) ?(?=\d)", r"\1", text.strip(), count=1).partition(" ")
+    work.do(
+        Throw(dice=notation.lower(), purpose=" ".join(purpose.split()) or "roll", secret=secret)
+    )
+    return "\n".join(rolls.lines(work.events))
+
+
+def undo(work: Work, text: str) -> str:
+    if text:
+        raise Refused("usage", "Undo takes back one step at a time. For a post: cancel NAME")
+    entry = work.campaign.last_turn()
+    if not entry or "scene" in entry.desk:
+        raise Refused("nothing-to-undo", "There is nothing to undo in this scene.")
+    before, after = (read_desk(work.campaign, entry.number + n).orders for n in (0, 1))
+    changed = [name for name in before | after if before.get(name) != after.get(name)]
+    if lost := [n for n in changed if work.desk.orders.get(n) not in (None, after.get(n))]:
+        people = listed(work.state.character(name).name for name in lost)
+        work.notes.append(f"What was entered since for {people} is taken out.")
+    kept = {name: order for name, order in work.desk.orders.items() if name not in changed}
+    work.desk = work.desk.but(orders={n: before[n] for n in changed if n in before} | kept)
+    counters = work.dice.model_dump(include={"open", "secret"})  # so that no number comes again
+    work.events.append(Event(kind="changed", changes={key(Dice, "dice"): counters}))
+    work.undoes = entry.number
+    if work.desk.narration and work.desk.narration[0] > entry.number:
+        work.notes.append("Your own narration is kept, and may no longer be true.")
+    void = " Its rolls are void, and the next post lists them." * any(e.roll for e in entry.events)
+    return f"Undone: {entry.input.splitlines()[0][:60]}.{void}"
+
+
+def _named(work: Work, text: str) -> list[Character]:
+    people, rest = names.several(work.state, text)
+    return [*people, names.character(work.state, rest)] if rest or not people else people
+
+
+def _order(work: Work, who: Character) -> Order:
+    if not (order := work.desk.orders.get(who.id)):
+        raise Refused("no-post", f"Enter a post first, as `{who.name}: TEXT`.")
+    return order
+
+
+def _require_unlocked(work: Work, who: Character) -> None:
+    if (order := work.desk.orders.get(who.id)) and order.locked:
+        raise Refused(
+            "held-to-it",
+            f"{who.name} rolled in advance, and is held to that action. It needs no post. "
+            f"To let them off, as an override: cancel {who.name}",
+        )
+
+
+def _faces(text: str) -> tuple[int, ...]:
+    faces = text.replace(",", " ").split()
+    fit = all(each.isdecimal() and len(each) < 5 and 1 <= int(each) <= MAX_SIDES for each in faces)
+    if not fit or not 0 < len(faces) <= MAX_DICE:
+        raise Refused("bad-die", "Give the face of each die, such as: 7 13")
+    return tuple(map(int, faces))
+
+
+def _task(text: str) -> tuple[str, str]:
+    """The skill or stat among some words, and the others as a difficulty."""
+    said = [word for word in text.lower().split() if word not in ("check", "roll", "for")]
+    for size in (2, 1):
+        for at in range(len(said) - size + 1):
+            name = slug(" ".join(said[at : at + size]))
+            stat = next((each for each in _STATS if len(name) > 2 and each.startswith(name)), name)
+            if (task := _AS_TASK.validate_python(_TASK_NAMES.get(name, stat))) in get_args(Task):
+                return task, " ".join(said[:at] + said[at + size :])
+    raise Refused("no-task", f"Name a stat, or one of: {', '.join(get_args(Task))}.")

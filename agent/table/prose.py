@@ -1,0 +1,163 @@
+"""A forum post without its markup, speech and thoughts: the sentences that could act."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from agent.interpret.words import KIN, VERBS, tokens
+
+_HIDDEN = re.compile(r"(?is)\[(quote|img|youtube|s|strike)\b[^\]\n]{0,200}\].*?\[/\1\]")
+_TAG = re.compile(r"(?i)\[/?(?:\*|@[^\]\n]{1,40}|[a-z][a-z0-9]{0,9}(?:[= ][^\]\n]{0,200})?)\]")
+_BLOCK_TAG = re.compile(
+    r"(?i)\[/?(?:\*|hr|h[1-6]|list|center|hider|spoiler)\b[^\]\n]{0,200}\]|\[\*\]"
+)
+_ITALIC = re.compile(r"(?is)\[i\](.{1,600}?)\[/i\]|(?<![*\w])[*_]([^*_\n]{1,600})[*_](?![*\w])")
+_SPEECH = re.compile(
+    r"""["“„«][^"“”»\n]*["”“»]|(?<![\w.])['\u2018](?=[A-Z])[^\n]{1,600}?[.,!?]['\u2019](?!\w)"""
+)
+_DECLARED = re.compile(
+    r"(?im)(?:^|[(\[])\W{0,4}(?:ooc|actions?(?: ?\d)?|tl;?dr|summary|turn)\W{0,3}[:-]([^\n\])]+)"
+    r"|\(\(([^\n)]+)\)\)"
+)
+_SENTENCE = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bMrs)(?<=[.!?\u2026])\s+|\n+")
+_CLAUSE = re.compile(r"(?i)(;|:|\u2014|\s-+\s|,|\b(?=(?:and|but|then|so|before) ))")
+_CONDITION = re.compile(
+    r"(?i)\b(?:(?:only )?if(?! (?:possible|needed|need be|necessary|(?:s?he|they|I) can)\b)"
+    r"|in case|as soon as|the (?:moment|instant)\b|the second(?= (?:s?he|it|they|any\w*|the)\b))\b|^should\b"
+)
+_NOT_A_CONDITION = re.compile(r"(?i)\b(?:as|even|what|see|wonder\w*|sure|know\w*) if\b")
+_UNREAL = re.compile(
+    r"(?i)\b(?:had|'d|used to|remember\w*|recall\w*|ago|last (?:time|night|week|year|winter)"
+    r"|years?|back (?:in|when|home)|(?:would|could|should|might) have|wish\w*|wanted|thinks?"
+    r"|thought|taught|always|never|usually|yesterday)\b"
+)
+_OTHERS = ("the", "a", "an", "it", "its", "there", "that", "this", "those", "these", "one", "you")
+_OTHERS += ("his", "her", "their", "my", "some", "someone", "somebody", "something", "nobody")
+_JOINTS = ("and", "but", "then", "so", "before", "now", "still", "finally", "instead", "yet")
+_ASIDES = ("as", "when", "while", "because", "since", "though", "although", "after", "until")
+_PRONOUNS = {"he": ("he", "him", "his", "himself"), "she": ("she", "her", "herself")}
+
+
+class Sentence(NamedTuple):
+    whole: str
+    deed: str  # what the character does in it
+    condition: str = ""
+    otherwise: bool = False
+
+
+def untagged(text: str) -> str:
+    """BBCode and Markdown as the words that a reader would see."""
+    text = _TAG.sub("", _BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", text)))
+    return re.sub(r"[*`]+|(?<!\w)_+|_+(?!\w)", "", text)
+
+
+def declared(post: str) -> str:
+    """What a player spelt out apart from the story, as in 'OOC: two shots at the dog'."""
+    text = _HIDDEN.sub(" ", post)
+    text = re.sub(
+        r"(?i)\[(ooc|actions?)\]|\[(?=ooc\b)", lambda m: f"({m[1] or ''}{':' * bool(m[1])}", text
+    )
+    found = _DECLARED.findall(untagged(text))
+    return ". ".join((named or bracketed).strip(" .") for named, bracketed in found)
+
+
+def speech(post: str) -> list[str]:
+    return [each[1:-1] for each in _SPEECH.findall(untagged(post))]
+
+
+def sentences(post: str, own: Collection[str], others: Collection[str]) -> Iterator[Sentence]:
+    """`own` is the words of the character's name, and `others` those of everyone else's."""
+    text = re.sub(r"(?m)^\s*>.*$", "", _HIDDEN.sub(" ", post))
+    story = _ITALIC.sub(lambda italic: _unless_thought(italic, len(text)), text)
+    story = _SPEECH.sub(_pause, _DECLARED.sub("\n", untagged(story)))
+    wholes = [" ".join(each.split()) for each in _SENTENCE.split(story) if re.search(r"\w", each)]
+    mine = {*own, "i", "we", *_pronouns(wholes, own)}
+    theirs = {*others, *_OTHERS, "he", "she", "they"} - mine
+    for whole in wholes:
+        if whole.endswith("?"):
+            continue
+        rest = re.sub(r"(?i)^(?:otherwise|if not|(?:or )?else|failing that)\W+", "", whole)
+        first, *alternative = re.split(r"(?i)\W+(?:otherwise|if not|or else)\W+", rest, maxsplit=1)
+        for n, part in enumerate((first, *alternative)):
+            for deed, condition in _conditioned(part, mine):
+                if deed := _own_clauses(deed, mine, theirs):
+                    yield Sentence(whole, deed, condition, otherwise=bool(n) or rest != whole)
+
+
+def _unless_thought(italic: re.Match[str], length: int) -> str:
+    """Italics are a thought, unless they stress a word or two or are most of the post."""
+    words = italic[1] or italic[2]
+    return words if len(words.split()) < 3 or len(words) > length / 2 else "\n"
+
+
+def _pause(spoken: re.Match[str]) -> str:
+    return ". " if spoken[0][-2] in ".!?" else ", "
+
+
+def _pronouns(wholes: list[str], own: Collection[str]) -> list[str]:
+    """Which of he and she the character is: the one that the post leans on."""
+    scores = dict.fromkeys(_PRONOUNS, 0)
+    for whole in wholes:
+        words = re.findall(r"\w+", whole.lower())
+        for pronoun, forms in _PRONOUNS.items():
+            if not _CONDITION.match(whole):
+                scores[pronoun] += sum(word in (forms[0], *forms[2:]) for word in words)
+            if words[0] in own:
+                scores[pronoun] += 2 * any(
+                    word in ("his", "her") and word in forms for word in words
+                )
+            scores[pronoun] += 3 * bool(_CONDITION.match(whole) and f", {pronoun}" in whole.lower())
+    if not any(scores.values()):
+        return ["he", "she", "they"]
+    return [pronoun for pronoun, score in scores.items() if score == max(scores.values())]
+
+
+def _conditioned(sentence: str, mine: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each deed with its condition: 'she ducks, and if he draws, she fires' has two."""
+    if not (found := _CONDITION.search(sentence)) or _NOT_A_CONDITION.search(sentence):
+        yield sentence, ""
+        return
+    before, after = sentence[: found.start()], sentence[found.end() :].strip(" .!")
+    subjects = "|".join(map(re.escape, mine))
+    if split := re.search(rf"(?i),(?: then)?| then | (?=(?:{subjects})\b)", after):
+        if re.search(r"(?i)(?:^|[,;]|\b(?:and|but|then))\W*$", before):
+            yield before, ""
+            yield after[split.end() :], after[: split.start()]
+            return
+    *earlier, deed = re.split(r"(?i),? (?:and|but|then) |[,;] (?=\w)", before)
+    yield ", ".join(earlier), ""
+    yield re.sub(r"(?i)\b(?:ready|prepared|waiting|poised) to\b", "", deed), after
+
+
+def _own_clauses(sentence: str, mine: Collection[str], theirs: Collection[str]) -> str:
+    """The clauses whose subject is the character, and that tell of now."""
+    kept, acting, aside = [], True, False
+    parts = _CLAUSE.split(sentence)
+    for mark, clause in zip(["", *parts[1::2]], parts[::2], strict=True):
+        words = tokens(clause)
+        while words and words[0].text in _JOINTS:
+            words = words[1:]
+        if not words:
+            continue
+        first, verbal = words[0], bool(VERBS.at(words, 0) or KIN.at(words, 0))
+        was_aside, aside = aside, first.text in _ASIDES
+        if first.text in mine and not first.owns:
+            acting = True
+        elif first.text in theirs and not (verbal and first.text not in _OTHERS):
+            absolute = kept and mark == "," and not clause.lstrip().lower().startswith(_JOINTS)
+            if absolute:  # "she fires, her hand shaking, and ducks"
+                continue
+            acting = False
+        elif first.owns or (not kept and not mark and not verbal and _has_subject(clause, theirs)):
+            acting = False
+        if _UNREAL.search(clause.replace("\u2019", "'")):
+            acting = False
+        acting = acting or (was_aside and verbal)
+        if acting and not aside:
+            kept.append(f"{',' * bool(mark and kept)} {clause.strip()}")
+    return "".join(kept).strip()
+
+
+def _has_subject(clause: str, theirs: Collection[str]) -> bool:
+    """For a clause that opens with neither a verb nor a subject: whether someone else is in it."""
+    return any(word.text in theirs and word.text not in _OTHERS for word in tokens(clause)[:4])

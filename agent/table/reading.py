@@ -1,0 +1,262 @@
+"""From a post to an order. The Overseer sees how it was read before anything is rolled."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import get_args
+
+from agent.interpret.parser import parse
+from agent.interpret.reading import Situation, situation
+from agent.interpret.words import KIN, VERBS, terms, tokens
+from agent.table import prose
+from agent.table.desk import Cue, Held, Order
+from agent.table.rehearsal import MAX_STEPS, Rehearsal
+from agent.table.work import step_of
+from agent.tools import permitted
+from rules.actions import Action, Attack, Move, Talk, Use
+from rules.base import Refusal, Refused, Task
+from rules.character import Character
+from rules.commands import read_command
+from rules.overseer.running import Call
+from rules.state import State
+from rules.world.names import matches
+from rules.world.people import handle
+
+MAX_SENTENCES = 150
+_SHORT = 12  # words: an order typed by the Overseer, not a story
+_CUES: dict[Cue, str] = {
+    "attacks": "draw drew attack shoot shot fire swing lunge strike bite aim rais reach pull point",
+    "flees": "flee fled run ran bolt escap retreat leav",
+    "closes": "charg rush clos near approach advanc come came step",
+    "moves": "mov twitch flinch anything budg",
+}
+_FALLS = re.compile(r"(?i)\b(?:down|dead|dies|died|drops?|dropped|falls?|fell|fallen|killed)\b")
+_ANYONE = re.compile(r"(?i)\b(?:any\w*|some(?:one|body|thing)|they|them|either)\b")
+_HOLDING = ("aim", "draw", "wait")  # verbs that only lead up to a held action
+_WAIT = Move(how="wait")
+
+
+def read_post(state: State, who: Character, post: str) -> Order:
+    if exact := _commands(post):
+        return Order(steps=tuple(map(step_of, exact)))
+    story = _Reader(state, who).read(post)
+    if spelt_out := prose.declared(post):
+        order = _Reader(state, who).read(spelt_out)
+        if order.steps or order.held:
+            return order
+    return story
+
+
+def _commands(post: str) -> list[Action]:
+    """Exact commands, such as `attack dog mode=twice; move how=cover`."""
+    kinds = permitted("overseer").values()
+    found = [read_command(each, kinds) for each in post.split(";")[:MAX_STEPS] if each.strip()]
+    if not all(found):
+        return []
+    for each in found:
+        if isinstance(each, Refusal):
+            raise Refused(each.code, each.message)
+    return [each for each in found if isinstance(each, Action)]
+
+
+class _Reader:
+    def __init__(self, state: State, who: Character) -> None:
+        self.state, self.who = state, who
+        self.company = [each for each in state.present(who.place) if each.id != who.id]
+        self.situation = _situation(state, who)
+        self.said: list[str] = []
+        self.doubts: list[str] = []
+
+    def read(self, post: str) -> Order:
+        others = {word for each in self.company for word in terms(each.name)}
+        own = set(terms(self.who.name)) - {"the"}
+        own = (own - others) or own
+        deeds: list[tuple[str, Action]] = []
+        otherwise: list[Action] = []
+        held, fallback, terse = None, None, len(post.split()) <= _SHORT
+        for sentence in list(prose.sentences(post, own, others))[:MAX_SENTENCES]:
+            watched = self._watched(sentence.condition) if sentence.condition else ()
+            self._recall(sentence.whole if not sentence.condition else "", *watched[:1])
+            if not (found := list(self._actions(sentence.deed, terse))):
+                continue
+            self.said.append(sentence.whole)
+            actions = _joined(found)
+            attack = next((each for each in actions if isinstance(each, Attack)), None)
+            if sentence.otherwise and held:
+                otherwise += actions
+            elif not sentence.condition:
+                deeds += found
+            elif attack and _FALLS.search(sentence.condition) and _attacks(deeds):
+                fallback = attack.target
+            elif held:
+                self.doubts.append(f"Only one action can be held. Left out: {sentence.whole}")
+            else:
+                steps, words = tuple(map(step_of, actions)), sentence.condition[:120]
+                held = Held(words=words, cue=_cue(words, watched), watched=watched, steps=steps)
+        if held:
+            deeds = [(verb, action) for verb, action in deeds if verb not in _HOLDING]
+            held = held.model_copy(update={"otherwise": tuple(map(step_of, otherwise))})
+        return Order(
+            steps=tuple(map(step_of, self._fitted(_joined(deeds) or self._spoken(post, held)))),
+            held=held,
+            fallback=fallback,
+            said=tuple(dict.fromkeys(self.said)),
+            doubts=tuple(dict.fromkeys(self.doubts))[:4],
+        )
+
+    def _actions(self, text: str, terse: bool) -> Iterator[tuple[str, Action]]:
+        """Each action in a sentence, with the family of its verb."""
+        for _ in range(MAX_STEPS):
+            reading = parse(text, self.situation)
+            action = reading.action
+            if (
+                reading.kind == "ask"
+                and reading.choices
+                and (terse or _is_fighting(reading.choices[0].action))
+            ):
+                action = reading.choices[0].action
+                self.doubts.append(f"A guess, since it is not clear: {text}")
+            if not action:
+                if check := self._check(text):
+                    yield "", check
+                elif reading.refused and (terse or reading.refused == "not-carried"):
+                    self.doubts.append(f"Not done: {text} ({reading.reply})")
+                return
+            self._recall("", *reading.about)
+            if terse or self._matters(action):
+                yield _verb(text[: len(text) - len(reading.rest)], action), action
+            if not (text := reading.rest):
+                return
+
+    def _matters(self, action: Action) -> bool:
+        """In a story, shouting in a fight is free, and a weapon in hand need not be drawn."""
+        if isinstance(action, Talk):
+            return not self.state.fight(self.who.place)
+        return not (isinstance(action, Use) and action.item == self.who.weapon)
+
+    def _check(self, text: str) -> Call | None:
+        """A skill used on something that only the Overseer's story holds."""
+        words = tokens(text)
+        lead = {"tries", "attempts", "starts", "begins", "to", "i", "he", "she", "they", "and", ","}
+        for at, word in enumerate(words[:-1]):
+            opens = not at or words[at - 1].text in (*lead, *terms(self.who.name))
+            tasks = [f.label for f in KIN.every(words, at) if f.label in get_args(Task)]
+            negated = any(each.text in ("not", "no") for each in words[:at])
+            lockless = word.forms & {"pick", "crack"} and not re.search("lock|safe|door", text)
+            if opens and tasks and not negated and not lockless:
+                return Call.model_validate({"who": self.who.id, "task": tasks[0], "deed": True})
+        return None
+
+    def _spoken(self, post: str, held: Held | None) -> list[Action]:
+        """A post that is all talk may still raise one of an adventure's topics."""
+        if held or self.state.fight(self.who.place):
+            return []
+        readings = (parse(f'say "{words}"', self.situation) for words in prose.speech(post)[:20])
+        return [r.action for r in readings if isinstance(r.action, Talk) and r.action.topic][:1]
+
+    def _fitted(self, actions: list[Action]) -> list[Action]:
+        """A story often holds more than a turn does. Its attack is the last thing to give way."""
+        actions = actions[:MAX_STEPS]
+        while len(actions) > 1 and (dropped := self._surplus(actions)) is not None:
+            with suppress(Refused):
+                label = Rehearsal(self.state, self.who).label(actions[dropped])
+                self.doubts.append(f"No room this turn for: {label}")
+            del actions[dropped]
+        return actions
+
+    def _surplus(self, actions: Sequence[Action]) -> int | None:
+        rehearsal = Rehearsal(self.state, self.who)
+        for n, action in enumerate(actions):
+            try:
+                rehearsal.label(action)
+            except Refused as refused:
+                if refused.refusal.code in ("no-actions", "cannot-aim"):
+                    lesser = [at for at in range(n) if not isinstance(actions[at], Attack)]
+                    return lesser[-1] if lesser and isinstance(action, Attack) else n
+                if refused.refusal.code in ("already-done", "in-contact", "no-fight"):
+                    return n
+        return None
+
+    def _recall(self, sentence: str, *about: str) -> None:
+        """Note who has been mentioned, for 'him' in a later sentence."""
+        named = [each.id for each in self._named(sentence) if each.ally != self.who.ally]
+        recent = (*about, *named[:1], *self.situation.recent)
+        self.situation = self.situation._replace(recent=recent[:8])
+
+    def _named(self, text: str) -> list[Character]:
+        handles = [handle(self.state, each) for each in self.company if not each.dead]
+        words = [word for word in terms(text) if word not in ("the", "a")][:60]
+        phrases = (
+            " ".join(words[n : n + size]) for size in (2, 1) for n in range(len(words) - size + 1)
+        )
+        found = next(filter(None, (matches(p, handles) for p in phrases if not p.isdecimal())), [])
+        return [self.state.character(each.id) for each in found]
+
+    def _watched(self, condition: str) -> tuple[str, ...]:
+        """Whose deed a condition waits for. The engine can watch anyone but a player."""
+        people = [each for each in self.company if each.standing and each.ally != self.who.ally]
+        subject = " ".join(condition.split()[:3])
+        if _ANYONE.search(subject):
+            named = people
+        elif not (named := self._named(subject)) and re.match(r"(?i)(?:s?he|it)\b", subject):
+            named = [each for each in people if each.id in self.situation.recent[:1]] or people
+        return tuple(each.id for each in named if not each.player)
+
+
+def _situation(state: State, who: Character) -> Situation:
+    """The parser takes the party's side, so for anyone else the sides are swapped."""
+    known = situation(state, who.id)
+    if who.ally:
+        return known
+    place = known.view.place
+    people = [p.model_copy(update={"hostile": p.player or p.companion}) for p in place.people]
+    place = place.model_copy(update={"people": tuple(people)})
+    return known._replace(view=known.view.model_copy(update={"place": place}))
+
+
+def _cue(condition: str, watched: Sequence[str]) -> Cue:
+    words = terms(condition)
+    if watched and not {"not", "still", "refuses"} & set(words):
+        for cue, stems in _CUES.items():
+            if any(word.startswith(tuple(stems.split())) for word in words):
+                return cue
+    return "call"
+
+
+def _verb(text: str, action: Action) -> str:
+    verbs = {found.label for found in VERBS.within(tokens(text))}
+    if isinstance(action, Attack):
+        return "aim" if "aim" in verbs and not verbs & {"shoot", "attack", "stab"} else "attack"
+    return (
+        "wait" if action == _WAIT else "draw" if isinstance(action, Use) and "draw" in verbs else ""
+    )
+
+
+def _is_fighting(action: Action) -> bool:
+    return isinstance(action, Attack | Use)
+
+
+def _attacks(deeds: Sequence[tuple[str, Action]]) -> bool:
+    return any(isinstance(action, Attack) for _, action in deeds)
+
+
+def _joined(deeds: Sequence[tuple[str, Action]]) -> list[Action]:
+    """Drawing, aiming and firing are one attack, however many sentences they take."""
+    joined: list[tuple[str, Action]] = []
+    for verb, action in deeds:
+        before, last = joined[-1] if joined else ("", None)
+        if isinstance(action, Attack) and isinstance(last, Use) and before == "draw":
+            joined[-1] = verb, action.model_copy(update={"weapon": action.weapon or last.item})
+        elif (
+            isinstance(action, Attack) and isinstance(last, Attack) and last.target == action.target
+        ):
+            aimed = before == "aim" and action.mode != "twice"
+            mode = {"mode": "aimed" if aimed else "twice", "limb": last.limb if aimed else None}
+            joined[-1] = (
+                verb,
+                action.model_copy(update=mode | {"weapon": last.weapon or action.weapon}),
+            )
+        elif action != last or action == Move(how="closer"):
+            joined.append((verb, action))
+    actions = [action for _, action in joined]
+    return [action for action in actions if action != _WAIT] or actions

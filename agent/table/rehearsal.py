@@ -1,0 +1,88 @@
+"""Trying actions out with no real dice: to show what an order would be, and to propose one."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from agent.table.desk import Order
+from agent.table.work import step_of
+from rules import engine
+from rules.actions import Action, Attack, Move
+from rules.base import Refusal, Refused
+from rules.character import Character
+from rules.overseer.running import Call, Engage, Requeue
+from rules.state import Dice, Fight, State, key
+from rules.turn import Plan, Turn
+from rules.world.attacks import attacks_left
+from rules.world.fight import enemies
+from rules.world.tactics import choose
+
+MAX_STEPS = 6
+
+
+class Rehearsal:
+    """One character's turn, as if it came next and nothing that they rolled had any effect."""
+
+    def __init__(self, state: State, who: Character) -> None:
+        t, self.id = Turn.on(state), who.id
+        t.update(t.get(Dice, "dice"), seed="rehearsal", held={})
+        if t.fight(who.place):
+            Requeue(who=who.id).run(t)
+        self.state = t.close()
+
+    @property
+    def who(self) -> Character:
+        return self.state.character(self.id)
+
+    @property
+    def is_over(self) -> bool:
+        fight = self.state.fight(self.who.place)
+        return bool(fight and self.id not in fight.queue)
+
+    def label(self, action: Action) -> str:
+        """Take an action, and say what it is and how likely."""
+        if self.is_over:
+            raise Refused("no-actions", "There are no actions left for it this turn.")
+        t = Turn.on(self.state)
+        if opens_fight(self.state, self.who, action):
+            Engage(place=str(self.who.place), foes=(self.id,), first=self.id).run(t)
+        planned = self._plan(t, action)
+        planned.run(t)
+        if any(event.roll for event in t.events):
+            kept = (key(Character, self.id), key(Fight, str(self.who.place)))
+            fresh = {where: t.fresh[where] for where in kept if where in t.fresh}
+            self.state = replace(self.state, fresh=self.state.fresh | fresh)
+        else:
+            self.state = t.close()
+        chance: Fraction | None = planned.check.chance if planned.check else None
+        return planned.label + ("" if chance is None else f" ({float(chance):.0%})")
+
+    def _plan(self, state: State, action: Action) -> Plan:
+        if isinstance(action, Call):
+            check = action.check(state)
+            return Plan(f"{check.name} check", action.run, check)
+        if isinstance(planned := engine.plan(state, self.id, action, "overseer"), Refusal):
+            raise Refused(planned.code, planned.message)
+        return planned
+
+
+def opens_fight(state: State, who: Character, action: Action) -> bool:
+    """Whether this is one of the Overseer's own people turning on the party."""
+    fighting = state.fight(who.place) and who.hostile
+    return isinstance(action, Attack) and not who.ally and not fighting
+
+
+def proposal(state: State, who: Character) -> Order:
+    """What the engine would have them do. An absent player is never made to run."""
+    rehearsal, actions = Rehearsal(state, who), list[Action]()
+    while not rehearsal.is_over and len(actions) < MAX_STEPS and enemies(state, who):
+        action = choose(rehearsal.state, rehearsal.who)
+        if isinstance(action, Attack) and attacks_left(state, rehearsal.who) > 1:
+            action = action.model_copy(update={"mode": "twice"})
+        if actions and action == Move(how="wait"):
+            break
+        try:
+            rehearsal.label(action)
+        except Refused:
+            break
+        actions.append(action)
+    return Order(source="default" if who.player else "proposed", steps=tuple(map(step_of, actions)))

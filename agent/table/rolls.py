@@ -1,0 +1,123 @@
+"""Every die in the log, written so that a player can check it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Literal
+
+from agent.campaign.records import Entry
+from agent.table.verify import defused
+from rules.base import Frozen
+from rules.dice import Notation
+from rules.events import Event
+from rules.odds import Roll
+from rules.world.names import sentence
+
+ADVANCE = "advance"
+
+
+class Listed(Frozen):
+    """A line in a list of rolls."""
+
+    text: str
+    scene: int
+    numbers: tuple[int, ...] = ()  # of its dice, other than physical ones
+    kind: Literal["open", "secret", "void", "held"] = "open"
+
+
+def line(event: Event, only: Sequence[int] | None = None) -> str:
+    """With `only`, just those of its dice, and no result."""
+    assert event.roll and event.who
+    roll, check = event.roll, event.roll.check
+    head = defused(f"{sentence(event.who.name)}, {check.name}")
+    sides, mark = Notation.parse(check.dice).sides, "secret " * event.secret
+    dice = ", ".join(
+        f"{mark}#{number} d{sides}={face}" if number else f"physical d{sides} showing {face}"
+        for number, face in zip(roll.numbers, roll.faces, strict=True)
+        if only is None or number in only
+    )
+    if check.waived:
+        return f"{head}: too easy to roll: pass"
+    return f"{head}: {dice}{_result(roll) if only is None else ''}"
+
+
+def lines(events: Sequence[Event]) -> list[str]:
+    """Each roll with what came of it, the secret ones included."""
+    return [line(event) + event.text for event in _with_outcomes(events)]
+
+
+def _result(roll: Roll) -> str:
+    check = roll.check
+    terms = [f"{each.label} {each.value:+}" for each in check.modifiers if each.value]
+    terms[:0] = [f"{flat:+}"] if (flat := Notation.parse(check.dice).bonus) else []
+    why = f" ({', '.join(terms)})" if terms else ""
+    verdict = "pass" if roll.passed else "fail"
+    if check.needs == "under":
+        return f", needs {check.target} or under{why}: {verdict}"
+    total = f"{why}, total {roll.total}" if terms or len(roll.faces) > 1 else ""
+    return f"{total}, needs {check.target} or over: {verdict}" if check.needs else total
+
+
+def listing(
+    entries: Sequence[Entry], undone: Iterable[int], scene: int, held: Iterable[int]
+) -> list[Listed]:
+    """The rolls of some entries, the last of which is in `scene`. No die is listed twice.
+
+    A die rolled in advance is listed where it was used, and until then as `held`.
+    """
+    rows: list[Listed] = []
+    seen, undone, held = set[int](), set(undone), set(held)
+    for entry in reversed(entries):
+        for event in reversed(list(_with_outcomes(entry.events))):
+            if not event.roll:
+                continue
+            numbers = tuple(n for n in event.roll.numbers if n and (event.secret or n not in seen))
+            void = entry.number in undone
+            row = Listed(text=line(event) + event.text, scene=scene, numbers=numbers)
+            if event.secret:
+                row = row.model_copy(
+                    update={"kind": "secret", "text": row.text + " (undone)" * void}
+                )
+            elif void or event.detail == ADVANCE:
+                if not numbers and any(event.roll.numbers):
+                    continue
+                kind = "held" if held.intersection(numbers) else "void"
+                why = "undone" if void else "rolled in advance, not needed"
+                lead = "Rolled in advance, and held" if kind == "held" else f"Void ({why})"
+                shown = line(event, numbers if any(event.roll.numbers) else None)
+                row = row.model_copy(update={"kind": kind, "text": f"{lead}: {shown}"})
+            seen.update(() if event.secret else numbers)
+            rows.append(row)
+        if "scene" in entry.desk:
+            scene, seen, held = scene - 1, set(), set()
+    return rows[::-1]
+
+
+def spans(numbers: Iterable[int]) -> str:
+    """'3, 7-12'"""
+    runs = groupby(enumerate(sorted(set(numbers))), key=lambda pair: pair[1] - pair[0])
+    ends = ([number for _, number in run] for _, run in runs)
+    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in ends)
+
+
+def _with_outcomes(events: Sequence[Event]) -> Iterator[Event]:
+    """Each roll, with what came of it as its text."""
+    starts = [n for n, event in enumerate(events) if event.roll]
+    for start, end in zip(starts, [*starts[1:], len(events)], strict=False):
+        notes = [note for each in events[start + 1 : end] if (note := _outcome(each))]
+        text = defused("".join(f". {note}" for note in notes))
+        yield events[start].model_copy(update={"text": text})
+
+
+def _outcome(event: Event) -> str:
+    if event.secret or not event.whom:
+        return ""
+    whom = sentence(event.whom.name)
+    return {
+        "attacked": f"{'Hits' if event.passed else 'Misses'} {event.whom.name}",
+        "critical": f"Critical: {event.detail}",
+        "blocked": "No damage gets through",
+        "hurt": f"{whom} {'bleeds' if event.detail == 'bleeding' else 'takes'} {event.amount}"
+        f" ({event.left} HP left)",
+        "healed": f"{whom} heals {event.amount}",
+        "died": f"{whom} dies",
+    }.get(event.kind, "")

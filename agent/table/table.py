@@ -1,0 +1,179 @@
+"""A table in play. The chat loop, one-shot commands, the browser and replays all go through it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from agent.campaign.errors import CampaignError, OutOfDate
+from agent.campaign.opening import fresh_seed
+from agent.campaign.records import Entry, Header
+from agent.campaign.store import Campaign
+from agent.table import commands, forum, opening
+from agent.table.board import Board, board, hint
+from agent.table.desk import Desk, Order, Post, Style, read_desk
+from agent.table.rolls import Listed
+from agent.table.work import Work
+from agent.text import inert
+from rules.base import Refusal, Refused
+from rules.character import Character
+from rules.events import Event
+from rules.state import State
+
+MAX_LINE = 20_000  # characters: a post or a sheet is one line, however many it was pasted as
+_SHOWS_BOARD = ("fight", "resolve", "undo")
+
+
+@dataclass(frozen=True)
+class TableReport:
+    """What a command came to. All of it is for the Overseer's eyes."""
+
+    command: str
+    text: str
+    notes: tuple[str, ...] = ()
+    hint: str = ""  # what to do next
+    events: tuple[Event, ...] = ()
+    refusal: Refusal | None = None
+
+    @property
+    def is_post(self) -> bool:
+        """The text is markup, to be pasted as it stands."""
+        return self.command in ("draft", "publish") and not self.refusal
+
+    @property
+    def shows_board(self) -> bool:
+        return self.command in _SHOWS_BOARD and not self.refusal
+
+    @property
+    def quit(self) -> bool:
+        return self.command == "quit"
+
+
+class Table:
+    def __init__(self, campaign: Campaign) -> None:
+        if campaign.header.mode != "table":
+            raise CampaignError(f"{campaign.name} is a solo game. Use `overseer play`.")
+        self.campaign = campaign
+        self._desk = read_desk(campaign)
+
+    def play(self, line: str) -> TableReport:
+        """Run one command. A refusal changes nothing, and only a change is logged."""
+        return self._play(line, fresh_seed())
+
+    @property
+    def board(self) -> Board:
+        """The party, the foes, each pending post as it was read, and each foe's proposal."""
+        return board(self._work())
+
+    @property
+    def rolls(self) -> list[Listed]:
+        """Since the last post, the secret and the void included."""
+        return forum.listed_rolls(self.campaign, self._desk)
+
+    @property
+    def draft(self) -> Post:
+        return forum.draft(self.campaign, self._desk)
+
+    @property
+    def posts(self) -> list[Post]:
+        """Those published so far."""
+        return forum.published(self.campaign)
+
+    def render(self, post: Post | None = None, style: Style | None = None) -> str:
+        """A post, or else the draft, in a style, or else the one last used."""
+        return forum.render(post or self.draft, style or self._desk.style)
+
+    def refresh(self) -> bool:
+        """Catch up with another window's commands, and say whether there were any."""
+        if behind := self.campaign.refresh():
+            self._desk = read_desk(self.campaign)
+        return behind
+
+    def as_json(self, report: TableReport) -> dict[str, Any]:
+        """The line that `overseer table --json` prints."""
+        events = (e.model_dump(mode="json", exclude_defaults=True) for e in report.events)
+        return {
+            "command": report.command,
+            "text": report.text,
+            "notes": list(report.notes),
+            "refusal": report.refusal.model_dump(mode="json") if report.refusal else None,
+            "events": list(events),
+            "board": self.board.model_dump(mode="json"),
+            "state_hash": self.campaign.last.state_hash,
+        }
+
+    def _play(self, line: str, next_seed: str) -> TableReport:
+        name = ""
+        try:
+            if len(line) > MAX_LINE:
+                raise Refused("too-long", f"A command can hold {MAX_LINE:,} characters at most.")
+            line = inert("\n".join(line.splitlines())).replace("\ufeff", "").strip()
+            behind, work = self.refresh(), self._work(next_seed)
+            name, rest = commands.split(work, line)
+            if behind and name in ("resolve", "undo", "advance"):  # what they saw is out of date
+                raise OutOfDate
+            text = commands.HANDLERS[name](work, rest)
+            changed = self._save(line, work)
+        except (Refused, ValueError, CampaignError) as error:
+            refusal = _refusal(error)
+            return TableReport(name, inert(refusal.message), refusal=refusal)
+        events = tuple(each.model_copy(update={"changes": {}}) for each in work.events)
+        notes = tuple(map(inert, work.notes))
+        return TableReport(name, inert(text), notes, hint(self._work()) if changed else "", events)
+
+    def _work(self, next_seed: str = "") -> Work:
+        state = self.campaign.state
+        orders = {n: each for n, each in self._desk.orders.items() if _stands(state, n, each)}
+        return Work(self.campaign, state, self._desk.but(orders=orders), next_seed)
+
+    def _save(self, line: str, work: Work) -> bool:
+        if not work.events and work.desk == self._work().desk:
+            return False
+        self.campaign.append(
+            Entry(
+                input=line,
+                label=work.label,
+                steps=tuple(work.steps),
+                events=tuple(work.events),
+                narration="\n\n".join(filter(None, work.prose)),
+                undoes=work.undoes,
+                desk=work.desk.changes(self._desk),
+            )
+        )
+        self._desk = work.desk
+        return True
+
+
+def rerun(header: Header, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Campaign]]:
+    """Each recorded entry, with the campaign once today's rules have played it again."""
+    table = None
+    for entry in entries:
+        if table:
+            table._play(entry.input, str(entry.desk.get("scene", {}).get("seed", "")))
+        else:
+            repeatable = Desk.model_validate(entry.desk).repeatable
+            table = Table(opening.begin(header, repeatable=repeatable))
+        yield entry, table.campaign
+
+
+def _stands(state: State, name: str, order: Order) -> bool:
+    """An order lapses when its character dies or leaves, or someone in it has been undone."""
+    who = state.find(Character, name)
+    others = (*(order.held.watched if order.held else ()), order.fallback or name)
+    return bool(
+        who and who.place and not who.dead and all(state.find(Character, n) for n in others)
+    )
+
+
+def _refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refused):
+        return error.refusal
+    if isinstance(error, ValidationError):
+        problem = error.errors()[0]
+        field = problem["loc"][0] if problem["loc"] else "that"
+        return Refusal(code="malformed", message=f"{field}: {problem['msg']}.")
+    if isinstance(error, CampaignError):
+        code = "out-of-date" if isinstance(error, OutOfDate) else "not-saved"
+        return Refusal(code=code, message=str(error))
+    return Refusal(code="malformed", message=str(error))

@@ -1,0 +1,83 @@
+"""The draft in which one command is worked out. Thrown away on a refusal, it changes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from agent.campaign.records import Step
+from agent.campaign.store import Campaign
+from agent.narrate.builtin import narrate
+from agent.table.desk import Desk, Order
+from agent.tools import action_of
+from rules import engine
+from rules.actions import Action
+from rules.base import Refusal, Refused
+from rules.events import Event
+from rules.overseer import decree
+from rules.overseer.decree import Decree
+from rules.overseer.running import Call
+from rules.state import Dice, State
+from rules.view import view, visible
+
+
+@dataclass
+class Work:
+    campaign: Campaign
+    state: State
+    desk: Desk
+    next_seed: str = ""
+    steps: list[Step] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    prose: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the Overseer alone
+    label: str = ""
+    undoes: int | None = None
+    _told: int = 0
+
+    @property
+    def dice(self) -> Dice:
+        return self.state.get(Dice, "dice")
+
+    @property
+    def number(self) -> int:
+        """Of the entry that this will become."""
+        return self.campaign.last.number + 1
+
+    def do(self, action: Action, actor: str = "", dice: Sequence[int] = ()) -> list[Event]:
+        if isinstance(action, Decree):
+            outcome = decree(self.state, action, actor, dice)
+        else:
+            outcome = engine.decide(self.state, actor, action, "overseer", dice)
+        if isinstance(outcome, Refusal):
+            raise Refused(outcome.code, outcome.message, outcome.choices)
+        self.state = outcome.state
+        self.steps.append(step_of(action))
+        self.events += outcome.events
+        return outcome.events
+
+    def order(self, who: str, order: Order | None) -> None:
+        """Put in someone's order, in the place of any that they had, or take it out."""
+        orders = self.desk.orders | {who: order}
+        self.desk = self.desk.but(orders={name: each for name, each in orders.items() if each})
+
+    def tell(self, place: str | None) -> None:
+        """Draft the narration of what has happened since last time, if a player was there."""
+        seen, self._told = visible(self.events[self._told :]), len(self.events)
+        involved = {ref.id for event in seen for ref in (event.who, event.whom) if ref}
+        party = sorted(self.state.party, key=lambda each: each.place != place)
+        if viewer := next((c for c in party if c.place == place or c.id in involved), None):
+            scene = view(self.state, viewer.id)
+            self.prose.append(narrate(seen, scene, self.number, third_person=True))
+
+    def fork(self) -> "Work":
+        """A copy to try things out on."""
+        return Work(self.campaign, self.state, self.desk)
+
+
+def step_of(action: Action) -> Step:
+    return Step.of(action, "overseer")
+
+
+def actions_of(steps: Sequence[Step]) -> list[Action]:
+    """The actions in an order. One that this release no longer has is left out."""
+    found = (Call.model_validate(s.fields) if s.verb == "call" else action_of(s) for s in steps)
+    return [each for each in found if isinstance(each, Action)]

@@ -1,0 +1,249 @@
+"""`overseer table` and `overseer verify`."""
+
+import json
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.text import inert
+from agent.ui import flags
+
+if TYPE_CHECKING:
+    from agent.campaign.store import Campaign
+    from agent.table import Table, TableReport
+
+SETTINGS = {"ignore_unknown_options": True}  # so that `set Juno hp -5` reaches the table
+_END = "."
+_WIDEST = 100
+_FROM_FILE = re.compile(r"(?is)([^\n<]{1,80}?)\s*<\s*([^\n<>]+)|(/?add(?: anyway)?) +([^\n]+)")
+_OPEN_ENDED = re.compile(r"(?i)/?add(?: anyway)?|[^:]{1,60}:|/?post \S+")
+
+
+def table(
+    command: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[COMMAND]...", help="Try 'help'. A last '-' reads standard input."),
+    ] = None,
+    campaign: Annotated[
+        str, typer.Option("--campaign", "-c", metavar="NAME", help="Resume it, or start it.")
+    ] = "table",
+    rules: flags.Rules = None,
+    adventure: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="[default: a blank stage]")
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="Repeatable dice, for practice only.")
+    ] = None,
+    house: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A house rule.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON line a command.")] = False,
+) -> None:
+    """Run a play-by-post game for a party, with you as Overseer."""
+    from agent.table import MAX_LINE, Table
+
+    words = command or []
+    if strange := [word for word in words if re.match(r"--[a-z]", word)]:
+        raise ValueError(f"No such option: {strange[0][:40]}")
+    if words[-1:] == ["-"]:
+        words[-1] = sys.stdin.read(MAX_LINE + 1)
+    with closing(_open(campaign, rules, adventure, seed, house or [])) as saved:
+        game = Table(saved)
+        if not words:
+            return _chat(game, as_json)
+        report = _play(game, " ".join(words))
+        _show(game, report, as_json, aside=True)
+        raise typer.Exit(2 if report.refusal else 0)
+
+
+def verify(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE]...", help="Posts, or a transcript. [default: standard input]"
+        ),
+    ] = None,
+    seed: Annotated[
+        list[str] | None, typer.Option(help="A revealed seed, if no post here holds it.")
+    ] = None,
+) -> None:
+    """Check a table's dice against its revealed seeds. Exits 1 if one is wrong or missing."""
+    from agent.campaign import transcript
+    from agent.table.verify import MAX_TEXT, verify_posts, verify_transcript
+
+    if not files and sys.stdin.isatty():
+        typer.echo("Paste the posts, and then press Ctrl-D on an empty line.", err=True)
+    texts = [_read(file, MAX_TEXT) for file in files] if files else [sys.stdin.read(MAX_TEXT + 1)]
+    if files and texts[0].startswith("{") and len(files) == 1:
+        verdict = verify_transcript(transcript.read(files[0]))
+    else:
+        verdict = verify_posts("\n".join(texts), seed or [])
+    typer.echo(inert("\n".join(verdict.lines)))
+    raise typer.Exit(0 if verdict.sound else 1)
+
+
+def _open(
+    name: str, rules: str | None, adventure: str | None, seed: str | None, house: list[str]
+) -> "Campaign":
+    from agent import table as tables
+    from agent.campaign import library
+
+    if not library.exists(name):
+        header = tables.new_header(rules or "special", adventure, seed, house)
+        saved = library.keep(tables.begin(header, repeatable=seed is not None), name)
+        about = f"{saved.state.rules.TITLE} rules, {header.content.adventure.title}"
+        typer.echo(inert(f"Started the campaign {saved.name}: {about}."), err=True)
+        return saved
+    saved = library.load(name)
+    then = saved.header
+    now = tables.new_header(rules or then.content.rules, adventure, seed or then.seed)
+    same_tale = not adventure or now.content.adventure.id == then.content.adventure.id
+    same_house = then.house.switched(house) == then.house
+    if (now.content.rules, now.seed) != (then.content.rules, then.seed) or not (
+        same_tale and same_house
+    ):
+        saved.close()
+        raise ValueError(
+            f"{saved.name} began with other settings. Leave them out to resume it, "
+            "or name a new campaign with --campaign."
+        )
+    return saved
+
+
+def _chat(game: "Table", as_json: bool) -> None:
+    _show(game, game.play("status"), as_json)
+    if sys.stdin.isatty() and not as_json:
+        typer.echo("`help` lists the commands. Paste freely: nothing runs until you press Enter.")
+    for line in _typed(game) if sys.stdin.isatty() else _piped():
+        report = _play(game, line)
+        _show(game, report, as_json)
+        if report.quit:
+            return
+
+
+def _piped() -> Iterator[str]:
+    """`add` or `Juno:` alone takes the lines that follow, up to one that is only a full stop."""
+    from agent.table import MAX_LINE
+
+    def lines() -> Iterator[str]:
+        while line := sys.stdin.readline(MAX_LINE + 2):
+            rest = line
+            while rest and not rest.endswith("\n"):
+                rest = sys.stdin.readline(1 << 16)
+            yield line.rstrip("\r\n")
+
+    source = lines()
+    for line in source:
+        if _OPEN_ENDED.fullmatch(line.strip()):
+            for more in source:
+                if more.strip() == _END:
+                    break
+                line = f"{line}\n{more}"[: MAX_LINE + 1]
+        yield line
+
+
+def _typed(game: "Table") -> Iterator[str]:
+    """As `_piped`, but a terminal also takes a paste of many lines as one."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import WordCompleter
+    from prompt_toolkit.shortcuts import CompleteStyle
+
+    from agent.table.commands import HANDLERS
+
+    def words() -> list[str]:
+        return [*HANDLERS, *(s.sheet.name for stage in game.board.stages for s in stage.seats)]
+
+    prompt: PromptSession[str] = PromptSession(
+        completer=WordCompleter(words, ignore_case=True),
+        complete_while_typing=False,
+        reserve_space_for_menu=0,
+        complete_style=CompleteStyle.READLINE_LIKE,
+    )
+    while True:
+        line = ""
+        try:
+            line = prompt.prompt("\n> ")
+            if _OPEN_ENDED.fullmatch(line.strip()):
+                typer.echo("Paste or type it. End with a line that is only a full stop.")
+                while line.splitlines()[-1].strip() != _END:
+                    line += f"\n{prompt.prompt('| ')}"
+                line = line.rstrip().removesuffix(_END)
+            yield line
+        except KeyboardInterrupt:
+            if not (line or prompt.default_buffer.text):
+                return
+        except EOFError:
+            return
+
+
+def _play(game: "Table", line: str) -> "TableReport":
+    """The table never opens a file, so that its log holds everything that it was given."""
+    from agent.authoring.sheets import to_toml
+    from agent.table import MAX_LINE, TableReport
+    from rules import content
+    from rules.base import Refusal
+
+    if found := _FROM_FILE.fullmatch(line.strip()):
+        head, name = found[1] or found[3], (found[2] or found[4]).strip(" \"'")
+        try:
+            if _is_file(name) and name.lower().endswith(".toml"):
+                line = f"{head} {to_toml(content.character(name, game.campaign.state.rules.NAME))}"
+            elif _is_file(name) or (found[2] and re.fullmatch(r"\S+\.\w{1,5}", name)):
+                line = f"{head} {_read(Path(name).expanduser(), MAX_LINE)}"
+        except ValueError as error:
+            refusal = Refusal(code="bad-file", message=inert(str(error)))
+            return TableReport("", refusal.message, refusal=refusal)
+    return game.play(line)
+
+
+def _is_file(name: str) -> bool:
+    try:
+        return Path(name).expanduser().is_file()
+    except (OSError, RuntimeError, ValueError):
+        return False
+
+
+def _read(file: Path, limit: int) -> str:
+    """Text past the limit comes back too long, but is never held in memory whole."""
+    try:
+        with file.open(encoding="utf-8-sig") as stream:
+            return stream.read(limit + 1)
+    except OSError as error:
+        raise ValueError(f"{file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ValueError(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def _show(game: "Table", report: "TableReport", as_json: bool, *, aside: bool = False) -> None:
+    """With `aside`, all but the answer goes to standard error, so that a post can be piped."""
+    if as_json:
+        print(json.dumps(game.as_json(report)), flush=True)
+        return
+    if report.text:
+        text = report.text if report.is_post else _wrapped(report.text)
+        typer.echo(text, err=aside and bool(report.refusal))
+    for note in report.notes:
+        typer.secho(_wrapped(f"! {note}"), fg="yellow", err=aside)
+    if report.shows_board:
+        typer.echo(_wrapped(inert("\n" * bool(report.text) + game.board.text)))
+    elif report.hint:
+        typer.secho(_wrapped("\n" * report.is_post + report.hint), dim=True, err=aside)
+
+
+def _wrapped(text: str) -> str:
+    if not sys.stdout.isatty():
+        return text
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+
+    def fill(line: str) -> str:
+        hanging = " " * (len(line) - len(line.lstrip()) + 2) if line[:1] in " !" else ""
+        return textwrap.fill(line, width, subsequent_indent=hanging, break_on_hyphens=False)
+
+    return "\n".join(map(fill, text.splitlines()))

@@ -1,0 +1,143 @@
+"""Running the game: seeds, checks, fights and whose turn it is."""
+
+from pydantic import Field
+
+from rules.base import Id, Refused, Task
+from rules.character import Character
+from rules.dice import Notation
+from rules.odds import Challenge, Check, Modifier
+from rules.overseer.decree import Decree
+from rules.state import Dice, Fight, State
+from rules.turn import Turn
+from rules.world import fight
+from rules.world.obstacles import skill_check
+from rules.world.story import shift
+
+MAX_CIRCUMSTANCE = 20
+OVERSEER = Character(id="overseer", name="Overseer", stats={}, hp=1, max_hp=1)
+_GRADES = {
+    "easy": 1, "normal": 2, "average": 2, "medium": 2, "hard": 3, "difficult": 3,
+    "t1": 1, "t2": 2, "t3": 3,
+}  # fmt: skip
+
+
+class Reseed(Decree):
+    """Roll from a fresh seed, with dice numbered from 1 again."""
+
+    seed: str
+
+    def run(self, t: Turn) -> None:
+        t.update(t.game, manual_foes=True)
+        t.update(t.get(Dice, "dice"), seed=self.seed, open=0, secret=0, held={})
+
+
+class Reserve(Decree):
+    """Hold dice for someone's next action. With none, let go of any that are held."""
+
+    who: Id
+    dice: tuple[tuple[int, int], ...] = ()  # each number and its sides
+
+    def run(self, t: Turn) -> None:
+        dice = t.get(Dice, "dice")
+        held = {name: each for name, each in (dice.held | {self.who: self.dice}).items() if each}
+        t.update(dice, held=held, open=max((dice.open, *(number for number, _ in self.dice))))
+
+
+class Call(Decree):
+    """Call for a check. As a `deed`, it takes an action in a fight."""
+
+    who: Id
+    task: Task
+    difficulty: str = ""
+    bonus: int = Field(0, ge=-MAX_CIRCUMSTANCE, le=MAX_CIRCUMSTANCE)
+    secret: bool = False
+    deed: bool = False
+
+    def check(self, state: State) -> Check:
+        check = self._graded(state)
+        if not self.bonus:
+            return check
+        modifier = Modifier(label="Overseer", value=self.bonus, rule=check.rule)
+        target = (check.target or 0) + self.bonus * (check.needs == "under")
+        changed = {"modifiers": (*check.modifiers, modifier), "target": target, "waived": False}
+        return check.model_copy(update=changed)
+
+    def run(self, t: Turn) -> None:
+        who, check = t.character(self.who), self.check(t)
+        passed = t.roll(who, check, secret=self.secret).passed
+        tried = f"{check.name} check"
+        t.emit("improvised", who, task=self.task, passed=passed, detail=tried, secret=self.secret)
+        if self.deed:
+            fight.spend(t, who, "act")
+
+    def _graded(self, state: State) -> Check:
+        """The rule set's own difficulty of that name, or else a grade, or else the plain check."""
+        who, ladder = state.character(self.who), {}
+        for grade, edge in ((1, 0), (2, 0), (3, 0), (1, 1), (1, 2), (3, -1), (3, -2)):
+            challenge = Challenge(task=self.task, grade=grade, edge=edge)
+            try:
+                ladder[grade, edge] = skill_check(state, who, challenge)
+            except Refused:
+                if not ladder or _GRADES.get(self.difficulty) == grade:
+                    raise
+        if not self.difficulty:
+            return min(ladder.values(), key=lambda check: len(check.modifiers))
+        for check in ladder.values():
+            if any(each.label == self.difficulty for each in check.modifiers):
+                return check
+        if self.difficulty not in _GRADES:
+            message = f"{self.difficulty[:40]!r} is not a difficulty. Try easy, normal or hard."
+            raise Refused("no-difficulty", message)
+        return ladder[_GRADES[self.difficulty], 0]
+
+
+class Throw(Decree):
+    """Roll dice for any purpose."""
+
+    dice: str
+    purpose: str = Field("roll", max_length=80)
+    secret: bool = False
+
+    def run(self, t: Turn) -> None:
+        if not Notation.parse(self.dice).dice:
+            raise Refused("no-dice", "Name some dice, such as 2d6+1 or d20.")
+        t.roll(OVERSEER, Check(name=self.purpose, dice=self.dice, rule=""), secret=self.secret)
+
+
+class Engage(Decree):
+    """Start a fight. Those named turn hostile, and `first` acts before anyone."""
+
+    place: Id
+    foes: tuple[Id, ...] = ()
+    first: Id | None = None
+    ambush: bool = False
+
+    def run(self, t: Turn) -> None:
+        for name in self.foes:
+            shift(t, t.character(name), "hostile")
+        if not t.hostiles(self.place):
+            raise Refused("no-foes", "Nobody here is hostile. Bring someone on with: foe raider")
+        if not t.fight(self.place):
+            first = t.character(self.first) if self.first else None
+            fight.begin(t, self.place, "ambush" if self.ambush else "spotted", first)
+
+
+class Requeue(Decree):
+    """Let someone act next or, with `last`, after everyone else this round."""
+
+    who: Id
+    last: bool = False
+
+    def run(self, t: Turn) -> None:
+        current = t.get(Fight, t.character(self.who).place)
+        others = tuple(name for name in current.queue if name != self.who)
+        t.update(current, queue=(*others, self.who) if self.last else (self.who, *others))
+
+
+class EndTurn(Decree):
+    """End a turn that has actions to spare, with nothing to tell."""
+
+    who: Id
+
+    def run(self, t: Turn) -> None:
+        fight.spend(t, t.character(self.who), "done")

@@ -1,0 +1,163 @@
+"""Furnishing the stage: the party, foes, items and places."""
+
+from pydantic import Field
+
+from rules.base import Attitude, Id, Refused
+from rules.catalogue import Foe, Item
+from rules.character import Build, Stack
+from rules.overseer.decree import Decree, log_override
+from rules.overseer.fields import MAX_SCORE, reopen
+from rules.turn import Turn
+from rules.world import populate, story
+from rules.world.adventure import Exit, Person, Place
+from rules.world.arrival import arrive
+from rules.world.clock import pass_time
+from rules.world.harm import dismiss
+from rules.world.packs import count, gain, lose
+
+MAX_PRESENT = 40
+
+
+class Enlist(Decree):
+    """Add a player character. With `waive`, the sheet need not be legal."""
+
+    build: Build
+    place: Id
+    waive: bool = False
+
+    def run(self, t: Turn) -> None:
+        problems = t.rules.problems(self.build, t.house) if self.waive else []
+        who = populate.enlist(t, self._stand_in(t) if problems else self.build, self.place)
+        if problems:
+            made = t.rules.create(who.id, self.build, t.house)
+            figures = ("stats", "skills", "level", "xp", "hp", "max_hp")
+            t.update(who, picks=max(0, made.picks), **{f: getattr(made, f) for f in figures})
+            log_override(t, who, f"{who.name}'s sheet is allowed. {' '.join(problems)}")
+        reopen(t)
+        t.update(who, surfaced=not t.get(Place, self.place).vault)
+        if t.first_time("table/began"):
+            arrive(t, t.character(who.id), self.place)
+            story.happen(t, t.character(who.id), t.content.adventure.then)
+
+    def _stand_in(self, t: Turn) -> Build:
+        """A legal character with the same gear."""
+        build, creation = self.build, t.rules.CREATION
+        scores = (*build.stats.values(), *build.skills.values())
+        known = set(build.stats) == set(creation.stats) and set(build.skills) <= {*creation.skills}
+        if not known or not all(0 <= score <= MAX_SCORE for score in scores):
+            raise Refused("illegal-character", " ".join(t.rules.problems(build, t.house)))
+        by_skill = (arm for skill, arm in creation.weapons.items() if skill in build.skills)
+        plain = {"stats": dict.fromkeys(creation.stats, 5), "skills": {}, "picks": None}
+        return build.model_copy(update=plain | {"weapon": build.weapon or next(by_skill, None)})
+
+
+class Cast(Decree):
+    """Bring on someone who fights with the numbers of a kind of foe."""
+
+    name: str = Field(min_length=1, max_length=40)
+    like: Id
+    place: Id
+    attitude: Attitude = "hostile"
+
+    def run(self, t: Turn) -> None:
+        if sum(not each.dead for each in t.present(self.place)) >= MAX_PRESENT:
+            raise Refused("crowded", f"A place holds at most {MAX_PRESENT} characters.")
+        foe = t.get(Foe, self.like)
+        person = Person(
+            id=populate.fresh_id(t, self.name),
+            name=self.name,
+            aliases=(foe.name, *foe.aliases),
+            place=self.place,
+            foe=foe.id,
+            pronoun="they" if foe.nature == "person" else "it",
+            attitude=self.attitude,
+            distance=1,
+        )
+        populate.embody(t, t.add(person))
+
+
+class Dismiss(Decree):
+    """Take someone out of the game."""
+
+    who: Id
+
+    def run(self, t: Turn) -> None:
+        who = t.character(self.who)
+        dismiss(t, who)
+        t.update(t.game, party=tuple(name for name in t.game.party if name != who.id))
+        if t.fight(who.place):
+            log_override(t, who, f"{who.name} is taken out of the fight.")
+        populate.relocate(t, t.update(who, aside=True), None)
+
+
+class Invent(Decree):
+    """Make up an item, starting from the numbers of another."""
+
+    id: Id
+    name: str = Field(min_length=1, max_length=40)
+    like: Id | None = None
+
+    def run(self, t: Turn) -> None:
+        plain = Item(id=self.id, name=self.name, kind="stuff")
+        own = {"id": self.id, "name": self.name, "aliases": (), "text": "", "basis": "house"}
+        t.add((t.item(self.like) if self.like else plain).model_copy(update=own))
+
+
+class Grant(Decree):
+    """Give someone items or, with a count below zero, take them away."""
+
+    who: Id
+    item: Id
+    count: int = Field(1, ge=-99, le=99)
+    secret: bool = False
+
+    def run(self, t: Turn) -> None:
+        who, item = t.character(self.who), t.item(self.item)
+        if self.count > 0:
+            gain(t, who, (Stack(item=item.id, count=self.count),), "given")
+        elif not lose(t, who, item.id, "given", -self.count):
+            raise Refused("not-carried", f"{who.name} has no {item.name}.")
+        before, after = (count(each.pack, item.id) for each in (who, t.character(who.id)))
+        log_override(t, who, f"{who.name}: {item.name} x{before} to x{after}.", secret=self.secret)
+
+
+class Found(Decree):
+    """Make up a place, with a way to it from another."""
+
+    name: str = Field(min_length=1, max_length=40)
+    beside: Id
+
+    def run(self, t: Turn) -> None:
+        place = t.add(Place(id=populate.fresh_id(t, self.name), name=self.name, depth=4))
+        populate.found_site(t, place)
+        populate.connect(t, self.beside, Exit(to=place.id))
+
+
+class Send(Decree):
+    """Put characters in a place, whatever lies between."""
+
+    who: tuple[Id, ...]
+    place: Id
+
+    def run(self, t: Turn) -> None:
+        movers = [each for each in map(t.character, self.who) if each.place != self.place]
+        for each in movers:
+            if t.fight(each.place):
+                log_override(t, each, f"{each.name} is taken out of the fight.")
+            populate.relocate(t, each, self.place)
+        players = [t.character(each.id) for each in movers if each.player]
+        for each in players:
+            t.update(each, surfaced=each.surfaced or not t.get(Place, self.place).vault)
+        for each in players[:1]:
+            arrive(t, each, self.place)
+
+
+class Halt(Decree):
+    """Let the whole party rest."""
+
+    hours: int = Field(8, ge=1, le=24 * 30)
+
+    def run(self, t: Turn) -> None:
+        if any(t.fight(each.place) for each in t.party):
+            raise Refused("in-fight", "Not in the middle of a fight.")
+        pass_time(t, self.hours * 60, resting=True)
