@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from agent.campaign.errors import explained
+from agent.campaign.packing import Packer
 from rules.base import Entity
+from rules.character import Character
 from rules.events import Event
 from rules.state import KINDS, Content, dump, fingerprint, patched
 
@@ -18,8 +20,8 @@ _MOST_ACQUAINTANCES = 300
 
 
 class SavedEntities:
-    def __init__(self, db: sqlite3.Connection, name: str, content: Content) -> None:
-        self._db, self._name, self._content = db, name, content
+    def __init__(self, db: sqlite3.Connection, name: str, content: Content, packer: Packer) -> None:
+        self._db, self._name, self._content, self._packer = db, name, content, packer
         self._cache: dict[str, Entity | None] = {}
 
     def get(self, key: str, /) -> Entity | None:
@@ -29,7 +31,8 @@ class SavedEntities:
             pass
         with explained(self._name):
             row = self._db.execute("SELECT value FROM entity WHERE key = ?", (key,)).fetchone()
-            found = KINDS[key.partition(":")[0]].model_validate_json(row[0]) if row else None
+            kind = KINDS[key.partition(":")[0]]
+            found = kind.model_validate_json(self._packer.unpack(row[0])) if row else None
         self._cache[key] = found
         return found
 
@@ -62,12 +65,11 @@ class SavedEntities:
 
     def acquaintances(self) -> list[tuple[str, bool]]:
         """The people most lately met or affected: each one's name, and whether they are dead."""
-        rows = self._db.execute(
-            "SELECT json_extract(value, '$.name'), json_extract(value, '$.dead') FROM entity"
-            " WHERE met AND met = 1 ORDER BY rowid DESC LIMIT ?",
-            (_MOST_ACQUAINTANCES,),
-        )
-        return [(name, bool(dead)) for name, dead in rows]
+        with explained(self._name):
+            query = "SELECT key FROM entity WHERE met ORDER BY met DESC LIMIT ?"
+            keys = self._db.execute(query, (_MOST_ACQUAINTANCES,)).fetchall()
+        people = (self.get(key) for (key,) in keys)
+        return [(each.name, each.dead) for each in people if isinstance(each, Character)]
 
     def _put(self, key: str, new: Entity | None) -> int:
         old = self.get(key)
@@ -77,12 +79,10 @@ class SavedEntities:
             self._db.execute("DELETE FROM entity WHERE key = ?", (key,))
             return difference
         fields = dump(new)
+        value = self._packer.pack(json.dumps(fields, separators=(",", ":"), ensure_ascii=False))
         self._db.execute(
-            "REPLACE INTO entity VALUES (?, ?, ?)",
-            (
-                key,
-                json.dumps(fields, separators=(",", ":")),
-                fields.get("met") or fields.get("dead"),
-            ),
+            "INSERT INTO entity VALUES (?, ?, iif(?, (SELECT max(number) + 1 FROM log), NULL))"
+            " ON CONFLICT DO UPDATE SET value = excluded.value, met = excluded.met",
+            (key, value, isinstance(new, Character) and (new.met or new.dead)),
         )
         return difference ^ fingerprint(key, fields)

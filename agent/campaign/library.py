@@ -100,9 +100,7 @@ def _listing(path: Path) -> Listing:
     try:
         with closing(_connect(path)) as db, explained(path.stem):
             summary, turn, ended = db.execute(
-                "SELECT (SELECT summary FROM header),"
-                " (SELECT turn FROM log ORDER BY number DESC LIMIT 1),"
-                " (SELECT json_extract(value, '$.ended') FROM entity WHERE key = 'Game:game')"
+                "SELECT summary, turn, ended FROM header, log ORDER BY number DESC LIMIT 1"
             ).fetchone()
         return Listing(path.stem, played, turn=turn, ended=ended, **json.loads(summary))
     except (CampaignError, ValueError, TypeError) as error:

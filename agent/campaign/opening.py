@@ -49,12 +49,6 @@ def begin(header: Header) -> Campaign:
     if isinstance(outcome, Refusal):
         raise ValueError(outcome.message)
     seen, scene = visible(outcome.events), view(outcome.state, outcome.state.game.party[0])
-    campaign = Campaign.blank(header)
-    campaign.append(
-        Entry(
-            events=tuple(outcome.events),
-            narration=narrate(seen, scene, 0, third_person=header.mode == "table"),
-            recap=tuple(recap(seen, scene)),
-        )
-    )
-    return campaign
+    narration = narrate(seen, scene, 0, third_person=header.mode == "table")
+    opening = Entry(events=(*outcome.events,), narration=narration, recap=(*recap(seen, scene),))
+    return Campaign.create(header, opening)

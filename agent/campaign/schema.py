@@ -7,8 +7,12 @@ APPLICATION_ID = 0x4F565352  # "OVSR"
 # Add to the end. Never edit one that has been released.
 MIGRATIONS = (
     """
-    CREATE TABLE header (summary TEXT NOT NULL, body BLOB NOT NULL);
-    CREATE TABLE entity (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL, met INTEGER);
+    CREATE TABLE header (summary TEXT NOT NULL, dictionary BLOB NOT NULL, body BLOB NOT NULL);
+    CREATE TABLE entity (
+        key TEXT NOT NULL UNIQUE,
+        value BLOB NOT NULL,  -- packed JSON
+        met INTEGER  -- for someone met or dead, the entry that last changed them
+    );
     CREATE INDEX acquaintances ON entity (met) WHERE met;
     CREATE TABLE log (
         number INTEGER PRIMARY KEY,
@@ -16,7 +20,8 @@ MIGRATIONS = (
         standing INTEGER NOT NULL,  -- 0 once undone
         changed INTEGER NOT NULL,
         notable INTEGER NOT NULL,
-        body BLOB NOT NULL  -- zlib: the entry, a newline, and each changed field's old value
+        ended TEXT,
+        body BLOB NOT NULL  -- packed: the entry, a newline, and each changed field's old value
     );
     CREATE INDEX turns ON log (number) WHERE standing AND changed;
     CREATE INDEX highlights ON log (number) WHERE standing AND notable;

@@ -10,6 +10,7 @@ from typing import Literal
 from agent.campaign.entities import Before, SavedEntities
 from agent.campaign.errors import CampaignError, OutOfDate, explained
 from agent.campaign.memory import Memory
+from agent.campaign.packing import Packer, dictionary_from
 from agent.campaign.records import Entry, Header
 from agent.campaign.schema import migrate
 from rules import engine
@@ -28,17 +29,19 @@ class Campaign:
     def __init__(self, db: sqlite3.Connection, name: str) -> None:
         self.name, self.db = name, db
         with explained(name):
-            (body,) = db.execute("SELECT body FROM header").fetchone() or (b"",)
-            self.header = Header.model_validate_json(zlib.decompress(body))
-        self.entities = SavedEntities(db, name, self.header.content)
+            row = db.execute("SELECT dictionary, body FROM header").fetchone()
+            dictionary, body = map(zlib.decompress, row or (b"", b""))
+            self.header = Header.model_validate_json(body)
+        self._packer = Packer(dictionary)
+        self.entities = SavedEntities(db, name, self.header.content, self._packer)
         self.state = engine.resume(self.header.content, self.entities)
         self.memory = Memory(db)
         self.last = Entry(number=-1)
         self.refresh()
 
     @classmethod
-    def blank(cls, header: Header, name: str = "") -> "Campaign":
-        """A campaign in memory with nothing in its log. `library.keep` puts it on disk."""
+    def create(cls, header: Header, opening: Entry, name: str = "") -> "Campaign":
+        """A campaign in memory. `library.keep` puts it on disk."""
         db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         migrate(db)
         summary = {
@@ -47,9 +50,12 @@ class Campaign:
             "rules": header.content.rules,
             "party": [build.name for build in header.party],
         }
-        body = zlib.compress(header.model_dump_json(exclude_defaults=True).encode())
-        db.execute("INSERT INTO header VALUES (?, ?)", (json.dumps(summary), body))
-        return cls(db, name)
+        body = header.model_dump_json(exclude_defaults=True).encode()
+        row = json.dumps(summary), zlib.compress(dictionary_from(opening)), zlib.compress(body)
+        db.execute("INSERT INTO header VALUES (?, ?, ?)", row)
+        campaign = cls(db, name)
+        campaign.append(opening)
+        return campaign
 
     def close(self) -> None:
         self.db.close()
@@ -80,10 +86,9 @@ class Campaign:
                     "state_hash": f"{state_hash ^ difference:032x}",
                 }
             )
-            self.db.execute(
-                "INSERT INTO log VALUES (?, ?, 1, ?, ?, ?)",
-                (entry.number, entry.turn, changed, bool(entry.recap), _packed(entry, before)),
-            )
+            columns = entry.number, entry.turn, changed, bool(entry.recap), self.state.game.ended
+            body = self._packed(entry, before)
+            self.db.execute("INSERT INTO log VALUES (?, ?, 1, ?, ?, ?, ?)", (*columns, body))
             self.memory.index(entry)
         self.last = entry
         return entry
@@ -94,7 +99,7 @@ class Campaign:
             body, standing = self.db.execute(
                 "SELECT body, standing FROM log WHERE number = ?", (entry.number,)
             ).fetchone()
-            packed = _packed(entry, _before(body))
+            packed = self._packed(entry, self._before(body))
             self.db.execute("UPDATE log SET body = ? WHERE number = ?", (packed, entry.number))
             if standing:
                 self.memory.index(entry)
@@ -107,7 +112,7 @@ class Campaign:
             for (body,) in self.db.execute(
                 f"SELECT body FROM log WHERE {_SELECTIONS[which]} ORDER BY number {order}"
             ):
-                yield Entry.model_validate_json(zlib.decompress(body).partition(b"\n")[0])
+                yield Entry.model_validate_json(self._packer.unpack(body).partition(b"\n")[0])
 
     def last_turn(self) -> Entry | None:
         """The latest entry that changed the game and has not been undone."""
@@ -143,7 +148,7 @@ class Campaign:
             (first,),
         )
         for (body,) in rows.fetchall():
-            difference ^= self.entities.restore(_before(body))
+            difference ^= self.entities.restore(self._before(body))
             turn -= 1
         if turn == self.last.turn or first < 1:
             raise CampaignError("There is nothing to undo.")
@@ -161,12 +166,10 @@ class Campaign:
             self.entities.forget()  # the cache may hold what was rolled back
             raise
 
+    def _packed(self, entry: Entry, before: Before) -> bytes:
+        way_back = json.dumps(before, separators=(",", ":"))
+        return self._packer.pack(f"{entry.model_dump_json(exclude_defaults=True)}\n{way_back}")
 
-def _packed(entry: Entry, before: Before) -> bytes:
-    text = f"{entry.model_dump_json(exclude_defaults=True)}\n{json.dumps(before)}"
-    return zlib.compress(text.encode())
-
-
-def _before(body: bytes) -> Before:
-    before: Before = json.loads(zlib.decompress(body).partition(b"\n")[2])
-    return before
+    def _before(self, body: bytes) -> Before:
+        before: Before = json.loads(self._packer.unpack(body).partition(b"\n")[2])
+        return before

@@ -56,10 +56,14 @@ def read(path: Path) -> Transcript:
 def restore(path: Path) -> Campaign:
     """The campaign in a transcript, in memory. Its recorded outcomes are applied, not rerun."""
     name, header, entries = read(path)
-    campaign = Campaign.blank(header, name)
+    campaign = None
     for entry in entries:
         try:
-            fits = campaign.append(entry) == entry
+            if campaign:
+                campaign.append(entry)
+            else:
+                campaign = Campaign.create(header, entry, name)
+            fits = campaign.last == entry
         except (CampaignError, KeyError):
             fits = False
         if not fits:
@@ -67,7 +71,7 @@ def restore(path: Path) -> Campaign:
                 f"{path}: entry {entry.number} does not follow from those before it. "
                 "A line has been changed or is missing."
             )
-    if campaign.entities.get("Game:game") is None:
+    if not campaign:
         raise ValueError(f"{path} ends before its game begins.")
     return campaign
 

@@ -108,7 +108,7 @@ def test_a_contradiction_is_never_shown(lie):
     model, watcher = Scripted(), Watcher()
     game = session(model)
     game.play("go east")
-    game.play("/dice 20")
+    game.play("/dice 19")
     model.replies.append(f"{MOOD} {lie} Then it rains.")
     report = game.play("attack raider mode=aimed", watcher)
     assert watcher.prose == report.narration

@@ -1,0 +1,33 @@
+"""Long games, played by a bot through the whole product."""
+
+from agent.authoring.bots import RandomBot, SensibleBot
+from agent.campaign import library, opening
+from agent.session import Session
+from rules import content
+
+
+def wasteland(name=None, model=None, settings=None):
+    party = [content.character("juno", "special")]
+    campaign = opening.begin(opening.new_header(party, "wasteland", "1", ["death=left-for-dead"]))
+    return Session(library.keep(campaign, name) if name else campaign, settings, model)
+
+
+def moves(game, seed="1"):
+    """Commands without end. The bot takes back a death, as a player would."""
+    bot, fallback = SensibleBot(seed), RandomBot(seed)
+    while True:
+        if not game.view.options:
+            yield from ["/undo"] * 5
+            yield fallback.choose(game.view).command
+            continue
+        if not (option := bot.choose(game.view)):
+            bot, option = (
+                SensibleBot(f"{seed}{game.campaign.last.turn}"),
+                fallback.choose(game.view),
+            )
+        yield option.command
+
+
+def play_to(game, turn, commands):
+    while game.campaign.last.turn < turn:
+        game.play(next(commands))

@@ -1,0 +1,100 @@
+"""A campaign at turn 10,000 against the same campaign at turn 100, side by side."""
+
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from statistics import fmean, median
+from time import perf_counter
+from typing import TypedDict
+
+from langgraph.graph import END, START, StateGraph
+
+from agent.campaign import library
+from agent.session import Session
+from tests.bench.games import moves, play_to, wasteland
+
+EARLY, SAMPLE, ROUNDS = 100, 100, 5
+PEAK = """
+import sys
+from agent.campaign import library
+from agent.session import Session
+game = Session(library.load(sys.argv[1]))
+for line in ("1", "1", "/undo", "look around"):
+    game.play(line)
+print(next(row for row in open("/proc/self/status") if row.startswith("VmHWM")).split()[1])
+"""
+
+
+def rows(home, late):
+    folder, sizes = home / "campaigns", {}
+    game = wasteland("long")
+    commands = moves(game)
+    for turn in (EARLY, late // 2, late):
+        play_to(game, turn, commands)
+        game.campaign.db.execute(f"VACUUM INTO '{folder / f'{turn}.db'}'")
+        game.campaign.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        sizes[turn] = (folder / "long.db").stat().st_size
+    names = [str(EARLY), str(late)]
+
+    early, last, bare = _turns(names, folder)
+    yield f"Turn at {late:,} against turn {EARLY}", _ratio(last, early), "1.3x"
+    yield "  against a bare graph and one commit", _ratio(last, bare), "5x"
+    resume = zip(*([_resume(name) for name in names] for _ in range(30)), strict=True)
+    (resume_early, undo_early), (resume_late, undo_late) = (
+        [median(times) for times in zip(*each, strict=True)] for each in resume
+    )
+    yield "Resuming", _ratio(resume_late, resume_early), "1.5x"
+    yield "Undoing", _ratio(undo_late, undo_early), "1.5x"
+    small, large = (int(subprocess.check_output([sys.executable, "-c", PEAK, n])) for n in names)
+    yield "Peak memory", f"{large / small:.2f}x ({large / 1024:.0f} MB)", "1.5x, 200 MB"
+    first = (sizes[late // 2] - sizes[EARLY]) / (late // 2 - EARLY)
+    second = (sizes[late] - sizes[late // 2]) / (late - late // 2)
+    yield "Save, bytes a turn in each half", f"{first:,.0f} and {second:,.0f}", "2,048"
+
+
+def _turns(names, folder):
+    """The mean of the 100 turns after each save, alternating with the baseline, five times."""
+    times, baseline = [[], [], []], _baseline(folder / "bare.sqlite")
+    for number in range(ROUNDS):
+        games = [_copy(name, f"{name}-{number}", folder) for name in names]
+        bots = [moves(game, str(number)) for game in games]
+        for _ in range(SAMPLE):
+            for game, bot, taken in zip(games, bots, times, strict=False):
+                taken.append(_timed(game.play, next(bot)))
+            times[2].append(_timed(baseline))
+    return [fmean(each) for each in times]
+
+
+def _copy(name, copy, folder):
+    (folder / f"{copy}.db").write_bytes((folder / f"{name}.db").read_bytes())
+    return Session(library.load(copy))
+
+
+def _baseline(path):
+    graph = StateGraph(TypedDict("Bare", {"n": int}))
+    graph.add_sequence([(name, lambda state: {"n": state["n"] + 1}) for name in "abc"])
+    compiled = graph.add_edge(START, "a").add_edge("c", END).compile()
+    db = sqlite3.connect(path, isolation_level=None)
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE log (n)")
+    return lambda: db.execute("INSERT INTO log VALUES (?)", (compiled.invoke({"n": 0})["n"],))
+
+
+def _resume(name):
+    started = perf_counter()
+    with closing(library.load(name)) as campaign:
+        game = Session(campaign)
+        game.opening()
+        resumed = perf_counter() - started
+        game.play("1")
+        return resumed, _timed(game.play, "/undo")
+
+
+def _timed(function, *arguments):
+    started = perf_counter()
+    function(*arguments)
+    return perf_counter() - started
+
+
+def _ratio(seconds, against):
+    return f"{seconds / against:.2f}x ({seconds * 1000:.1f} ms against {against * 1000:.1f})"
