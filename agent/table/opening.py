@@ -56,15 +56,14 @@ def begin(header: Header, *, repeatable: bool = False) -> Campaign:
         outcome if isinstance(outcome, Refusal) else decree(outcome.state, Reseed(seed=scene.seed))
     )
     assert not isinstance(outcome, Refusal) and not isinstance(opened, Refusal)
-    campaign = Campaign.blank(header)
-    campaign.append(
+    return Campaign.create(
+        header,
         Entry(
             events=(*outcome.events, *opened.events),
             narration=header.content.adventure.opening,
             desk=Desk(scene=scene, repeatable=repeatable).changes(None),
-        )
+        ),
     )
-    return campaign
 
 
 def scene_seed(header: Header, number: int) -> str:
