@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from math import log
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from rules import content
 from rules.rulebook import Rule, rulebook
 
 _UNHEARD = 0.5  # with this share of a question in no rule at all, no rule is its answer
-_CLOSE = 0.7  # of the best score, for another rule to be quoted too
+_CLOSE = 0.6  # of the best score, for another rule to be quoted too
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s|ly)$")
 
 
@@ -27,8 +28,35 @@ class _Entry(NamedTuple):
 
 
 def search(question: str, rules: str) -> Results:
-    if (known := settled(question, rules)) is not None:
-        return Results(known, [])
+    ranked, is_answer = _ranked(question, rules)
+    subjects = list(_subjects(question, rules))
+    answers = subjects[0] if subjects else ranked[:1] * is_answer
+    if subjects and not answers:
+        return Results([], [])
+    others = [*(each[0] for each in subjects if each), *ranked[: 1 if subjects else None]]
+    near = {rule.id: rule for rule in others if rule not in answers}
+    return Results(answers, list(near.values())[:2])
+
+
+def settled(question: str, rules: str) -> list[Rule] | None:
+    """The rules for a subject that is often asked about, if this is one."""
+    return next(_subjects(question, rules), None)
+
+
+def _subjects(question: str, rules: str) -> Iterator[list[Rule]]:
+    subjects = lexicon().subjects
+    for patterns, ids in (*subjects["common"], *subjects[rules]):
+        if all(_anywhere(each).search(question) for each in patterns):
+            yield [rulebook(rules)[each] for each in ids]
+
+
+@cache
+def _anywhere(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{pattern})(?:(?!\w)|^)")
+
+
+def _ranked(question: str, rules: str) -> tuple[list[Rule], bool]:
+    """The rules that share the most telling words, and whether the first shares enough."""
     entries, rarity = _index(rules)
     asked = {
         word: rarity.get(word, max(rarity.values())) * _interest(word, rules)
@@ -41,20 +69,11 @@ def search(question: str, rules: str) -> Results:
 
     best, *others = sorted(entries, key=score, reverse=True)[:3]
     keyed = any(best.weights.get(word, 0) > 1 for word in asked)
-    on_topic = keyed or bool(asked and asked.keys() <= best.weights.keys())
+    if not (keyed or (asked and asked.keys() <= best.weights.keys())):
+        return [], False
     unheard = sum(weight for word, weight in asked.items() if word not in rarity)
-    if not on_topic or unheard > _UNHEARD * sum(asked.values()):
-        return Results([], [best.rule] * on_topic)
-    return Results([best.rule], [e.rule for e in others if score(e) >= _CLOSE * score(best)])
-
-
-def settled(question: str, rules: str) -> list[Rule] | None:
-    """The rules for a subject that is often asked about, if this is one."""
-    subjects = lexicon().subjects
-    for patterns, ids in (*subjects["common"], *subjects[rules]):
-        if all(re.search(rf"(?<!\w)(?:{each})(?:(?!\w)|^)", question) for each in patterns):
-            return [rulebook(rules)[each] for each in ids]
-    return None
+    close = [each.rule for each in others if score(each) >= _CLOSE * score(best)]
+    return [best.rule, *close], unheard <= _UNHEARD * sum(asked.values())
 
 
 def overlap(question: str, text: str) -> bool:

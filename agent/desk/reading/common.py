@@ -47,7 +47,25 @@ def is_build(q: Question, desk: Desk) -> bool:
     stats = len(desk.rules.CREATION.stats)
     if q.says("odds") or q.gives("rolled") or len(q.stats) < stats - 1:
         return False
-    return q.says("legal") or (len(q.stats) == stats and q.says("learn"))
+    asks_more = q.says(
+        "rolling",
+        "hitting",
+        "aim",
+        "damage",
+        "crit",
+        "price",
+        "craft",
+        "hp",
+        "healing",
+        "movement",
+        "initiative",
+        "modifier",
+        "xp",
+    )
+    doing = asks_more or q.items or set(q.tasks) - set(q.skills)
+    if len(q.stats) == stats and q.skills and not doing:
+        return len(q.skills) > 1 or q.says("legal", "learn")  # a bare sheet is there to be checked
+    return q.says("legal") and not (doing and q.says("rolling", "hitting", "aim"))
 
 
 def build(q: Question, desk: Desk) -> Legal:

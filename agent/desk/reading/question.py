@@ -38,6 +38,8 @@ _DENIABLE = (
 )  # fmt: skip
 _HOLDING = re.compile(r"\b(?:has|have|with|w|got|knows|took|trained in|only) (?:the |t\d )?$")
 _GRADED = re.compile(r" (?:lock|terminal|weapons?|gun|item|find|task|door|safe|seam|game|recipe)\b")
+_CAUSE = r"(?:bonus|penalty|tools?|gear|equipment|extra|another|situational|circumstance\w*)"
+_EXPLAINED = rf"{{0}} (?:for|from|due|because|{_CAUSE})|{_CAUSE}(?: of| gives| is)? {{0}}"
 _ONE_OF = (
     ("contact", "short", "intermediate", "long", "very-long"),
     ("grade-1", "grade-2", "grade-3"),
@@ -87,6 +89,15 @@ class Question:
     def take_all(self, *names: str) -> list[int]:
         self.used.update(f"all {name}" for name in names)
         return [n for name in names for n in self.figures.get(name, [])]
+
+    def bonus(self, *counted: int) -> int:
+        """The sum of the modifiers given, less any that only repeat one already counted."""
+        given = self.take_all("bonus")
+        for n in filter(None, counted):
+            if n in given and not re.search(_EXPLAINED.format(re.escape(f"{n:+}")), self.text):
+                given.remove(n)
+                self.assume(f"I took the {n:+} to be the one that is already counted.")
+        return sum(given)
 
     def unused(self) -> list[int]:
         return [

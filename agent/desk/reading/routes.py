@@ -60,7 +60,7 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
     calls, search = _ROUTES[desk.rules.NAME].calculators(q, desk), Search(words=q.text[-1500:])
     if settled(q.text, desk.rules.NAME) is None:
         return calls or list(common.lookups(q)) or [search]
-    has_figures = q.stats or any(q.figures.values()) or len(q.items) > 1
+    has_figures = q.stats or any(q.figures.values()) or q.items
     return calls if calls and (has_figures or (desk.character and q.says("mine"))) else [search]
 
 

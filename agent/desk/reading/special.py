@@ -32,7 +32,9 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
 
 def _learning(q: Question) -> Calls:
     about_a_roll = q.says("odds", "aim", "dice") or (q.stats and q.tasks and common.grade(q))
-    if not q.says("learn") or about_a_roll or q.says("craft", "price") or q.items:
+    deed = q.says("rolling", "hitting") or q.lacks or set(q.tasks) - set(q.skills)
+    hinted = not deed and (q.says("fine") or (q.gives("level") and not q.says("hp", "xp")))
+    if not (q.says("learn") or hinted) or about_a_roll or q.says("craft", "price") or q.items:
         return
     tier = q.take("tier") or common.grade(q) or 1
     wanted = [skill for skill in q.skills if skill not in q.owned] or list(q.skills)

@@ -11,7 +11,7 @@ from agent.desk.tools import Desk
 from agent.desk.tools.base import title
 from agent.desk.tools.special_rolls import Attack, Attempt, skill_for
 from rules.catalogue import Item
-from rules.special.checks import speech_tier
+from rules.special.checks import MISSING_PERK, speech_tier
 from rules.special.combat import TARGETED
 from rules.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS, C, I, P, S
 from rules.world.trade import STAKES
@@ -21,13 +21,14 @@ _BANDS = ("contact", "short", "intermediate", "long", "very-long")
 _CRAFTS = ("repair", "science", "survival", "medicine")
 _ROLLS = {str(task): roll for task, roll in (CHALLENGE_ROLLS | UNLISTED_ROLLS).items()}
 _DOUBLED = {first: task for task, (first, second, _) in UNLISTED_ROLLS.items() if first == second}
+_AIMED = 2  # only to recognise it when a question repeats it
 _GAPS = {"lower": -1, "equal": 0, "higher": 1}
 
 
 def rolls(q: Question, desk: Desk, *, only_if_asked: bool) -> Calls:
     """With another question in hand, a roll is worked out only if it can be and is wanted."""
     known = desk.who(q.stats).stats
-    if not (known or q.gives("target")):
+    if not (known or q.gives("target") or (q.says("formula") and (q.tasks or q.skills))):
         return
     tasks = _tasks(q, desk)
     able = [task for task in tasks if q.gives("target") or known.keys() >= _stats(q, task)]
@@ -205,6 +206,7 @@ def _roll(q: Question, desk: Desk, skill: str | None, needed: int) -> dict[str, 
     elif skill and not (desk.character and skill not in q.held):
         skills[skill], other = _likely_tier(q, skill, needed)
         otherwise = {} if other is None else {skill: other}
+    lacking = skills.get(skill or "", needed) < needed
     rolled = q.take("rolled", "die", "got")
     if rolled is None and q.says("verdict") and not q.says("odds"):
         rolled = q.take("loose")
@@ -212,7 +214,8 @@ def _roll(q: Question, desk: Desk, skill: str | None, needed: int) -> dict[str, 
         "stats": q.stats,
         "skills": skills,
         "otherwise": otherwise,
-        "modifier": sum(q.take_all("bonus")),
+        "every": q.says("all-of"),
+        "modifier": q.bonus(MISSING_PERK * lacking, _AIMED * q.says("aim")),
         "crippled_arms": q.take("arms") or (2 if q.says("arms") else int(q.says("arm"))),
         "target": None if len(q.stats) > 1 else q.take("target"),
         "rolled": None if q.says("crit") else rolled,
@@ -225,6 +228,8 @@ def _stated_tier(q: Question, skill: str) -> int | None:
     if (tier := q.skills.get(skill)) is not None:
         return tier
     if q.says("untrained") and not (q.lacks or skill in q.held):
+        return 0
+    if skill not in q.skills and MISSING_PERK in q.figures.get("bonus", ()) and not q.strange:
         return 0
     return q.take("tier", "skill")
 

@@ -1,5 +1,6 @@
 """Reading a 2d6 check or attack out of a question."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +10,7 @@ from agent.desk.tools import Desk, Missing
 from agent.desk.tools.base import title
 from agent.desk.tools.two_d6_checks import Attempt
 from rules.catalogue import Item
-from rules.two_d6.checks import TARGET, UNTRAINED
+from rules.two_d6.checks import TARGET, UNTRAINED, modifier
 from rules.two_d6.tables import CRAFT_GRADES, DIFFICULTIES, SKILLS, TASKS
 
 _TESTED = {str(task): name for task, name in TASKS.items()}
@@ -41,7 +42,12 @@ def check(q: Question, desk: Desk) -> Iterator[Attempt]:
         q.assume("These rules have no aimed attacks, and one attack a turn.")
     if weapon and q.gives("metres"):
         q.assume(f"The {weapon.name} has a range of {weapon.range} m.")
-    bonus = sum(q.take_all("bonus"))
+    fields = _characteristic(q, desk, tested) | _skill(q, desk, tested) | _dice(q)
+    bonus = q.bonus(
+        DIFFICULTIES[difficulty or "average"],
+        UNTRAINED * fields.get("untrained", False),
+        0 if fields["score"] is None else modifier(fields["score"]),
+    )
     tool = "makeshift" if q.says("makeshift") else "good" if q.says("good-tool") else ""
     circumstances = {
         "difficulty": difficulty or "average",
@@ -53,8 +59,8 @@ def check(q: Question, desk: Desk) -> Iterator[Attempt]:
         "cover": q.says("cover"),
         "unseen": q.says("unseen") and tested in ("guns", "melee", "heavy-weapons"),
         "tries": q.take("tries", "shots") or 1,
+        "every": q.says("all-of"),
     }
-    fields = _characteristic(q, desk, tested) | _skill(q, desk, tested) | _dice(q)
     yield Attempt.model_validate(fields | circumstances)
 
 
@@ -100,11 +106,11 @@ def _characteristic(q: Question, desk: Desk, tested: str) -> dict[str, Any]:
             q.assume(f"I used {stat.title()}, as given. Our own list would use {usual.title()}.")
     elif len(q.stats) > 1 and not named and tested in SKILLS:
         q.assume(f"I used {stat.title()}, as our own skill list does.")
-    score, modifier = q.stats.get(stat, q.take("score")), q.take("mod")
+    score, given = q.stats.get(stat, q.take("score")), q.take("mod")
     settled = desk.character or q.gives("total", "bonus") or q.cues.get("modifier") is False
-    if score is None and modifier is None and not settled:
+    if score is None and given is None and not settled:
         q.assume("No characteristic was given, so I counted its modifier as +0.")
-    return {"characteristic": stat, "score": score, "score_modifier": modifier}
+    return {"characteristic": stat, "score": score, "score_modifier": given}
 
 
 def _skill(q: Question, desk: Desk, tested: str) -> dict[str, Any]:
@@ -127,7 +133,10 @@ def _skill(q: Question, desk: Desk, tested: str) -> dict[str, Any]:
 def _dice(q: Question) -> dict[str, Any]:
     rolled, total, target = q.take("rolled", "die", "got"), q.take("total"), q.take("target")
     if q.says("odds") and target is None and not q.stats:
-        target, rolled = rolled or q.take("loose"), None
+        aimed_at = re.search(
+            r"\d(?:\+| or (?:more|better|higher))|(?:over|above|beat\w*|least) (?:an? )?\d", q.text
+        )
+        target, rolled = rolled or (q.take("loose") if aimed_at else None), None
         if target and q.says("beating") and target != TARGET:
             target += 1
     elif rolled is None and total is None and q.says("verdict"):

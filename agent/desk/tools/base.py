@@ -173,9 +173,9 @@ def cited(check: Check) -> list[str]:
     return [check.rule, *(each.rule for each in check.modifiers)]
 
 
-def repeated(found: Finding, chance: Fraction, tries: int) -> None:
-    """Lead with the chance of at least one success in several tries."""
-    found.working.insert(0, f"Each try: {found.verdict}")
-    found.chance = 1 - (1 - chance) ** tries
-    found.verdict = f"At least one success in {tries} tries: {odds(found.chance)}."
-    found.add(f"All {tries} succeed: {odds(chance**tries)}.")
+def repeated(found: Finding, chance: Fraction, tries: int, *, every: bool) -> None:
+    """Lead with the chance over several tries: that every one succeeds, or that any does."""
+    chances = {"At least one of": 1 - (1 - chance) ** tries, "All": chance**tries}
+    lines = [f"{which} {tries} tries: {odds(each)}." for which, each in chances.items()]
+    found.working = [f"Each try: {found.verdict}", *found.working, lines[not every]]
+    found.verdict, found.chance = lines[every], list(chances.values())[every]

@@ -37,7 +37,7 @@ class Search(Calculator):
         answers, near = search(self.words.lower(), desk.rules.NAME)
         if not answers:
             verdict = "Unanswered: I find no rule that covers this, so it is the Overseer's call."
-            hint = [f"The nearest rule is no answer: {rule.title}." for rule in near]
+            hint = [f"Nearest is {r.title} ({r.basis}): {r.text}" for r in near[:1]]
             return Finding(verdict, [], hint, computed=False)
         working = [f"See also {rule.title} ({rule.basis}): {rule.text}" for rule in near]
         verdict = " ".join(rule.text for rule in answers)

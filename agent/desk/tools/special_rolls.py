@@ -49,6 +49,7 @@ class _Roll(Calculator):
     target: Amount | None = Field(None, description="in place of stats")
     rolled: D20 | None = None
     tries: Tries = 1
+    every: bool = Field(False, description="try must succeed")
     otherwise: Skills = Field({}, description="tiers that may be held instead")
 
     def check(self, desk: Desk) -> Check:
@@ -56,7 +57,11 @@ class _Roll(Calculator):
 
     def _finished(self, found: Finding, desk: Desk) -> Finding:
         if self.tries > 1 and found.chance is not None:
-            repeated(found, found.chance, self.tries)
+            repeated(found, found.chance, self.tries, every=self.every)
+        for skill, tier in self.skills.items():
+            learning = Learning(skill=skill, tier=min(3, tier or 1), stats=self.stats)
+            if tier and self.stats and not desk.character and (bar := learning.problem(desk)):
+                found.add(f"Mind that these stats could not have learnt it: {bar}")
         for skill, tier in self.otherwise.items():
             other = self.model_copy(update={"skills": self.skills | {skill: tier}, "otherwise": {}})
             assumed, instead = _perk(skill, self.skills.get(skill, 0)), _perk(skill, tier)

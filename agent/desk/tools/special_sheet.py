@@ -13,6 +13,7 @@ from rules.special.character import level_at, picks_by, xp_for
 from rules.special.combat import throwing_range
 from rules.special.health import healing_rate
 from rules.special.tables import BANDS, MINIMUMS, OUTDOOR_SKILLS, STATS, TIER_LEVELS, E, S
+from rules.world.names import listed
 
 Level = Annotated[int, Field(ge=0, le=MAX_LEVEL)]
 
@@ -118,6 +119,18 @@ class Learning(Calculator):
     level: Level | None = None
     origin: Origin = "wasteland"
 
+    def problem(self, desk: Desk) -> str:
+        """What bars it, taking whatever was not given as met."""
+        level = desk.character.level if desk.character else TIER_LEVELS[self.tier]
+        build = Build(
+            name="Learner",
+            rules=special.NAME,
+            stats=dict.fromkeys(STATS, special.CREATION.highest) | desk.who(self.stats).stats,
+            level=level if self.level is None else self.level,
+            origin=self.origin,
+        )
+        return special.skill_problem(build, self.skill, self.tier)
+
     def run(self, desk: Desk) -> Finding:
         if self.skill not in MINIMUMS:
             raise Refused("no-skill", f"The skills are {', '.join(MINIMUMS)}.")
@@ -127,27 +140,21 @@ class Learning(Calculator):
         opens = TIER_LEVELS[self.tier]
         needs = [f"{stat.title()} {score}" for stat, score in minimums.items()]
         needs += [f"level {opens}"] if opens else []
-        found = Finding(f"{name} needs {' and '.join(needs)}." if needs else "", [self.skill])
+        found = Finding(f"{name} needs {listed(needs)}." if needs else "", [self.skill])
         found.verdict = found.verdict or f"{name} has no minimum: anyone may take it."
         found.cites += ["new-skills"] * bool(opens)
-        level = desk.character.level if self.level is None and desk.character else self.level
-        indoors = self.origin == "vault" and self.skill in OUTDOOR_SKILLS
-        # What was not given is taken as met, and then said to be open.
-        build = Build(
-            name=name,
-            rules=special.NAME,
-            stats=dict.fromkeys(STATS, special.CREATION.highest) | known,
-            level=opens if level is None else level,
-            origin=self.origin,
-        )
         open_ = [f"{s.title()} is {n} or more" for s, n in minimums.items() if s not in known]
-        open_ += [f"they are level {opens} or more"] if opens and level is None else []
-        if problem := special.skill_problem(build, self.skill, self.tier):
+        if opens and self.level is None and not desk.character:
+            open_.append(f"they are level {opens} or more")
+        if problem := self.problem(desk):
+            indoors = self.origin == "vault" and self.skill in OUTDOOR_SKILLS
             found.add(found.verdict, *["vault-dwellers"] * indoors)
             found.verdict = f"No: {problem}"
         elif len(open_) < len(needs):
             found.add(found.verdict)
-            found.verdict = f"Yes, provided {' and '.join(open_)}." if open_ else "Yes."
+            found.verdict = (
+                f"Yes, provided {' and '.join(open_)}." if open_ else f"Yes: {name} may be taken."
+            )
         if roll := rulebook(special.NAME).get(f"{self.skill}-roll"):
             found.add(roll.text)
         if self.tier > 1:

@@ -57,6 +57,7 @@ class Attempt(Calculator):
     rolled: int | None = Field(None, ge=2, le=12, description="on the dice")
     total: Bonus | None = Field(None, description="with all modifiers")
     tries: Tries = 1
+    every: bool = Field(False, description="try must succeed")
 
     def check(self, desk: Desk) -> Check:
         skill = self.skill or (
@@ -121,7 +122,7 @@ class Attempt(Calculator):
             found.add("The Overseer may let so skilled a character skip the roll.", "trivial")
         found.cites += ["attack"] * bool(self.weapon)
         if self.tries > 1:
-            repeated(found, check.chance, self.tries)
+            repeated(found, check.chance, self.tries, every=self.every)
         return found
 
     def margin(self, desk: Desk) -> int | None:
