@@ -22,7 +22,7 @@ from rules.world.crafting import parts_for, recipes
 from rules.world.fight import enemies
 from rules.world.gear import at_hand
 from rules.world.obstacles import obstacles, ways
-from rules.world.packs import count, kinds
+from rules.world.packs import BARE_HANDS, count, kinds
 from rules.world.people import asked, others, topics
 
 Group = Literal["fight", "story", "talk", "gear", "go", "trade", "craft", "train"]
@@ -75,8 +75,12 @@ def _fighting(state: State, who: Character) -> Offers:
         mode: Literal["once", "twice"] = "twice" if attacks_left(state, who) > 1 else "once"
         yield "fight", do.Attack(target=foe.id, mode=mode)
     yield "fight", do.Attack(target=foes[0].id, mode="aimed")
+    useless = isinstance(plan(state, who.id, do.Attack(target=foes[0].id)), Refusal)
+    if useless:
+        yield "fight", do.Attack(target=foes[0].id, weapon=BARE_HANDS)
     for item in kinds(state, who.pack):
-        if item.kind == "weapon" and item != held and (is_thrown(item) or _better(item, held)):
+        spare = item.kind == "weapon" and item != held
+        if spare and (useless or is_thrown(item) or _better(item, held)):
             yield "fight", do.Attack(target=foes[0].id, weapon=item.id)
         elif item.kind == "trap":
             yield "fight", do.Use(item=item.id)

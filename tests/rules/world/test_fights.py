@@ -4,6 +4,7 @@ import pytest
 
 from rules.actions import Attack, Attempt, Go, Move, Rest, Take
 from rules.base import Refusal
+from rules.character import Stack
 
 WAIT = Move(how="wait")
 
@@ -129,6 +130,12 @@ def test_running_gives_the_foe_a_last_go_and_it_waits_for_your_return(world):
     assert (game.me.place, game.view.fight) == ("yard", None)
     game.do(Go(to="lair"))
     assert [event.detail for event in game.saw("fight-began")] == ["ambush"]
+
+
+def test_with_a_weapon_they_may_not_use_there_is_still_an_attack_on_offer(world):
+    game = entered(world, "thug", 1, house=["missing-perk=forbid"])
+    alter(game, game.id, weapon="plasma-rifle", pack=(Stack(item="plasma-rifle"),))
+    assert any(isinstance(option.action, Attack) for option in game.view.options)
 
 
 def test_a_companion_fights_too(world):
