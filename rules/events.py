@@ -8,7 +8,7 @@ from rules.odds import Roll
 Kind = Literal[
     # story: `text` is the author's, where there is one
     "began",
-    "told",
+    "told",  # detail: design, when the text gives an invention's numbers before its roll
     "arrived",  # who, what: the place; detail: first, again or passing
     "attempted",  # who, what; detail: the way's label; task, passed
     "said",  # who, whom; detail: greeting, topic, secret or nothing

@@ -50,7 +50,12 @@ def plan_craft(state: State, who: Character, action: Craft) -> Plan:
         f"{sentence(item.name)}: {describe(state, item)}. Uses {tally(state, list(recipe.parts))}."
     )
     plan = _plan_work(state, who, item, recipe, list(recipe.parts))
-    return Plan(plan.label, plan.run, plan.check, stakes)
+
+    def run(t: Turn) -> None:
+        t.emit("told", detail="design", text=stakes)
+        plan.run(t)
+
+    return Plan(plan.label, run, plan.check, stakes)
 
 
 def plan_repair(state: State, who: Character, action: Repair) -> Plan:
