@@ -16,7 +16,7 @@ def describe(c: Clause, thing: Thing) -> str:
     if isinstance(thing, Figure):
         return _join("" if thing.dead else thing.text, _state(c, thing))
     if isinstance(thing, Fixture):
-        return _join(thing.text or f"{name} is as it seems.", _could(w.label for w in thing.ways))
+        return _join(thing.text or f"{name} is as it seems.", could(w.label for w in thing.ways))
     if isinstance(thing, Goods):
         price = f"It costs {thing.price} caps." if thing.price else ""
         held = f"You have {thing.count}." if thing in c.pack else ""
@@ -123,7 +123,7 @@ def prices(c: Clause) -> str:
 
 
 def recipes(c: Clause) -> str:
-    ready = _could(_offer(each) for each in c.view.options if each.group == "craft")
+    ready = could(with_odds(each) for each in c.view.options if each.group == "craft")
     known = listed(each.name for each in c.situation.recipes[:8])
     return ready or f"You lack the parts or the bench just now. Among your recipes are {known}."
 
@@ -136,11 +136,11 @@ def time(c: Clause) -> str:
 
 def odds(c: Clause) -> str:
     rolled = [each for each in c.view.options if each.chance]
-    return _could(map(_offer, _bearing_on(c, rolled))) or "Nothing here calls for a roll."
+    return could(map(with_odds, _bearing_on(c, rolled))) or "Nothing here calls for a roll."
 
 
 def options(c: Clause) -> str:
-    return _could(map(_offer, _bearing_on(c, c.view.options))) or "There is nothing left to do."
+    return could(map(with_odds, _bearing_on(c, c.view.options))) or "There is nothing left to do."
 
 
 def hint(c: Clause) -> str:
@@ -155,11 +155,11 @@ def _bearing_on(c: Clause, offers: Iterable[Option]) -> list[Option]:
     return (apt or varied)[:SUGGESTIONS]
 
 
-def _offer(option: Option) -> str:
+def with_odds(option: Option) -> str:
     return option.label + (f" (chance {option.chance})" if option.chance else "")
 
 
-def _could(labels: Iterable[str]) -> str:
+def could(labels: Iterable[str]) -> str:
     said = either(labels)
     return f"You could {said}." if said else ""
 

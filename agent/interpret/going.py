@@ -26,12 +26,12 @@ def go(c: Clause) -> Reading | None:
         c.heed("passage")
         c.heed("steps")
         c.find([c.place])
+        if c.says("move") and c.words[1:] and c.words[1] in CUES["article"]:
+            return None  # "move the crate north"
         return c.do(Go(to=each.id, sneak=sneak) for each in found)
     if c.verb == "flee" and not c.after("at", "toward", "towards", "to", "up", "past"):
         return fighting.flee(c)
-    beyond = c.says("past", "by", "around", "through", "across", "round", "over") and not c.after(
-        "to"
-    )
+    beyond = CUES["beyond"].within(c.words[: c.end]) and not c.after("to")
     if near := c.object([*c.people, *c.place.features, *c.place.items]):
         return _pass(c, near[0], sneak) if beyond else _approach(c, near[0], sneak)
     if c.view.fight and c.says("forward", "closer", "nearer"):

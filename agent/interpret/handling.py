@@ -12,11 +12,7 @@ from rules.world.names import the
 
 
 def use(c: Clause) -> Reading | None:
-    span = (
-        c.before("on", "at", "against", "and", "for", "with")
-        if c.verb != "draw"
-        else c.before("at")
-    )
+    span = c.before("at") if c.verb == "draw" else c.before("on", "at", "against", "and", "with")
     if c.verb == "draw" and c.after("to", "for"):  # "swap the bat for the knife"
         span = c.after("to", "for")
         c.find(c.pack, range(span.start))
@@ -52,9 +48,9 @@ def apply(c: Clause, items: list[Goods]) -> Reading | None:
     c.require_gear()
     c.number()
     item = items[0]
-    if item.kind in ("weapon", "armour") and (
-        c.verb == "consume" or (c.verb == "use" and c.guessed)
-    ):
+    dosing = c.verb == "consume" or (c.verb == "use" and c.guessed)
+    misused = dosing or (c.verb == "use" and c.left(c.whole[c.end :]))  # "use it as a lever"
+    if misused and item.kind in ("weapon", "armour") and not c.spot(c.foes):
         return None
     if item.kind == "aid":
         c.heed("self")

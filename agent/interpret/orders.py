@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from agent.interpret import crafting, dealing, fighting, going, handling, searching, talking, ways
-from agent.interpret.answers import describe
+from agent.interpret.answers import could, describe, odds, with_odds
 from agent.interpret.clause import Clause
 from agent.interpret.grammar import SPEAKING
 from agent.interpret.nouns import SORT
@@ -11,7 +11,7 @@ from agent.interpret.questions import look, subject
 from agent.interpret.reading import Reading
 from agent.interpret.stunts import stunt
 from agent.interpret.words import CUES, DIRECTIONS, KIN, SENSES, VERBS, tokens
-from rules.actions import Attack, Talk, Use
+from rules.actions import Attack, Talk, Trade, Use
 from rules.base import Refused
 from rules.scene import Goods, Route, Waypoint
 
@@ -64,6 +64,24 @@ def order(c: Clause) -> Reading | None:
     return None if guessed and c.verb not in SPEAKING else reading
 
 
+def supposed(c: Clause) -> Reading | None:
+    """ "Can I pick the lock?" is answered with what that would be, and its odds."""
+    asked = subject(c)
+    if not CUES["weighing"].within(c.words) or (asked and asked.label not in ("odds", "place")):
+        return None
+    starts = [at + 1 for at, word in enumerate(c.words[:-1]) if word.text in ("i", "of", "to")]
+    if not starts or not (reading := order(c.afresh(c.words[starts[0] :]))):
+        return None
+    offer = c.ask([reading.action]) if reading.action else reading
+    if not (offer and offer.choices):
+        return None
+    c.about += reading.about
+    rolled = not asked or asked.label != "odds" or any(each.chance for each in offer.choices)
+    prospect = could(map(with_odds, offer.choices)) if rolled else odds(c)
+    reply = f"{prospect} Nothing is done until you say so."
+    return Reading("answer", reply=reply, about=reading.about)
+
+
 def _meaning(c: Clause) -> Reading | None:
     if c.verb in SPEAKING or (c.speech() and not c.verb):
         way = None if c.speech() else ways.attempt(c.afresh(), [*c.place.features, *c.foes])
@@ -75,7 +93,7 @@ def _meaning(c: Clause) -> Reading | None:
     if is_gesture(c):
         return talking.talk(c.afresh(verb="say")) if c.speech() else None
     first = _tried(c.afresh()) if c.verb else None
-    if first and first.certain and first.action:
+    if first and first.certain and (first.action or c.verb == "wear"):
         return first
     other = next((each for each in _other_meanings(c) if each and each.certain), None)
     return other or first or stunt(c.afresh()) or _verbless(c.afresh(verb="")) or _tackled(c)
@@ -97,12 +115,12 @@ def _other_meanings(c: Clause) -> Iterator[Reading | None]:
 
 
 def _is_safe(c: Clause, reading: Reading) -> bool:
-    """A guess at a verb must never start a fight, nor a chat in the middle of one."""
+    """A guess at a verb must never start a fight, nor be friendly in the middle of one."""
     foes = [each.id for each in c.foes]
     for action in (reading.action, *(each.action for each in reading.choices)):
         if isinstance(action, Attack) and action.target not in foes:
             return False
-        if isinstance(action, Talk) and action.person in foes:
+        if isinstance(action, Talk | Trade) and action.person in foes:
             return False
     return reading.kind != "answer"
 

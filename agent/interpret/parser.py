@@ -13,7 +13,7 @@ from agent.interpret.answers import caps, health, options
 from agent.interpret.clause import Clause
 from agent.interpret.grammar import SPEAKING, Grammar, Part
 from agent.interpret.nouns import SORT, vocabulary
-from agent.interpret.orders import is_gesture, order
+from agent.interpret.orders import is_gesture, order, supposed
 from agent.interpret.questions import subject, wonder
 from agent.interpret.reading import Reading, Situation
 from agent.interpret.spelling import corrected
@@ -94,7 +94,7 @@ def _parts(scene: Clause) -> Iterator[Part]:
     choices = [*known_ways, *(topic for each in scene.people for topic in each.topics)]
     nouns = {word for each in things for word in vocabulary(each)}
     grammar = Grammar(
-        player=set(terms(scene.view.sheet.name)) - nouns,
+        player=set(terms(scene.view.sheet.name)) - nouns - CUES["filler"].words,
         hearers={word for each in scene.people if not each.hostile for word in vocabulary(each)},
         nouns=nouns,
         verbs={word for way in known_ways for word in (*way.words, *ways.label_terms(way)[:1])},
@@ -156,7 +156,8 @@ def _read(part: Part, c: Clause) -> Reading | None:
     if part.mood == "question" and (spoken := talking.overheard(c.afresh(verb=""), asking=True)):
         return spoken
     if part.mood != "order":
-        return wonder(c.afresh(verb=""))
+        whole = c.afresh([*part.led, *c.words], verb="")
+        return supposed(whole) or wonder(whole)
     if _is_state(c) and subject(c):  # "I am stuck"
         return wonder(c.afresh(verb=""))
     if not _is_claim(c) and ((reading := order(c)) or not _is_narration(c.afresh())):
@@ -220,7 +221,7 @@ def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
             break
         passed += after[: after.index(later[0])]
         step, reading, after = later[0], merged, after[after.index(later[0]) + 1 :]
-    later = [each for each in after if _is_order(each)]
+    later = [each for each in after if _is_order(each, moved=isinstance(reading.action, Go))]
     passed += after[: after.index(later[0])] if later else after
     skipped = any(each.role == "puzzle" and each.reading.about for each in before)
     doubtful = [reading.action] if reading.action and skipped and len(before) < SHORT else []
@@ -235,10 +236,13 @@ def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
     )
 
 
-def _is_order(step: Step) -> bool:
-    """What is a puzzle here may be plain in the next place."""
-    plain = step.role == "puzzle" and not step.clause.words[0].text.endswith("ing")
-    return step.role in ("deed", "refusal") or (plain and step.clause.has_verb())
+def _is_order(step: Step, *, moved: bool) -> bool:
+    """What is a puzzle here, or cannot be seen from here, may be plain in the next place."""
+    if step.role in ("deed", "refusal"):
+        return True
+    unseen = moved and step.clause.verb == "look" and not step.reading.certain
+    plain = step.clause.has_verb() and not step.clause.words[0].text.endswith("ing")
+    return plain and (step.role == "puzzle" or unseen)
 
 
 def _merged(step: Step, reading: Reading, later: Step) -> Reading | None:

@@ -1,6 +1,6 @@
 """Looks and questions, which change nothing."""
 
-from agent.interpret.answers import ANSWERS, describe, odds, options, place
+from agent.interpret.answers import ANSWERS, describe, options, place
 from agent.interpret.clause import Clause, not_carried
 from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
@@ -52,7 +52,7 @@ def look(c: Clause) -> Reading | None:
         routes = [each for each in c.place.exits if each.direction == heading.label]
         return c.answer(describe(c, routes[0]) if routes else ANSWERS["exits"](c))
     if c.verb == "look" and not c.left():
-        return c.answer(place(c))
+        return c.answer(ANSWERS["health"](c) if c.says("me") else place(c))
     if c.verb != "look":
         return None
     return _scenery(c) or c.answer(f"You see nothing special about any {c.stranger()}.")
@@ -91,13 +91,4 @@ def _scenery(c: Clause) -> Reading | None:
 
 def wonder(c: Clause) -> Reading:
     """A question or a supposition, answered as well as may be."""
-    doing = c.says("can", "could", "should", "would", "if", "maybe", "might", "will", "possible")
-    asked = subject(c)
-    if (
-        doing
-        and (not asked or asked.label in ("place", "health"))
-        and c.find(c.everything(), c.whole)
-    ):
-        reply = odds(c) if any(each.chance for each in c.view.options) else options(c)
-        return c.answer(f"Nothing is done until you say so. {reply}")._replace(certain=False)
     return look(c) or c.answer(f"You cannot be sure. {options(c)}")._replace(certain=False)

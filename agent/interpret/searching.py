@@ -81,7 +81,7 @@ def loot(c: Clause) -> Reading | None:
 
 def search(c: Clause) -> Reading | None:
     sought = c.words[max(c.verb_words)].text == "for"
-    if c.says("check") and not c.says("for", "inside", "under", "behind"):
+    if c.guessed and not c.says("for"):
         return None
     if c.verb == "search" and not sought and (found := _search_thing(c, c.before("for"))):
         return found

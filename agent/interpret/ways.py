@@ -147,7 +147,8 @@ def _clues(c: Clause, way: Choice) -> dict[int, int]:
     for at in c.free(range(1, len(c.words))):
         word = c.words[at]
         tool = c.verb in ("use", "open", "give") or c.words[at - 1].text in ("my", "the", "a")
-        if word.forms & needed or (tool and KIN.labels(word) & families):
+        fitting = tool and KIN.labels(word) & families and not c.spot(c.place.features, [at])
+        if word.forms & needed or fitting:
             clues[at] = KEYWORD
         if c.verb == "gamble" and word in CUES["gaming"]:
             clues.pop(at, None)

@@ -1,0 +1,85 @@
+"""Moments from both adventures for the parser to read lines in."""
+
+from functools import cache
+from typing import NamedTuple
+
+from agent.interpret.reading import situation
+from rules import engine
+from rules.actions import Talk
+from rules.turn import Turn
+from rules.world import fight, rounds
+from rules.world.arrival import arrive
+from rules.world.packs import gain, packed
+from tests.games import Table
+
+
+class Scene(NamedTuple):
+    tale: str
+    path: str  # the places walked through
+    items: str = ""
+    talk: Talk | None = None
+    lying: str = ""
+    hurt: str = ""
+    dead: str = ""
+    fight: bool = False
+
+
+PUMP, WEIGHT = "the-last-pump", "short-weight"
+ARMS = "knife stimpak grenade"
+SCENES = {
+    "yard": Scene(PUMP, ""),
+    "dorcas": Scene(PUMP, "", talk=Talk(person="dorcas")),
+    "briefed": Scene(PUMP, "", talk=Talk(person="dorcas", topic="job")),
+    "shed": Scene(PUMP, "shed", "plank nails duct-tape scrap-metal scrap-metal hide-coat"),
+    "rats": Scene(PUMP, "cistern", ARMS, hurt="bald-rat", fight=True),
+    "cistern": Scene(
+        PUMP,
+        "cistern",
+        "crowbar dynamite",
+        lying="rope little-key stimpak",
+        dead="fat-rat bald-rat",
+    ),
+    "market": Scene(PUMP, "market", "whiskey knife herbs herbs herbs"),
+    "dog": Scene(PUMP, "market road", "offal bear-trap"),
+    "bridge": Scene(PUMP, "market road toll-bridge"),
+    "gate": Scene(PUMP, "market road toll-bridge works-gate", "water-bill"),
+    "gatehouse": Scene(PUMP, "works-gate gatehouse"),
+    "coach": Scene(PUMP, "road coach", "stimpak stimpak bat"),
+    "ford": Scene(PUMP, "station ford", "knife"),
+    "tanks": Scene(PUMP, "works-gate tanks", "offal hunting-rifle molotov"),
+    "ward": Scene(PUMP, "tanks glasshouse"),
+    "office": Scene(WEIGHT, "weigh-house"),
+    "square": Scene(WEIGHT, "", talk=Talk(person="maddox", topic="case")),
+    "kitchen": Scene(WEIGHT, "shambles kitchen", "granary-key"),
+    "thumb": Scene(WEIGHT, "shambles thumb"),
+    "surgery": Scene(WEIGHT, "shambles surgery", talk=Talk(person="crake")),
+    "camp": Scene(WEIGHT, "shambles kitchen lean-tos", "fever-tea"),
+    "adit": Scene(WEIGHT, "quarry adit", "dynamite"),
+    "skerry": Scene(WEIGHT, "workings landing", "shotgun machete", fight=True),
+}
+
+
+@cache
+def scene(name, rules="special"):
+    setting = SCENES[name]
+    table = Table(setting.tale, rules)
+    t = Turn.on(table.state, table.id)
+    for each in setting.dead.split():
+        t.update(t.character(each), hp=0, dead=True)
+    for each in setting.hurt.split():
+        t.update(t.character(each), hp=t.character(each).hp - 1)
+    for place in setting.path.split():
+        arrive(t, t.character(table.id), place)
+    me = t.character(table.id)
+    gain(t, me, packed(setting.items.split()), "found")
+    t.update(t.site(me.place), items=packed(setting.lying.split()))
+    if setting.fight:
+        t.update(me, hp=90, max_hp=99)
+        for foe in t.hostiles(me.place):
+            t.update(foe, alerted=True)
+        fight.begin(t, me.place, "spotted")
+        rounds.run_fight(t, me.place, engine._plan)
+    table.state = t.close()
+    if setting.talk:
+        table.do(setting.talk)
+    return situation(table.state, table.id)
