@@ -18,12 +18,12 @@ class Budget(NamedTuple):
 
 
 BUDGETS: dict[Allowance, Budget] = {
-    "caps": Budget(15, 5, 1, "place"),
+    "caps": Budget(15, 3, 1, "place"),
     "reward": Budget(1, 1, 2, "place"),
     "person": Budget(2, 1, 2, "place"),
     "place": Budget(1, 1, 3, "place"),
-    "encounter": Budget(1, 1, 8, "place"),
-    "quest": Budget(1, 1, 3, "quest"),
+    "encounter": Budget(1, 1, 10, "place"),
+    "quest": Budget(1, 1, 4, "quest"),
 }
 
 

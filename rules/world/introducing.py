@@ -113,7 +113,7 @@ def _encounter(t: Turn, who: Character, new: Named, place: Place) -> Named:
         attitude="hostile",
         pronoun="they" if foe.nature == "person" else "it",
     )
-    body = embody(t, t.add(person))
+    body = t.update(embody(t, t.add(person)), caps=0)
     if is_proper(new.name):
         index_name(t, body)
     return person

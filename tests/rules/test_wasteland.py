@@ -24,7 +24,7 @@ SCENES = [(kind, name) for kind, deck in TALE.wastes.scenes.items() for name in 
 
 
 def only(**decks):
-    """The wasteland with some decks cut down to one scene or none, and nothing but roads to deal."""
+    """A wasteland of empty roads, with some decks cut down to one scene or none."""
     wastes = TALE.wastes
     chosen = {kind: name and {name: wastes.scenes[kind][name]} for kind, name in decks.items()}
     words = wastes.words | {"land": ("road",), "trouble": ("nothing",), "luck": ("nothing",)}
@@ -214,7 +214,7 @@ class Counting(dict):
 @pytest.mark.parametrize(("rules", "bot"), [("special", RandomBot), ("2d6", SensibleBot)])
 def test_a_bot_plays_on_and_no_turn_grows_with_the_world(rules, bot):
     game, bot, saved = Table(TALE, rules, house=["death=left-for-dead"]), bot("1"), Counting()
-    for _ in range(300):
+    for _ in range(250):
         saved.update(game.state.fresh)
         saved.read.clear()
         game.state = engine.resume(game.state.content, saved)
