@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from agent.campaign.records import Entry
 from agent.table.desk import Order
 from agent.table.forum import condition
 from agent.table.names import occupied
@@ -147,15 +148,22 @@ def hint(work: Work) -> str:
         return "Next: `add` a player's sheet, or `add juno` for a ready-made character."
     if state.game.ended:
         return f"The story has ended ({state.game.ended}). `undo`, `add` or `set` can reopen it."
-    places = occupied(state)
+    last, places = work.campaign.last_turn(), occupied(state)
+    if last and last.number > work.desk.published and _calls_for_a_post(last) and not orders:
+        return "Next: `publish` prints the post. `draft` previews it, and `narrate` rewrites it."
     to_act = [who for place in places for who in due(state, place)]
     if waiting := [who.name for who in to_act if who.player and who.id not in orders]:
-        return f"Waiting for {listed(waiting)}. Enter a post as `{waiting[0]}: TEXT`."
+        return f"Waiting for {listed(waiting)}. Enter each post as `NAME: TEXT`."
     if to_act or orders:
         return "Next: `resolve` rolls all this. To change a reading, enter `NAME: TEXT` again."
     if any(map(state.hostiles, places)):
         return "Next: `fight` starts round 1, or enter a post as `NAME: TEXT`."
     return "Next: enter a post as `NAME: TEXT`, call a `check`, or bring on a `foe`."
+
+
+def _calls_for_a_post(entry: Entry) -> bool:
+    rolled = any(each.roll and not each.secret for each in entry.events)
+    return rolled or "scene" in entry.desk or any(e.kind == "fight-began" for e in entry.events)
 
 
 def _stage(work: Work, place: str) -> Stage:
@@ -206,6 +214,7 @@ def _held(work: Work, rehearsal: Rehearsal, order: Order, doubts: list[str]) -> 
     parts = []
     for lead, steps in ((f"holds until {when}", held.steps), ("otherwise", held.otherwise)):
         rehearsal.state = state
-        if labels := _labels(rehearsal, actions_of(steps), doubts):
+        if steps:
+            labels = _labels(rehearsal, actions_of(steps), doubts) or [each.verb for each in steps]
             parts.append(f"{lead}: {', '.join(labels)}")
     return parts

@@ -72,6 +72,7 @@ class Desk(Frozen):
     repeatable: bool = False  # every seed follows from the campaign's, which the Overseer chose
     orders: dict[str, Order] = {}  # in the order that they were entered
     defaults: dict[str, str] = {}  # what each player does when absent
+    pronouns: dict[str, str] = {}  # the players'
     items: tuple[str, ...] = ()  # made up here
     rulings: tuple[str, ...] = ()
     style: Style = "hider"

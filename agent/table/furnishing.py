@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from agent import pages
 from agent.table import names
 from agent.table.forum import condition
-from agent.table.sheets import read_sheet
+from agent.table.sheets import read_sheet, sheet_pronoun
 from agent.table.work import Work
 from rules import content
 from rules.base import Attitude, Refused, slug
@@ -24,6 +24,7 @@ from rules.world.names import listed, matches, sentence, words
 
 MAX_AT_ONCE = 12
 MAX_NAME = 36
+PRONOUNS = ("he", "she", "they", "it")
 _FIELD = re.compile(r"(?<!\S)([A-Za-z][\w-]{0,30}) ?= ?")
 _COUNT = re.compile(r"(?i)^(\d{1,4}) ?x? +(?!mm\b|pistol$)| +x ?(\d{1,4})$")
 
@@ -46,6 +47,7 @@ def add(work: Work, text: str) -> str:
     if state.content.adventure.opening:
         work.tell(place)
     work.notes += notes
+    work.call(work.state.game.party[-1], sheet_pronoun(text))
     return f"Added.\n\n{_sheet(work, work.state.party[-1])}"
 
 
@@ -261,6 +263,11 @@ def _set(work: Work, kind: str, name: str, fields: Mapping[str, str], *, secret:
         if field in ("weapon", "armour") and slug(value) != "none":
             stock = [each for each in names.items(work) if each.kind == field]
             value = names.one(value, stock, field).id
+        if field == "pronoun" and name in work.state.game.party:
+            if value.lower() not in PRONOUNS:
+                raise Refused("bad-value", f"A pronoun is {listed(PRONOUNS, 'or')}.")
+            work.call(name, value.lower())
+            continue
         action = {"kind": kind, "id": name, "field": field, "value": value, "secret": secret}
         work.do(Set.model_validate(action))
 
@@ -268,7 +275,7 @@ def _set(work: Work, kind: str, name: str, fields: Mapping[str, str], *, secret:
 def _overrides(work: Work) -> str:
     logged = [each for each in work.events if each.detail == OVERRIDE]
     lines = (f"{'Secret override' if e.secret else 'Override'}: {e.text}" for e in logged)
-    return "\n".join(lines) or "There is no party yet."
+    return "\n".join(lines) or ("Noted." if work.state.party else "There is no party yet.")
 
 
 def _sheet(work: Work, who: Character) -> str:

@@ -5,7 +5,8 @@ from typing import Annotated, get_args
 
 from pydantic import TypeAdapter
 
-from agent.table import names, rolls, rounds
+from agent.interpret.words import terms
+from agent.table import names, prose, rolls, rounds
 from agent.table.board import as_read, intent
 from agent.table.desk import Order, read_desk
 from agent.table.furnishing import flagged
@@ -23,6 +24,7 @@ from rules.state import Dice, key
 from rules.world.names import listed, sentence
 
 MAX_DEFAULT = 300  # characters
+_TELLING = 25  # words, from which a post may show its character's pronoun
 _TASK_NAMES = {"spot": "notice", "stealth": "sneak", "lockpicking": "lockpick", "hack": "science"}
 _STATS = {stat for each in RULE_SETS.values() for stat in each.CREATION.stats}
 _AS_TASK: TypeAdapter[str] = TypeAdapter(Annotated[str, AsTask])
@@ -34,7 +36,9 @@ def post(work: Work, text: str) -> str:
         _require_unlocked(work, who)
         if not who.standing:
             raise Refused("helpless", f"{sentence(who.name)} is in no state to act.")
-        order = read_post(work.state, who, words)
+        if who.player and who.id not in work.desk.pronouns and len(words.split()) > _TELLING:
+            work.call(who.id, prose.pronoun(words, terms(who.name)))
+        order = read_post(work.state, who, words, work.desk.pronouns.get(who.id))
         if not order.steps and not order.held:
             advice = (
                 f"No action was found. To give one, enter it plainly, as in `{who.name}: wait`."
@@ -105,8 +109,8 @@ def advance(work: Work, text: str) -> str:
     work.events += [e.model_copy(update={"changes": {}, "detail": rolls.ADVANCE}) for e in made]
     work.order(who.id, order.model_copy(update={"locked": True}))
     lines = [f"  {each}" for each in rolls.lines(trial.events)]
-    terms = f"{who.name} is held to this action and these dice. It takes effect at `resolve`."
-    return "\n".join([reading, "Rolled in advance:", *lines, terms])
+    held_to_it = f"{who.name} is held to this action and these dice. It takes effect at `resolve`."
+    return "\n".join([reading, "Rolled in advance:", *lines, held_to_it])
 
 
 def trigger(work: Work, text: str) -> str:

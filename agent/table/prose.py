@@ -1,10 +1,10 @@
 """A forum post without its markup, speech and thoughts: the sentences that could act."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from agent.interpret.words import KIN, VERBS, tokens
+from agent.interpret.words import CUES, KIN, VERBS, Word, tokens
 
 _HIDDEN = re.compile(r"(?is)\[(quote|img|youtube|s|strike)\b[^\]\n]{0,200}\].*?\[/\1\]")
 _TAG = re.compile(r"(?i)\[/?(?:\*|@[^\]\n]{1,40}|[a-z][a-z0-9]{0,9}(?:[= ][^\]\n]{0,200})?)\]")
@@ -23,19 +23,22 @@ _SENTENCE = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bMrs)(?<=[.!?\u2026])\s+|\n+")
 _CLAUSE = re.compile(r"(?i)(;|:|\u2014|\s-+\s|,|\b(?=(?:and|but|then|so|before) ))")
 _CONDITION = re.compile(
     r"(?i)\b(?:(?:only )?if(?! (?:possible|needed|need be|necessary|(?:s?he|they|I) can)\b)"
-    r"|in case|as soon as|the (?:moment|instant)\b|the second(?= (?:s?he|it|they|any\w*|the)\b))\b|^should\b"
+    r"|in case|as soon as|the (?:moment|instant)|the second(?= (?:s?he|it|they|any\w*|the)\b))\b"
+    r"|^should\b"
 )
 _NOT_A_CONDITION = re.compile(r"(?i)\b(?:as|even|what|see|wonder\w*|sure|know\w*) if\b")
 _UNREAL = re.compile(
     r"(?i)\b(?:had|'d|used to|remember\w*|recall\w*|ago|last (?:time|night|week|year|winter)"
-    r"|years?|back (?:in|when|home)|(?:would|could|should|might) have|wish\w*|wanted|thinks?"
+    r"|years?|back (?:in|when|home)|(?:would|could|should|might) have|wish\w*|want(?:s|ed)|thinks?"
     r"|thought|taught|always|never|usually|yesterday)\b"
 )
-_OTHERS = ("the", "a", "an", "it", "its", "there", "that", "this", "those", "these", "one", "you")
-_OTHERS += ("his", "her", "their", "my", "some", "someone", "somebody", "something", "nobody")
+_OTHERS = (
+    "the", "a", "an", "it", "its", "there", "that", "this", "those", "these", "one", "you",
+    "his", "her", "their", "my", "some", "someone", "somebody", "something", "nobody",
+)  # fmt: skip
 _JOINTS = ("and", "but", "then", "so", "before", "now", "still", "finally", "instead", "yet")
 _ASIDES = ("as", "when", "while", "because", "since", "though", "although", "after", "until")
-_PRONOUNS = {"he": ("he", "him", "his", "himself"), "she": ("she", "her", "herself")}
+_PRONOUNS = {"he": ("he", "his", "himself"), "she": ("she", "her", "herself")}
 
 
 class Sentence(NamedTuple):
@@ -65,15 +68,13 @@ def speech(post: str) -> list[str]:
     return [each[1:-1] for each in _SPEECH.findall(untagged(post))]
 
 
-def sentences(post: str, own: Collection[str], others: Collection[str]) -> Iterator[Sentence]:
-    """`own` is the words of the character's name, and `others` those of everyone else's."""
-    text = re.sub(r"(?m)^\s*>.*$", "", _HIDDEN.sub(" ", post))
-    story = _ITALIC.sub(lambda italic: _unless_thought(italic, len(text)), text)
-    story = _SPEECH.sub(_pause, _DECLARED.sub("\n", untagged(story)))
-    wholes = [" ".join(each.split()) for each in _SENTENCE.split(story) if re.search(r"\w", each)]
-    mine = {*own, "i", "we", *_pronouns(wholes, own)}
+def sentences(
+    post: str, own: Collection[str], others: Collection[str], known: str | None
+) -> Iterator[Sentence]:
+    """`own` and `others` are the words of names, and `known` is the character's pronoun."""
+    mine = {*own, "i", "we", *([known] if known else ("he", "she", "they"))}
     theirs = {*others, *_OTHERS, "he", "she", "they"} - mine
-    for whole in wholes:
+    for whole in _story(post):
         if whole.endswith("?"):
             continue
         rest = re.sub(r"(?i)^(?:otherwise|if not|(?:or )?else|failing that)\W+", "", whole)
@@ -94,22 +95,26 @@ def _pause(spoken: re.Match[str]) -> str:
     return ". " if spoken[0][-2] in ".!?" else ", "
 
 
-def _pronouns(wholes: list[str], own: Collection[str]) -> list[str]:
-    """Which of he and she the character is: the one that the post leans on."""
+def pronoun(post: str, own: Collection[str]) -> str | None:
+    """Which of he and she the character is, if the post clearly leans on one."""
     scores = dict.fromkeys(_PRONOUNS, 0)
-    for whole in wholes:
+    for whole in _story(post):
         words = re.findall(r"\w+", whole.lower())
-        for pronoun, forms in _PRONOUNS.items():
-            if not _CONDITION.match(whole):
-                scores[pronoun] += sum(word in (forms[0], *forms[2:]) for word in words)
-            if words[0] in own:
-                scores[pronoun] += 2 * any(
-                    word in ("his", "her") and word in forms for word in words
-                )
-            scores[pronoun] += 3 * bool(_CONDITION.match(whole) and f", {pronoun}" in whole.lower())
-    if not any(scores.values()):
-        return ["he", "she", "they"]
-    return [pronoun for pronoun, score in scores.items() if score == max(scores.values())]
+        for name, (subject, *others) in _PRONOUNS.items():
+            if _CONDITION.match(whole):  # "if he draws, she fires"
+                scores[name] += 3 * bool(re.search(rf"(?:,|then) {subject}\b", whole))
+            else:
+                scores[name] += sum(word in (subject, *others) for word in words)
+                scores[name] += 2 * (words[0] in own and others[0] in words)
+    fewer, more = sorted(scores, key=scores.__getitem__)
+    return more if scores[more] > 1.5 * scores[fewer] else None
+
+
+def _story(post: str) -> list[str]:
+    text = re.sub(r"(?m)^[ \t]*>.*$", "", _HIDDEN.sub(" ", post))
+    story = _ITALIC.sub(lambda italic: _unless_thought(italic, len(text)), text)
+    story = _SPEECH.sub(_pause, _DECLARED.sub("\n", untagged(story)))
+    return [" ".join(each.split()) for each in _SENTENCE.split(story) if re.search(r"\w", each)]
 
 
 def _conditioned(sentence: str, mine: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -119,11 +124,11 @@ def _conditioned(sentence: str, mine: Collection[str]) -> Iterator[tuple[str, st
         return
     before, after = sentence[: found.start()], sentence[found.end() :].strip(" .!")
     subjects = "|".join(map(re.escape, mine))
-    if split := re.search(rf"(?i),(?: then)?| then | (?=(?:{subjects})\b)", after):
-        if re.search(r"(?i)(?:^|[,;]|\b(?:and|but|then))\W*$", before):
-            yield before, ""
-            yield after[split.end() :], after[: split.start()]
-            return
+    split = re.search(rf"(?i),(?: then)?| then | (?=(?:{subjects})\b)", after)
+    if split and re.search(r"(?i)(?:^|[,;]|\b(?:and|but|then))\W{0,9}$", before):
+        yield before, ""
+        yield after[split.end() :], after[: split.start()]
+        return
     *earlier, deed = re.split(r"(?i),? (?:and|but|then) |[,;] (?=\w)", before)
     yield ", ".join(earlier), ""
     yield re.sub(r"(?i)\b(?:ready|prepared|waiting|poised) to\b", "", deed), after
@@ -131,7 +136,7 @@ def _conditioned(sentence: str, mine: Collection[str]) -> Iterator[tuple[str, st
 
 def _own_clauses(sentence: str, mine: Collection[str], theirs: Collection[str]) -> str:
     """The clauses whose subject is the character, and that tell of now."""
-    kept, acting, aside = [], True, False
+    kept, acting, aside = list[str](), True, False
     parts = _CLAUSE.split(sentence)
     for mark, clause in zip(["", *parts[1::2]], parts[::2], strict=True):
         words = tokens(clause)
@@ -139,9 +144,12 @@ def _own_clauses(sentence: str, mine: Collection[str], theirs: Collection[str]) 
             words = words[1:]
         if not words:
             continue
+        subject = next((w for w in words[1:7] if w.text in mine and not w.owns), None)
+        if subject and words[0] in CUES["preposition"]:  # "with a sigh she fires"
+            clause, words = clause[subject.start :], words[words.index(subject) :]
         first, verbal = words[0], bool(VERBS.at(words, 0) or KIN.at(words, 0))
         was_aside, aside = aside, first.text in _ASIDES
-        if first.text in mine and not first.owns:
+        if (first.text in mine and not first.owns) or _is_own_weapon(words, mine):
             acting = True
         elif first.text in theirs and not (verbal and first.text not in _OTHERS):
             absolute = kept and mark == "," and not clause.lstrip().lower().startswith(_JOINTS)
@@ -156,6 +164,12 @@ def _own_clauses(sentence: str, mine: Collection[str], theirs: Collection[str]) 
         if acting and not aside:
             kept.append(f"{',' * bool(mark and kept)} {clause.strip()}")
     return "".join(kept).strip()
+
+
+def _is_own_weapon(words: Sequence[Word], mine: Collection[str]) -> bool:
+    """As in 'her pistol barks'."""
+    owner = {"her": "she", "his": "he", "my": "i"}.get(words[0].text, words[0].text)
+    return owner in mine and any(word in CUES["gear"] for word in words[1:3])
 
 
 def _has_subject(clause: str, theirs: Collection[str]) -> bool:

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import get_args
+from itertools import islice
 
 from agent.interpret.parser import parse
 from agent.interpret.reading import Situation, situation
-from agent.interpret.words import KIN, VERBS, terms, tokens
-from agent.table import prose
+from agent.interpret.words import VERBS, terms, tokens
+from agent.table import guesses, prose
 from agent.table.desk import Cue, Held, Order
+from agent.table.guesses import is_flight
 from agent.table.rehearsal import MAX_STEPS, Rehearsal
 from agent.table.work import step_of
 from agent.tools import permitted
 from rules.actions import Action, Attack, Move, Talk, Use
-from rules.base import Refusal, Refused, Task
+from rules.base import Refusal, Refused
 from rules.character import Character
 from rules.commands import read_command
-from rules.overseer.running import Call
 from rules.state import State
 from rules.world.names import matches
 from rules.world.people import handle
@@ -36,15 +36,14 @@ _HOLDING = ("aim", "draw", "wait")  # verbs that only lead up to a held action
 _WAIT = Move(how="wait")
 
 
-def read_post(state: State, who: Character, post: str) -> Order:
+def read_post(state: State, who: Character, post: str, pronoun: str | None = None) -> Order:
     if exact := _commands(post):
         return Order(steps=tuple(map(step_of, exact)))
-    story = _Reader(state, who).read(post)
     if spelt_out := prose.declared(post):
-        order = _Reader(state, who).read(spelt_out)
+        order = _Reader(state, who).read(spelt_out, None)
         if order.steps or order.held:
             return order
-    return story
+    return _Reader(state, who).read(post, pronoun or prose.pronoun(post, terms(who.name)))
 
 
 def _commands(post: str) -> list[Action]:
@@ -67,17 +66,17 @@ class _Reader:
         self.said: list[str] = []
         self.doubts: list[str] = []
 
-    def read(self, post: str) -> Order:
+    def read(self, post: str, pronoun: str | None) -> Order:
         others = {word for each in self.company for word in terms(each.name)}
         own = set(terms(self.who.name)) - {"the"}
         own = (own - others) or own
         deeds: list[tuple[str, Action]] = []
         otherwise: list[Action] = []
         held, fallback, terse = None, None, len(post.split()) <= _SHORT
-        for sentence in list(prose.sentences(post, own, others))[:MAX_SENTENCES]:
+        for sentence in islice(prose.sentences(post, own, others, pronoun), MAX_SENTENCES):
             watched = self._watched(sentence.condition) if sentence.condition else ()
             self._recall(sentence.whole if not sentence.condition else "", *watched[:1])
-            if not (found := list(self._actions(sentence.deed, terse))):
+            if not (found := list(self._actions(sentence.deed, terse, watched))):
                 continue
             self.said.append(sentence.whole)
             actions = _joined(found)
@@ -104,55 +103,62 @@ class _Reader:
             doubts=tuple(dict.fromkeys(self.doubts))[:4],
         )
 
-    def _actions(self, text: str, terse: bool) -> Iterator[tuple[str, Action]]:
+    def _actions(
+        self, text: str, terse: bool, watched: Sequence[str]
+    ) -> Iterator[tuple[str, Action]]:
         """Each action in a sentence, with the family of its verb."""
         for _ in range(MAX_STEPS):
-            reading = parse(text, self.situation)
-            action = reading.action
-            if (
-                reading.kind == "ask"
-                and reading.choices
-                and (terse or _is_fighting(reading.choices[0].action))
-            ):
-                action = reading.choices[0].action
-                self.doubts.append(f"A guess, since it is not clear: {text}")
+            reading = parse(text, _as_foes(self.situation, watched))
+            action, choice = reading.action, next((c.action for c in reading.choices), None)
+            if not action and not reading.refused:
+                guess = choice if terse or isinstance(choice, Attack | Use) else None
+                if (action := guess or self._blow(text, terse)) and self._matters(action, text):
+                    self.doubts.append(f"A guess, since it is not clear: {text}")
+            if not action or (isinstance(action, Talk) and not action.topic):
+                action = guesses.check(self.who, text, terse) or action
             if not action:
-                if check := self._check(text):
-                    yield "", check
-                elif reading.refused and (terse or reading.refused == "not-carried"):
+                if reading.refused and (terse or reading.refused == "not-carried"):
                     self.doubts.append(f"Not done: {text} ({reading.reply})")
                 return
-            self._recall("", *reading.about)
-            if terse or self._matters(action):
-                yield _verb(text[: len(text) - len(reading.rest)], action), action
-            if not (text := reading.rest):
+            clause, text = text[: len(text) - len(reading.rest)], reading.rest
+            action = self._at_the_named(action, clause)
+            self._recall("", *([action.target] if isinstance(action, Attack) else reading.about))
+            if self._matters(action, clause):
+                yield _verb(clause, action), action
+            if not text:
                 return
 
-    def _matters(self, action: Action) -> bool:
-        """In a story, shouting in a fight is free, and a weapon in hand need not be drawn."""
+    def _matters(self, action: Action, clause: str) -> bool:
+        """Shouting in a fight is free, a weapon in hand need not be drawn, and nobody is made
+        to run for scrambling about."""
+        fighting = self.state.fight(self.who.place)
+        if fighting and is_flight(action):
+            return guesses.means_to_run(clause)
         if isinstance(action, Talk):
-            return not self.state.fight(self.who.place)
+            return not fighting
         return not (isinstance(action, Use) and action.item == self.who.weapon)
 
-    def _check(self, text: str) -> Call | None:
-        """A skill used on something that only the Overseer's story holds."""
-        words = tokens(text)
-        lead = {"tries", "attempts", "starts", "begins", "to", "i", "he", "she", "they", "and", ","}
-        for at, word in enumerate(words[:-1]):
-            opens = not at or words[at - 1].text in (*lead, *terms(self.who.name))
-            tasks = [f.label for f in KIN.every(words, at) if f.label in get_args(Task)]
-            negated = any(each.text in ("not", "no") for each in words[:at])
-            lockless = word.forms & {"pick", "crack"} and not re.search("lock|safe|door", text)
-            if opens and tasks and not negated and not lockless:
-                return Call.model_validate({"who": self.who.id, "task": tasks[0], "deed": True})
-        return None
+    def _foes_named(self, text: str) -> list[Character]:
+        return [each for each in self._named(text) if each.ally != self.who.ally]
+
+    def _blow(self, text: str, terse: bool) -> Attack | None:
+        foes = self._foes_named(text) if self.state.fight(self.who.place) else []
+        return guesses.blow(foes[0], text, terse) if foes else None
+
+    def _at_the_named(self, action: Action, clause: str) -> Action:
+        """'The man' is whoever the same sentence has named."""
+        meant = isinstance(action, Attack) and self.state.find(Character, action.target)
+        alike = [c.id for c in self._foes_named(clause) if meant and c.nature == meant.nature]
+        unnamed = meant and alike and not set(terms(meant.name)) & set(terms(clause))
+        return action.model_copy(update={"target": alike[0]}) if unnamed else action
 
     def _spoken(self, post: str, held: Held | None) -> list[Action]:
         """A post that is all talk may still raise one of an adventure's topics."""
         if held or self.state.fight(self.who.place):
             return []
         readings = (parse(f'say "{words}"', self.situation) for words in prose.speech(post)[:20])
-        return [r.action for r in readings if isinstance(r.action, Talk) and r.action.topic][:1]
+        raised = (r.action for r in readings if isinstance(r.action, Talk) and r.action.topic)
+        return list(islice(raised, 1))
 
     def _fitted(self, actions: list[Action]) -> list[Action]:
         """A story often holds more than a turn does. Its attack is the last thing to give way."""
@@ -179,7 +185,7 @@ class _Reader:
 
     def _recall(self, sentence: str, *about: str) -> None:
         """Note who has been mentioned, for 'him' in a later sentence."""
-        named = [each.id for each in self._named(sentence) if each.ally != self.who.ally]
+        named = [each.id for each in self._foes_named(sentence)]
         recent = (*about, *named[:1], *self.situation.recent)
         self.situation = self.situation._replace(recent=recent[:8])
 
@@ -214,6 +220,14 @@ def _situation(state: State, who: Character) -> Situation:
     return known._replace(view=known.view.model_copy(update={"place": place}))
 
 
+def _as_foes(known: Situation, names: Sequence[str]) -> Situation:
+    """Whoever a held action waits for is its target, though they may be peaceful as yet."""
+    place = known.view.place
+    people = (p.model_copy(update={"hostile": p.hostile or p.id in names}) for p in place.people)
+    place = place.model_copy(update={"people": tuple(people)})
+    return known._replace(view=known.view.model_copy(update={"place": place}))
+
+
 def _cue(condition: str, watched: Sequence[str]) -> Cue:
     words = terms(condition)
     if watched and not {"not", "still", "refuses"} & set(words):
@@ -230,10 +244,6 @@ def _verb(text: str, action: Action) -> str:
     return (
         "wait" if action == _WAIT else "draw" if isinstance(action, Use) and "draw" in verbs else ""
     )
-
-
-def _is_fighting(action: Action) -> bool:
-    return isinstance(action, Attack | Use)
 
 
 def _attacks(deeds: Sequence[tuple[str, Action]]) -> bool:
@@ -259,4 +269,5 @@ def _joined(deeds: Sequence[tuple[str, Action]]) -> list[Action]:
         elif action != last or action == Move(how="closer"):
             joined.append((verb, action))
     actions = [action for _, action in joined]
+    actions = [each for each in actions[:-1] if not is_flight(each)] + actions[-1:]
     return [action for action in actions if action != _WAIT] or actions

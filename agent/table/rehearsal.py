@@ -13,7 +13,7 @@ from rules.overseer.running import Call, Engage, Requeue
 from rules.state import Dice, Fight, State, key
 from rules.turn import Plan, Turn
 from rules.world.attacks import attacks_left
-from rules.world.fight import enemies
+from rules.world.fight import enemies, spend
 from rules.world.tactics import choose
 
 MAX_STEPS = 6
@@ -47,6 +47,9 @@ class Rehearsal:
             Engage(place=str(self.who.place), foes=(self.id,), first=self.id).run(t)
         planned = self._plan(t, action)
         planned.run(t)
+        blows = sum(event.kind == "attacked" for event in t.events)
+        if isinstance(action, Attack) and action.mode == "twice" and blows == 1:
+            spend(t, self.who, "attack")  # the first blow left nobody to strike
         if any(event.roll for event in t.events):
             kept = (key(Character, self.id), key(Fight, str(self.who.place)))
             fresh = {where: t.fresh[where] for where in kept if where in t.fresh}
@@ -54,7 +57,12 @@ class Rehearsal:
         else:
             self.state = t.close()
         chance: Fraction | None = planned.check.chance if planned.check else None
-        return planned.label + ("" if chance is None else f" ({float(chance):.0%})")
+        aimed = isinstance(action, Attack) and action.mode == "aimed"
+        return (
+            planned.label
+            + " and attack" * aimed
+            + ("" if chance is None else f" ({float(chance):.0%})")
+        )
 
     def _plan(self, state: State, action: Action) -> Plan:
         if isinstance(action, Call):

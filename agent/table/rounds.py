@@ -30,7 +30,7 @@ def awaited(work: Work, place: str) -> list[Character]:
 def default(work: Work, who: Character) -> Order:
     """An absent player's standing order if it fits, or else what the engine would have them do."""
     if words := work.desk.defaults.get(who.id):
-        order = read_post(work.state, who, words)
+        order = read_post(work.state, who, words, work.desk.pronouns.get(who.id))
         if order.steps or order.held:
             return order.model_copy(update={"source": "default"})
     return proposal(work.state, who)
@@ -100,7 +100,8 @@ class _Resolution:
         number = self._round(place)
         while (fight := work.state.fight(place)) and fight.round == number:
             ready = may_act(work.state, fight)
-            name = next((each for each in work.desk.orders if each in ready), None)
+            posted = sorted(work.desk.orders, key=lambda each: not work.desk.orders[each].locked)
+            name = next((each for each in posted if each in ready), None)
             if not name or (self.players_only and not work.state.character(name).player):
                 break
             self._turn(name)
@@ -122,10 +123,13 @@ class _Resolution:
                 if opens_fight(work.state, work.state.character(name), action):
                     work.do(Engage(place=str(place), foes=(name,), first=name))
                 began = self._round(place) if began is None else began
-                self._interrupt(name, action)
+                if not self._is_over(name, place, began) and not _is_approach(action):
+                    self._interrupt(name, action)
                 if self._is_over(name, place, began):
                     return
                 self._act(name, action, order.fallback)
+                if _is_approach(action):
+                    self._interrupt(name, action)
             except Refused as refused:
                 if refused.refusal.code == "bad-die":
                     raise
@@ -195,23 +199,21 @@ class _Resolution:
         return attack.model_copy(update={"target": target.id})
 
     def _interrupt(self, name: str, action: Action) -> None:
-        """Held actions come just before the deed that sets them off."""
-        work = self.work
-        place = work.state.character(name).place
-        self.cues |= {(name, cue) for cue in _cues(work.state, work.state.character(name), action)}
+        """Held actions come just before the deed that sets them off, or just after an approach."""
+        work, who = self.work, self.work.state.character(name)
+        self.cues |= {(name, cue) for cue in _cues(work.state, who, action)}
         for other, order in list(work.desk.orders.items()):
-            held, began = order.held, self._round(place)
-            waiting = other in [each.id for each in due(work.state, str(place))]
-            if held and waiting and name in held.watched and self._is_met(held):
-                if self._is_over(name, place, began):
-                    return
+            held, began = order.held, self._round(who.place)
+            waiting = other in [each.id for each in due(work.state, str(who.place))]
+            watching = held and name in held.watched and work.state.character(name).standing
+            if held and waiting and watching and self._is_met(held):
                 work.notes.append(f"{work.state.character(other).name}'s held action was set off.")
                 self._revise(other, held=None)
                 work.do(Requeue(who=other))
-                steps = actions_of((*order.steps, *held.steps))
                 aimed_at = {"target": name} if len(held.watched) > 1 else {}
-                self.take(other, [_with(each, aimed_at) for each in steps])
-                self._end(other, place, began)
+                sprung = [_with(each, aimed_at) for each in actions_of(held.steps)]
+                self.take(other, [*actions_of(order.steps), *sprung])
+                self._end(other, who.place, began)
 
     def _is_met(self, held: Held) -> bool:
         return any((name, held.cue) in self.cues for name in held.watched)
@@ -232,6 +234,10 @@ class _Resolution:
     def _revise(self, name: str, **fields: object) -> None:
         if order := self.work.desk.orders.get(name):
             self.work.order(name, order.model_copy(update=fields))
+
+
+def _is_approach(action: Action) -> bool:
+    return isinstance(action, Move) and action.how == "closer"
 
 
 def _singly(action: Action) -> list[Action]:

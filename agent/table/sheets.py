@@ -40,6 +40,11 @@ _HEADING = re.compile(
     + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _SECTIONS.items())
     + r")[ \t]*(?:\([^)\n]{0,30}\))?[ \t]*(?:[:=]|-+ |$)"
 )
+_PRONOUNS = {
+    "she": ("she", "f", "female", "woman"),
+    "he": ("he", "m", "male", "man"),
+    "they": ("they", "non", "nonbinary", "nb"),
+}
 _GAP = r"[ \t:=|.(\u2013\u2014-]{0,30}"
 
 
@@ -70,6 +75,13 @@ def read_sheet(text: str, state: State) -> Pasted:
             fields[field] = int(found[1].replace(",", ""))
     fields |= _gear(sections.get("gear", ""), list(state.content.catalogue.items.values()), notes)
     return Pasted(_built(fields), notes)
+
+
+def sheet_pronoun(text: str) -> str | None:
+    found = re.search(rf"(?i)\b(?:gender|sex|pronouns?){_GAP}([a-z]+)", untagged(text))
+    return next(
+        (name for name, said in _PRONOUNS.items() if found and found[1].lower() in said), None
+    )
 
 
 def _built(fields: dict[str, Any]) -> Build:

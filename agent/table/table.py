@@ -19,7 +19,7 @@ from agent.text import inert
 from rules.base import Refusal, Refused
 from rules.character import Character
 from rules.events import Event
-from rules.state import State
+from rules.state import Dice, State
 
 MAX_LINE = 20_000  # characters: a post or a sheet is one line, however many it was pasted as
 _SHOWS_BOARD = ("fight", "resolve", "undo")
@@ -114,6 +114,7 @@ class Table:
             if behind and name in ("resolve", "undo", "advance"):  # what they saw is out of date
                 raise OutOfDate
             text = commands.HANDLERS[name](work, rest)
+            self._warn_of_unposted_hash(work)
             changed = self._save(line, work)
         except (Refused, ValueError, CampaignError) as error:
             refusal = _refusal(error)
@@ -126,6 +127,14 @@ class Table:
         state = self.campaign.state
         orders = {n: each for n, each in self._desk.orders.items() if _stands(state, n, each)}
         return Work(self.campaign, state, self._desk.but(orders=orders), next_seed)
+
+    def _warn_of_unposted_hash(self, work: Work) -> None:
+        is_first = work.dice.open and not self.campaign.state.get(Dice, "dice").open
+        if is_first and (work.desk.published < 0 or work.desk.closed):
+            work.notes.append(
+                "This scene's seed hash has not been posted yet. It proves most when it goes up "
+                "before the dice, so `publish` as each scene opens."
+            )
 
     def _save(self, line: str, work: Work) -> bool:
         if not work.events and work.desk == self._work().desk:

@@ -11,10 +11,12 @@ from agent.tools import action_of
 from rules import engine
 from rules.actions import Action
 from rules.base import Refusal, Refused
+from rules.character import Character
 from rules.events import Event
 from rules.overseer import decree
 from rules.overseer.decree import Decree
 from rules.overseer.running import Call
+from rules.scene import Figure, View
 from rules.state import Dice, State
 from rules.view import view, visible
 
@@ -59,18 +61,36 @@ class Work:
         orders = self.desk.orders | {who: order}
         self.desk = self.desk.but(orders={name: each for name, each in orders.items() if each})
 
+    def call(self, who: str, pronoun: str | None) -> None:
+        if pronoun:
+            self.desk = self.desk.but(pronouns=self.desk.pronouns | {who: pronoun})
+
     def tell(self, place: str | None) -> None:
         """Draft the narration of what has happened since last time, if a player was there."""
         seen, self._told = visible(self.events[self._told :]), len(self.events)
         involved = {ref.id for event in seen for ref in (event.who, event.whom) if ref}
         party = sorted(self.state.party, key=lambda each: each.place != place)
         if viewer := next((c for c in party if c.place == place or c.id in involved), None):
-            scene = view(self.state, viewer.id)
+            scene = self._as_onlooker(viewer, arriving=any(e.kind == "arrived" for e in seen))
             self.prose.append(narrate(seen, scene, self.number, third_person=True))
 
     def fork(self) -> "Work":
         """A copy to try things out on."""
         return Work(self.campaign, self.state, self.desk)
+
+    def _as_onlooker(self, viewer: Character, *, arriving: bool) -> View:
+        """A player's view, with all the party among its people, so that each has a pronoun."""
+        scene = view(self.state, viewer.id)
+        if arriving:
+            return scene
+        own = viewer.model_dump(include={"id", "name", "player", "hp", "max_hp", "position"})
+        people = (
+            each.model_copy(update={"pronoun": self.desk.pronouns.get(each.id, each.pronoun)})
+            for each in (*scene.place.people, Figure(weapon="", distance=0, range="", **own))
+        )
+        place = scene.place.model_copy(update={"people": tuple(people)})
+        nobody = scene.sheet.model_copy(update={"id": ""})
+        return scene.model_copy(update={"place": place, "sheet": nobody})
 
 
 def step_of(action: Action) -> Step:

@@ -7,6 +7,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 SETTINGS = {"ignore_unknown_options": True}  # so that `set Juno hp -5` reaches the table
 _END = "."
+_CUT = " copy between these lines ".center(60, "-")
 _WIDEST = 100
 _FROM_FILE = re.compile(r"(?is)([^\n<]{1,80}?)\s*<\s*([^\n<>]+)|(/?add(?: anyway)?) +([^\n]+)")
 _OPEN_ENDED = re.compile(r"(?i)/?add(?: anyway)?|[^:]{1,60}:|/?post \S+")
@@ -121,9 +123,11 @@ def _chat(game: "Table", as_json: bool) -> None:
     _show(game, game.play("status"), as_json)
     if sys.stdin.isatty() and not as_json:
         typer.echo("`help` lists the commands. Paste freely: nothing runs until you press Enter.")
+    hint = game.board.hint
     for line in _typed(game) if sys.stdin.isatty() else _piped():
         report = _play(game, line)
-        _show(game, report, as_json)
+        _show(game, replace(report, hint="") if report.hint == hint else report, as_json)
+        hint = report.hint or hint
         if report.quit:
             return
 
@@ -226,15 +230,16 @@ def _show(game: "Table", report: "TableReport", as_json: bool, *, aside: bool = 
     if as_json:
         print(json.dumps(game.as_json(report)), flush=True)
         return
-    if report.text:
-        text = report.text if report.is_post else _wrapped(report.text)
-        typer.echo(text, err=aside and bool(report.refusal))
+    if report.is_post and sys.stdout.isatty():
+        typer.echo(f"{_CUT}\n{report.text}\n{_CUT}")
+    elif report.text:
+        typer.echo(_wrapped(report.text), err=aside and bool(report.refusal))
     for note in report.notes:
         typer.secho(_wrapped(f"! {note}"), fg="yellow", err=aside)
     if report.shows_board:
         typer.echo(_wrapped(inert("\n" * bool(report.text) + game.board.text)))
     elif report.hint:
-        typer.secho(_wrapped("\n" * report.is_post + report.hint), dim=True, err=aside)
+        typer.secho(_wrapped(report.hint), dim=True, err=aside)
 
 
 def _wrapped(text: str) -> str:

@@ -1,0 +1,68 @@
+"""What a sentence may mean when the parser finds nothing in it that the game holds."""
+
+import re
+from typing import get_args
+
+from agent.interpret.words import CUES, KIN, VERBS, terms, tokens
+from rules.actions import Action, Attack, Go, Move
+from rules.base import Task
+from rules.character import Character
+from rules.overseer.running import Call
+
+_BEFORE_A_VERB = (
+    "tries",
+    "attempts",
+    "starts",
+    "begins",
+    "to",
+    "i",
+    "he",
+    "she",
+    "they",
+    "and",
+    ",",
+)
+_TRYING = re.compile(r"(?i)\b(?:tr(?:y|ies|ied)|attempt\w*)\b")
+_OBSTACLE = re.compile(r"(?i)\b(?:door|gate|hatch|(?:pad)?lock|safe|crate|lid|bars|grate|open)s?\b")
+_EVERYDAY = ("force", "lockpick")  # their verbs are also for hats and mugs
+_BLOW = re.compile(r"(?i)\b(?:shots?|swings?|blows?|bursts?|bullets?|rounds?|bites?|claws?)\b")
+_NO_BLOW = re.compile(
+    r"(?i)\b(?:not|no|keeps?|kept|holds?|held|point\w*|level\w*|train\w*|watch\w*|sees?|saw"
+    r"|look\w*|eye\w*|dodg\w*|from)\b|n['\u2019]t"
+)
+_AWAY = re.compile(r"(?i)\b(?:away|back|out|off|exit|road|for it|life|lives|leav\w*)\b")
+
+
+def check(who: Character, text: str, terse: bool) -> Call | None:
+    """A skill used on something that only the Overseer's story holds."""
+    words = tokens(text)
+    for at, word in enumerate(words[:-1]):
+        if word.text in ("not", "no"):
+            return None
+        opens = not at or words[at - 1].text in (*_BEFORE_A_VERB, *terms(who.name))
+        for task in (found.label for found in KIN.every(words, at) if opens):
+            meant = _OBSTACLE.search(text) if task in _EVERYDAY else terse or at < 3
+            if task in get_args(Task) and (meant or _TRYING.search(text)):
+                return Call.model_validate({"who": who.id, "task": task, "deed": True})
+    return None
+
+
+def blow(foe: Character, text: str, terse: bool) -> Attack | None:
+    """A foe named along with a weapon, as in 'he brings the machete down on Scar'."""
+    words = tokens(text)
+    armed = _BLOW.search(text) or any(word in CUES["gear"] for word in words)
+    if _NO_BLOW.search(text) or not (armed or (terse and len(words) < 4)):
+        return None
+    twice = re.search(r"(?i)\b(?:twice|two|both|x2|2x|2 (?:shots|swings))\b", text)
+    return Attack(target=foe.id, mode="twice" if twice else "once")
+
+
+def is_flight(action: Action) -> bool:
+    return isinstance(action, Go) or (isinstance(action, Move) and action.how == "flee")
+
+
+def means_to_run(text: str) -> bool:
+    words = tokens(text)
+    verbs = [found for found in VERBS.within(words) if found.label == "flee"]
+    plain = any(len(f.span) > 1 or not words[f.span.start].forms & {"run", "bolt"} for f in verbs)
+    return bool(plain or _AWAY.search(text) or (verbs and len(words) < 4))

@@ -1,0 +1,37 @@
+"""Tables for tests to run."""
+
+from agent import table
+from agent.table import Table
+
+
+def start(*lines, rules="special", adventure=None, seed="1"):
+    game = Table(table.begin(table.new_header(rules, adventure, seed), repeatable=True))
+    run(game, *lines)
+    return game
+
+
+def run(game, *lines):
+    """The last line's report. None may be refused."""
+    report = None
+    for line in lines:
+        report = game.play(line)
+        assert not report.refusal, (line, report.refusal)
+    return report
+
+
+def who(game, name):
+    state = game.campaign.state
+    seats = (seat.sheet for stage in game.board.stages for seat in stage.seats)
+    return state.character(next(each.id for each in seats if each.name == name))
+
+
+def intent(game, name):
+    return next(i for stage in game.board.stages for i in stage.intents if i.name == name)
+
+
+def attacks(report):
+    return [(e.who.name, e.whom.name) for e in report.events if e.kind == "attacked"]
+
+
+def rolls(report):
+    return [event.roll for event in report.events if event.roll]
