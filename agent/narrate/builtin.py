@@ -123,18 +123,13 @@ def _plain(voice: Voice, beat: Beat) -> None:
     event = beat.event
     result = {True: "passed", False: "failed", None: ""}[event.passed]
     key = ".".join(filter(None, (event.kind, event.detail, result)))
-    if voice.knows(key):
-        name = event.what.name if event.what else "thing"
-        voice.tell(
-            key,
-            event,
-            name=name,
-            the=english.definite(name),
-            a=english.counted(name),
-            n=english.number(event.amount or 0),
-            caps=english.caps(event.amount or 0),
-            detail=event.detail.replace("-", " "),
-        )
+    name, amount = event.what.name if event.what else "thing", event.amount or 0
+    slots = {
+        "the": english.definite(name),
+        "n": english.number(amount),
+        "caps": english.caps(amount),
+    }
+    voice.tell(key, event, name=name, detail=event.detail.replace("-", " "), **slots)
     voice.quote(event.text)
 
 

@@ -9,6 +9,7 @@ from rules.scene import View
 from rules.world.names import listed, sentence
 
 NOTABLE_CAPS = 50
+_YOU = {"you was ": "you were ", "you's ": "your "}
 
 
 def facts(events: Sequence[Event], view: View) -> list[str]:
@@ -79,4 +80,6 @@ def _statement(table: str, event: Event, view: View, reader: str | None) -> str:
         text=" ".join(event.text.split()),
         wound=severity(event, actor(event.whom, view)) if event.whom else "",
     )
-    return sentence(line.replace("you was ", "you were ").replace("you's ", "your "))
+    for wrong, right in _YOU.items():
+        line = line.replace(wrong, right)
+    return sentence(line)

@@ -90,8 +90,9 @@ class Voice:
         self.say(self.pick(key), event, **slots)
 
     def pick(self, key: str) -> str:
-        """A phrase from the most specific bank there is: 'a.b.c', else 'a.b', else 'a'."""
-        key = self._bank(key)
+        """A phrase from the most specific bank there is: 'a.b.c', else 'a.b', else 'a', if any."""
+        if not (key := self._bank(key)):
+            return ""
         bank, uses = banks()[key], self._used[key]
         self._used[key] += 1
         # A second use looks across the bank, since the next phrase along is next turn's.
@@ -103,9 +104,6 @@ class Voice:
             return choices[crc32(f"{self.variety}{uses}{match[1]}".encode()) % len(choices)]
 
         return _EITHER.sub(either, phrase)
-
-    def knows(self, key: str) -> bool:
-        return bool(self._bank(key))
 
     def say(self, phrase: str, event: Event, **slots: Slot) -> None:
         slots = {"who": self.actor(event.who), "whom": self.actor(event.whom)} | slots

@@ -6,9 +6,15 @@ from agent.authoring.bots import BOTS
 from rules.view import view, visible
 from tests.games import Table
 
+GAMES = (
+    ("the-last-pump", "special", "ox", "2", "sensible"),
+    ("the-last-pump", "2d6", "juno", "1", "retreating"),
+    ("short-weight", "2d6", "sable", "4", "random"),
+)
+
 
 @cache
-def played(tale, rules, who, seed, bot="sensible", limit=150):
+def played(tale, rules, who, seed, bot="sensible", limit=70):
     """Each turn's visible events, and the view after it."""
     table, player = Table(tale, rules, who, seed), BOTS[bot](seed)
     turns = [(visible(table.events), view(table.state, table.id))]

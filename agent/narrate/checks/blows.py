@@ -66,7 +66,7 @@ class Blows:
             return
         who, aim = claim["A"], clause.asserts("aimed-at")
         target = aim["V"].ids if aim and not aim["V"].vague and aim["V"].ids != who.ids else NOBODY
-        if who.vague and not target and clause.asserts("either-way"):
+        if who.vague and record.me not in target and clause.asserts("either-way"):
             return
         if self._attacks(who.ids):
             self._turn_to(who.ids)
@@ -78,7 +78,7 @@ class Blows:
                 target and not record.did(who.ids, "moved") and not record.all("fight-began")
             ):
                 yield f"{record.name(who.ids)} made no attack this turn."
-        elif strong and target and not _is_told(record, clause):
+        elif strong and target and not _is_told(record, claim):
             yield f"{record.name(who.ids)} made no attack this turn."
 
     def _follow_the_weapon(self, clause: Clause) -> None:
@@ -158,7 +158,7 @@ class Blows:
                 not hurt
                 and (missed or whole)
                 and not record.did(whom, "treated")
-                and not _is_told(record, clause)
+                and not _is_told(record, claim)
             ):
                 yield f"{record.name(whom)} was not hurt."
         if claim := clause.asserts("unscathed"):
@@ -195,7 +195,7 @@ def _is_a(noun: str, weapon: str) -> bool:
     return noun in name or any(re.fullmatch(kind, noun) for kind in kinds)
 
 
-def _is_told(record: Record, clause: Clause) -> bool:
+def _is_told(record: Record, claim: Claim) -> bool:
     """An author's own account of a deed may be retold in any violent words."""
-    shared = record.told_words.intersection(re.findall(r"[a-z]{4,}", clause.text))
+    shared = record.told_words.intersection(re.findall(r"[a-z]{4,}", claim.match[0]))
     return bool(shared or record.all("improvised"))

@@ -56,7 +56,7 @@ class Fates:
                 continue
             if not all(each.dead for each in people):
                 continue
-            if not record.befell(ids, "died") or ids <= self.buried:
+            if not record.befell(ids, "died") or ids <= self.buried or claim["S"].corpse:
                 if not (claim["S"].vague and kind == "speaking"):
                     yield f"{record.name(ids)} is dead."
             elif kind in ("speaking", "acting") or self._dies_later(ids, sentence):
@@ -131,6 +131,14 @@ def _yielded(record: Record, ids: Ids, _: Clause) -> bool:
     return not ids <= hostile or _fled(record, ids, _)
 
 
+def _feels(*attitudes: str) -> Callable[[Record, Ids, Clause], bool]:
+    def holds(record: Record, ids: Ids, _: Clause) -> bool:
+        felt = [each.attitude for each in record.view.place.people if each.id in ids]
+        return not felt or any(each in attitudes for each in felt)
+
+    return holds
+
+
 def _over(record: Record, *_: object) -> bool:
     return not record.view.fight
 
@@ -155,6 +163,8 @@ _STATES: dict[str, tuple[Callable[[Record, Ids, Clause], bool], str]] = {
     "joining": (_joined, "{} has not joined the party."),
     "staying": (_stayed, "{} did not stay."),
     "yielding": (_yielded, "{} has not given up."),
+    "befriended": (_feels("friendly", "neutral"), "{} is no friend."),
+    "hostile": (_feels("hostile", "wary"), "{} is not hostile."),
     "fight-over": (_over, "The fight is not over."),
     "stanched": (_stanched, "The bleeding has not stopped."),
     "healed": (_healed, "Nothing was healed."),

@@ -48,12 +48,13 @@ class Outcomes:
     def _claims(self, clause: Clause, subject: str) -> Iterator[tuple[bool, Claim]]:
         for worked, name in ((True, f"{subject}-worked"), (False, f"{subject}-failed")):
             for claim in clause.claims(name):
-                if self._is_about_the_player(claim) and not self._echoes(claim):
+                if self._fits(claim) and not self._echoes(claim):
                     yield worked, claim
 
-    def _is_about_the_player(self, claim: Claim) -> bool:
-        """In these patterns, P is the player and O is someone else."""
+    def _fits(self, claim: Claim) -> bool:
         me = self.record.me
+        if claim["I"].ids and not claim["I"].vague:
+            return False
         return me not in claim["O"].ids and (not claim["P"].ids or me in claim["P"].ids)
 
     def _echoes(self, claim: Claim) -> bool:

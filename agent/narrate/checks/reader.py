@@ -12,7 +12,7 @@ from agent.narrate.checks.lexicon import patterns, plain, table, word
 from agent.narrate.checks.record import Ids, Record, Someone
 from agent.narrate.english import is_proper
 
-_TYPOGRAPHY = str.maketrans("“”‘’–", "\"\"''—", "*_")  # noqa: RUF001
+_TYPOGRAPHY = str.maketrans("“”‘’–", "\"\"''—", "*_@|")  # noqa: RUF001
 _SINGLE_QUOTED = re.compile(r"(?<!\w)'(?=\w)(.+?[,.!?])'(?!\w)")
 _PRONOUNS = {
     "you": "you", "your": "you", "yours": "you", "he": "he", "him": "he", "his": "he",

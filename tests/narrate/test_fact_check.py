@@ -1,0 +1,72 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agent.narrate.builtin import narrate
+from agent.narrate.fact_check import FactCheck, sentences
+from tests.narrate.scenes import KNOWN, scene
+from tests.narrate.turns import GAMES, played
+
+NARRATIONS = tomllib.loads(Path(__file__).with_name("narrations.toml").read_text("utf-8"))
+
+
+def problem(events, view, prose):
+    check, (whole, rest) = FactCheck(events, view, KNOWN), sentences(prose)
+    return next(filter(None, map(check.problem, [*whole, rest])), None)
+
+
+@pytest.mark.parametrize("name", NARRATIONS)
+def test_true_narrations_pass(name):
+    rejected = {text: problem(*scene(name), text) for text in NARRATIONS[name]["true"]}
+    assert {text: why for text, why in rejected.items() if why} == {}
+
+
+@pytest.mark.parametrize("name", NARRATIONS)
+def test_false_narrations_are_caught(name):
+    assert [text for text in NARRATIONS[name]["false"] if not problem(*scene(name), text)] == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_built_in_narrator_always_passes(game):
+    for n, (events, view) in enumerate(played(*game)):
+        prose = narrate(events, view, n)
+        assert problem(events, view, prose) is None, prose
+
+
+def test_the_problem_states_the_fact():
+    found = problem(*scene("both-miss"), "The rat sinks its teeth into your leg.")
+    assert found == "The player was not hit by the giant rat."
+
+
+def test_a_speech_that_runs_over_several_sentences_is_left_alone():
+    speech = "“I shot a man here. He dropped dead. You find a rifle, bring it to me.” She shrugs."
+    assert problem(*scene("greeted"), speech) is None
+
+
+def test_sentences_wait_for_the_next_to_begin():
+    text = 'Mr. Sleath draws a .32 pistol. "Stop!" he says.\n\nYou wait... and wait. It is 3.5'
+    whole, rest = sentences(text)
+    assert whole == [
+        "Mr. Sleath draws a .32 pistol. ",
+        '"Stop!" he says.\n\n',
+        "You wait... and wait. ",
+    ]
+    assert rest == "It is 3.5"
+
+
+@settings(max_examples=60, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"@1'\"\n.,—{(", " ", "@99", "you ", "it ", "rat ", "9" * 30, " caps", "Ünï", "hits "]
+        )
+    )
+)
+def test_any_text_is_split_without_loss_and_checked_without_error(pieces):
+    text = "".join(pieces)
+    whole, rest = sentences(text)
+    assert "".join(whole) + rest == text
+    assert isinstance(problem(*scene("kill"), text), str | None)
