@@ -1,6 +1,7 @@
 """A check's odds as a few lines of plain text."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from rules.dice import Notation
 from rules.odds import Check, ratio, totals
@@ -16,9 +17,13 @@ def chart(check: Check) -> Iterator[str]:
     yield f"{check.dice:<6}" + "".join(f"{n:>3}" for n in results)
     yield "passes" + "".join(f"{'#' if check.passes(n) else '.':>3}" for n in results)
     yield ""
+    for label, chance in shifted(check):
+        bar = "#" * round(chance * _BAR)
+        yield f"{label:>6}  {bar:.<{_BAR}} {float(chance):>6.1%}  {ratio(chance)}"
+
+
+def shifted(check: Check) -> Iterator[tuple[str, Fraction]]:
+    """The chance with each of a few further modifiers."""
     for step in _STEPS[check.needs or "over"]:
         target = (check.target or 0) + (step if check.needs == "under" else -step)
-        chance = check.model_copy(update={"target": target}).chance
-        bar = "#" * round(chance * _BAR)
-        label = f"{step:+}" if step else "as is"
-        yield f"{label:>6}  {bar:.<{_BAR}} {float(chance):>6.1%}  {ratio(chance)}"
+        yield f"{step:+}" if step else "as is", check.model_copy(update={"target": target}).chance

@@ -11,7 +11,7 @@ from agent.desk.reading.lexicon import lexicon
 from rules import content
 from rules.rulebook import Rule, rulebook
 
-_UNHEARD = 0.5  # with this share of a question in no rule at all, no rule is its answer
+_UNHEARD = 0.55  # with this share of a question in no rule at all, no rule is its answer
 _CLOSE = 0.6  # of the best score, for another rule to be quoted too
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s|ly)$")
 
@@ -65,7 +65,7 @@ def _ranked(question: str, rules: str) -> tuple[list[Rule], bool]:
 
     def score(entry: _Entry) -> float:
         words = sum(weight * entry.weights.get(word, 0) for word, weight in asked.items())
-        return words + sum(2 * len(each) for each in entry.phrases if each <= asked.keys())
+        return words + sum(2.5 * len(each) for each in entry.phrases if each <= asked.keys())
 
     best, *others = sorted(entries, key=score, reverse=True)[:3]
     keyed = any(best.weights.get(word, 0) > 1 for word in asked)
@@ -91,6 +91,8 @@ def stems(text: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _spelt_out(word: str) -> str:
+    if re.fullmatch(r"t\d", word):
+        return "tier"
     if word in ("per", "end"):  # more often words than stats
         return word
     stats = lexicon().stats
@@ -98,7 +100,9 @@ def _spelt_out(word: str) -> str:
 
 
 def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})e$|(?<=(\w))\1$", "", _ENDINGS.sub("", word))
+    return re.sub(
+        r"(?<=\w{3})e$|(?<=([^\Ws]))\1$", "", word if word == "missing" else _ENDINGS.sub("", word)
+    )
 
 
 def _interest(word: str, rules: str) -> float:
@@ -125,7 +129,8 @@ def _index(rules: str) -> tuple[list[_Entry], dict[str, float]]:
     entries = []
     for rule in rulebook(rules).values():
         weights = dict.fromkeys(stems(rule.text), 1.0)
-        phrases = {frozenset(stems(each)) for each in (*rule.keywords, rule.title)}
+        asks = lexicon().asks[rules].get(rule.id, "").split(",")
+        phrases = {frozenset(stems(each)) for each in (*rule.keywords, *asks, rule.title)}
         for phrase in sorted(phrases, key=len, reverse=True):
             weights |= dict.fromkeys(phrase, 2.0 if len(phrase) == 1 else 1.4)
         heading = stems(rule.title)

@@ -106,6 +106,8 @@ def crafting(q: Question) -> Calls:
 
 
 def lookups(q: Question) -> Calls:
+    if q.says("uses"):
+        return
     if q.says("figures") or len(q.text.split()) <= 3 or (len(q.items) > 1 and q.says("either")):
         names = q.foes if q.foes and q.says("hp") else [item.id for item in q.items] or q.foes
         yield from (Lookup(thing=name) for name in names[:3])

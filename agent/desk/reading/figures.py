@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from agent.desk.reading.lexicon import Label, whole
 
-_NUMBER = re.compile(r"(?<![\d.])(?:(?<![a-z])t|[+-] ?)?\d{1,12}(?![\d%]|mm|d\d|\.\d|/\d)")
+_NUMBER = re.compile(
+    r"(?<![\d.])(?:(?<![a-z])t|[+-] ?)?\d{1,12}(?![\d%]|mm|(?:st|nd|rd|th)\b|d\d|\.\d|/\d)"
+)
 _DICE = re.compile(r"\b\d*d(?:6|20)\b")
 _TO_NUMBER = re.compile(
     r"[ :=(]*(?:(?:of|is|at|was|a|an|exactly|just|only|score|to|about|now|perk|skill|be|were) )*"

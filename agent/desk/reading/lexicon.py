@@ -33,14 +33,15 @@ class Lexicon(Frozen):
     labels: dict[str, Label]
     cues: dict[str, str]
     signs: dict[str, str]
+    asks: dict[str, dict[str, str]]
     subjects: dict[str, list[tuple[list[str], list[str]]]]  # patterns, and the rules for them
 
 
 @cache
 def lexicon() -> Lexicon:
     folder = Path(__file__).parent
-    subjects = read_toml(folder / "subjects.toml")
-    return Lexicon(**read_toml(folder / "lexicon.toml"), subjects=subjects)
+    others = {name: read_toml(folder / f"{name}.toml") for name in ("asks", "subjects")}
+    return Lexicon(**read_toml(folder / "lexicon.toml"), **others)
 
 
 @cache

@@ -90,6 +90,14 @@ class Question:
         self.used.update(f"all {name}" for name in names)
         return [n for name in names for n in self.figures.get(name, [])]
 
+    def adopt(self, name: str) -> bool:
+        """Take a number with no label to be this figure, if it is the only one."""
+        bare = [*self.figures.get("loose", ()), *self.figures.get("got", ())]
+        if len(bare) == 1:
+            self.figures[name] = self.take_all("loose", "got")
+            self.assume(f"I took {bare[0]} to be the {name}.")
+        return len(bare) == 1
+
     def bonus(self, *counted: int) -> int:
         """The sum of the modifiers given, less any that only repeat one already counted."""
         given = self.take_all("bonus")

@@ -58,10 +58,11 @@ def understand(question: str, desk: Desk, earlier: Sequence[str] = ()) -> Questi
 def calculators(q: Question, desk: Desk) -> list[Calculator]:
     """Figures go to a calculator, and a question of principle to the rulebook."""
     calls, search = _ROUTES[desk.rules.NAME].calculators(q, desk), Search(words=q.text[-1500:])
-    if settled(q.text, desk.rules.NAME) is None:
+    if (rules := settled(q.text, desk.rules.NAME)) is None:
         return calls or list(common.lookups(q)) or [search]
-    has_figures = q.stats or any(q.figures.values()) or q.items
-    return calls if calls and (has_figures or (desk.character and q.says("mine"))) else [search]
+    particular = any(q.figures.values()) or (q.items and not q.says("formula"))
+    particular = particular or (desk.character and q.says("mine"))
+    return calls if calls and (q.stats or (rules and particular)) else [search]
 
 
 def alternatives(q: Question, desk: Desk) -> list[str]:

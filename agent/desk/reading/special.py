@@ -32,8 +32,9 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
 
 def _learning(q: Question) -> Calls:
     about_a_roll = q.says("odds", "aim", "dice") or (q.stats and q.tasks and common.grade(q))
-    deed = q.says("rolling", "hitting") or q.lacks or set(q.tasks) - set(q.skills)
+    deed = q.says("rolling", "hitting") or q.lacks or set(q.tasks) - {*q.skills, "barter"}
     hinted = not deed and (q.says("fine") or (q.gives("level") and not q.says("hp", "xp")))
+    hinted = hinted or (q.says("use") and q.stats)
     if not (q.says("learn") or hinted) or about_a_roll or q.says("craft", "price") or q.items:
         return
     tier = q.take("tier") or common.grade(q) or 1
@@ -89,8 +90,8 @@ def _throwing(q: Question, desk: Desk) -> Calls:
 def _levels(q: Question, desk: Desk) -> Calls:
     if q.says("picks") and q.gives("level", "xp"):
         yield Levels(xp=q.take("xp"), levels=tuple(q.take_all("level")[-2:]), picks=True)
-    if q.says("xp") and not q.gives("xp") and q.gives("loose", "got"):
-        q.figures["xp"] = q.take_all("loose", "got")
+    if q.says("xp") and not q.gives("xp") and not q.gives("level") and q.gives("loose", "got"):
+        q.adopt("xp")
     asked = q.says("xp") and not q.foes and ("xp" in q.text or not (q.says("hp") or q.skills))
     if q.gives("xp") or (asked and (q.gives("level") or desk.character)):
         levels = q.take_all("level")[-2:]

@@ -229,7 +229,11 @@ def _stated_tier(q: Question, skill: str) -> int | None:
         return tier
     if q.says("untrained") and not (q.lacks or skill in q.held):
         return 0
-    if skill not in q.skills and MISSING_PERK in q.figures.get("bonus", ()) and not q.strange:
+    if (
+        skill not in q.skills
+        and MISSING_PERK in q.figures.get("bonus", ())
+        and not q.says("bonus-cause")
+    ):
         return 0
     return q.take("tier", "skill")
 

@@ -16,13 +16,12 @@ from rules.special.tables import A, L, S
 
 def wounds(q: Question, desk: Desk) -> Calls:
     lucky = q.says("kill", "knockout") and L in q.stats
-    if q.says("crit", "murder") or q.gives("table") or lucky or q.says("table"):
+    if q.says("crit", "murder") or q.gives("table") or lucky or q.says("table", "multiplied"):
         yield from _critical(q, desk)
         return
-    if not _weapon(q, desk) and not q.gives("damage", "dealt"):
-        if not (q.says("bleed") or _armoured(q)) or not q.gives("loose", "got"):
-            return
-        q.figures["damage"] = q.take_all("got") or q.take_all("loose")
+    given = _weapon(q, desk) or q.gives("damage", "dealt") or (q.says("bleed") and q.gives("rate"))
+    if not (given or ((q.says("bleed") or _armoured(q)) and q.adopt("damage"))):
+        return
     yield from _damage(q, desk)
     if q.says("bleed"):
         yield _bleeding(q, desk)
@@ -30,7 +29,7 @@ def wounds(q: Question, desk: Desk) -> Calls:
 
 def wear(q: Question) -> Calls:
     item = q.item("weapon", "armour")
-    if not item or q.says("odds") or q.gives("damage", "dealt") or len(q.items) > 1:
+    if not item or q.says("odds", "bleed") or q.gives("damage", "dealt") or len(q.items) > 1:
         return
     if q.says("repair") and (q.says("wear") or not item.repairable):
         yield Wear(item=item.id, repair_tier=q.skills.get("repair") or q.take("tier") or 1)
@@ -54,7 +53,7 @@ def _critical(q: Question, desk: Desk) -> Calls:
         q.assume(f"I used the table's row that starts at {row}.")
     if (has_luck and (dice or not row)) or (row and not armed):
         killing = q.says("kill") and "crit chance" not in q.text
-        each_attack = q.says("per-attack") and (len(q.stats) > 2 or q.gives("target"))
+        each_attack = q.says("per-attack", "twice") and (len(q.stats) > 2 or q.gives("target"))
         yield Criticals(
             stats=q.stats,
             wound=_wound(q, desk),
@@ -63,6 +62,7 @@ def _critical(q: Question, desk: Desk) -> Calls:
             table_roll=row,
             wanted="knockout" if q.says("knockout") else "kill" if killing else "critical",
             attack=attack(q, desk, "small-guns") if each_attack else None,
+            tries=_hits(q),
         )
     if row and armed:
         if not _wound(q, desk):
@@ -101,6 +101,7 @@ def _damage(q: Question, desk: Desk) -> Calls:
 def _bleeding(q: Question, desk: Desk) -> Bleeding:
     own = {
         "heavy": q.says("heavy"),
+        "rate": q.take("rate"),
         "turns": q.take("turns"),
         "other_wounds": _damages(q)[1:],
         "hits": 1 if _damages(q)[1:] else _hits(q),

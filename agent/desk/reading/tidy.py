@@ -124,6 +124,7 @@ def _vocabulary() -> tuple[frozenset[str], list[str]]:
         ]
         names += [" ".join((rule.title, *rule.keywords)) for rule in rulebook(rules).values()]
         prose += [rule.text for rule in rulebook(rules).values()]
+    prose += [ask for asks in words.asks.values() for ask in asks.values()]
     names += [*words.stats, *words.cues, "chances", "damage", "level", "intermediate", "rolled"]
     terms = dict.fromkeys(re.findall(r"[a-z]{4,}", " ".join(reversed(names)).lower()))
     others = re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", " ".join(patterns + prose).lower()))

@@ -31,7 +31,10 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
     foe, damage = list(common.as_foe(q, desk)), list(_damage(q, desk))
     others = [*_sheet(q, desk), *damage, *common.prices(q, desk, "barter"), *common.crafting(q)]
     asked = q.says("odds") or (is_check(q) and q.stats and not q.gives("margin"))
-    return [*(check(q, desk) if asked or not others else ()), *others, *foe]
+    calls = [*(check(q, desk) if asked or not others else ()), *others, *foe]
+    if q.stats and not calls and not q.strange and not q.says("learn", "start", "legal"):
+        return [Derived(wanted="modifiers", stats=q.stats)]
+    return calls
 
 
 def _sheet(q: Question, desk: Desk) -> Calls:

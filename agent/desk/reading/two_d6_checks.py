@@ -65,6 +65,8 @@ def check(q: Question, desk: Desk) -> Iterator[Attempt]:
 
 
 def _is_asked(q: Question, desk: Desk) -> bool:
+    if q.says("which-score") and not q.stats:
+        return False
     if q.stats or q.gives("mod", "score") or desk.character:
         deed = q.tasks or q.says("hitting") or (q.named_stats and q.says("rolling"))
         figures = q.gives("rolled", "die", "got", "total", "bonus", "target", "tier")

@@ -11,8 +11,10 @@ from agent.desk.tools.base import (
     Desk,
     Finding,
     Stats,
+    Tries,
     odds,
     plural,
+    repeated,
     require,
 )
 from agent.desk.tools.special_rolls import D20, Attack
@@ -32,6 +34,7 @@ class Criticals(Calculator):
     luck_roll: D20 | None = None
     table_roll: int | None = Field(None, ge=1, le=25)
     wanted: Literal["critical", "kill", "knockout"] = "critical"
+    tries: Tries = 1
     attack: Attack | None = None  # for the chance on each attack, and not each hit
 
     def run(self, desk: Desk) -> Finding:
@@ -65,6 +68,8 @@ class Criticals(Calculator):
             found.add(f"The attack hits {odds(hit)}.")
             found.chance *= hit
             found.verdict = f"For each attack, counting misses: {odds(found.chance)}."
+        if self.tries > 1 and found.chance is not None:
+            repeated(found, found.chance, self.tries, every=False)
         if self.luck_roll is not None:
             passed = rolled(self.luck_roll, 1).name
             needing = f"rolled {self.luck_roll}, needing {target} or under"

@@ -155,8 +155,8 @@ class Learning(Calculator):
             found.verdict = (
                 f"Yes, provided {' and '.join(open_)}." if open_ else f"Yes: {name} may be taken."
             )
-        if roll := rulebook(special.NAME).get(f"{self.skill}-roll"):
-            found.add(roll.text)
+        book = rulebook(special.NAME)
+        found.add(" ".join(book[r].text for r in (self.skill, f"{self.skill}-roll") if r in book))
         if self.tier > 1:
             found.add("It takes a free pick and, as we read it, the tier below.")
         return found

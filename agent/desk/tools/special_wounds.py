@@ -161,9 +161,12 @@ class Bleeding(_Hit):
     other_wounds: tuple[Amount, ...] = Field((), max_length=10)
     heavy: bool = False
     turns: Amount | None = None
+    rate: int | None = Field(None, ge=1, le=10_000, description="if it is known")
 
     def run(self, desk: Desk) -> Finding:
         rule = "heavy-bleeding" if self.heavy else "bleeding"
+        if self.rate and not self.weapon and self.damage is None:
+            return self._lasting(Finding(f"{self.rate} HP a turn.", [rule]), self.rate, 0)
         if not self.weapon and self.damage is None:
             raise Missing("the wound's damage", rule, "bleeding-amount")
         weapon, armour = self._gear(desk)
@@ -184,11 +187,14 @@ class Bleeding(_Hit):
             found.add(f"{wound} / {share} = {wound / share:g}{rounded}.")
         if armour or wounds[1:] or any(wound % share for wound in wounds):
             found.cites.append("bleeding-amount")
+        return self._lasting(found, rate, sum(wounds))
+
+    def _lasting(self, found: Finding, rate: int, hit: int) -> Finding:
         if self.turns:
             found.verdict += f" Over {plural(self.turns, 'turn')} that is {rate * self.turns}."
         if self.hp:
             found.verdict += f" From {self.hp} HP, dead in {plural(-(-self.hp // rate), 'turn')}."
-            if (after := self.hp - sum(wounds)) > 0:
+            if hit and (after := self.hp - hit) > 0:
                 lasts = plural(-(-after // rate), "turn")
                 found.add(f"If the hit itself is still to come off: {after} HP, and {lasts}.")
             if self.turns:
