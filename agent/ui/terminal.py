@@ -56,8 +56,6 @@ class Terminal(Audience):
 
     def resolved(self, events: Sequence[Event]) -> None:
         for event in events:
-            if (event.kind, event.detail) == ("told", "design"):
-                self._screen.line(f"  {event.text}", "dim")
             if event.roll:
                 judged = "green" if event.roll.passed else "red"
                 mine = event.who and event.who.id == self._session.actor and event.roll.chance
