@@ -145,7 +145,8 @@ def narrowed(
         ):
             things = ranked
             heeded.update(rank.span)
-    for at in range(max(0, mention.span.start - 2), min(len(words), mention.span.stop + 4)):
+    reach = 4 * isinstance(things[0], Figure)  # only people are described after their name
+    for at in range(max(0, mention.span.start - 2), min(len(words), mention.span.stop + reach)):
         if at in mention.span or is_filler(words[at]) or words[at - 1].text == "my":
             continue
         fitting = [each for each in things if not words[at].forms.isdisjoint(_traits(each))]

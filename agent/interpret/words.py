@@ -102,6 +102,8 @@ class Phrases:
                         yield Found(label, range(start, start + len(phrase)))
 
     def at(self, words: Sequence[Word], start: int) -> Found | None:
+        if start >= len(words) or self._by_first.keys().isdisjoint(words[start].forms):
+            return None
         return max(self.every(words, start), key=lambda found: len(found.span), default=None)
 
     def labels(self, word: Word) -> set[str]:

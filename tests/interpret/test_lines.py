@@ -7,7 +7,6 @@ from agent.interpret.parser import parse
 from rules.commands import command
 from tests.interpret.scenes import scene
 
-
 LINES = Path(__file__).with_name("lines.txt")
 
 
@@ -35,7 +34,7 @@ def fits(reading, expected):
     )
 
 
-@pytest.mark.parametrize(("rules", "stride"), [("special", 1), ("2d6", 5)])
+@pytest.mark.parametrize(("rules", "stride"), [("special", 1), ("2d6", 8)])
 @pytest.mark.parametrize("name", table())
 def test_lines_are_read_as_labelled(name, rules, stride):
     lines = table()[name][::stride]

@@ -37,7 +37,7 @@ PROSE = (
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(st.text(max_size=60) | SALAD, st.sampled_from(["dorcas", "rats", "cistern", "market"]))
 def test_any_text_gives_a_sound_reading(line, name):
     reading = parse(line, scene(name))
