@@ -90,6 +90,9 @@ def findings(question: str, desk: Desk, earlier: Sequence[str] = ()) -> list[Fin
     if len(chances) > 1 and q.says("all-of"):
         both = prod(chances[1:], start=chances[0])
         found.insert(0, Finding(f"All of it succeeds: {odds(both)}. In turn:", chance=both))
+    if chances and q.says("failing") and found[0].chance is not None:
+        found[0].chance = 1 - found[0].chance
+        found[0].verdict = f"It fails {odds(found[0].chance)}. To succeed: {found[0].verdict}"
     if any(each.computed for each in found):
         found[-1].working += [*q.notes, *_related(q, found, desk), *_doubts(q, found, desk)]
     return found
@@ -151,7 +154,7 @@ def _related(q: Question, found: Sequence[Finding], desk: Desk) -> list[str]:
 def _doubts(q: Question, found: Sequence[Finding], desk: Desk) -> list[str]:
     rules = _cited(found, desk).values()
     covered = set(stems(" ".join(f"{r.title} {r.text} {' '.join(r.keywords)}" for r in rules)))
-    words = [word for word in q.strange if not covered.issuperset(stems(word))]
+    words = [word for word in q.strange if " " in word or not covered.issuperset(stems(word))]
     ignored = [f"'{each}'" for each in dict.fromkeys((*map(str, q.unused()), *words))]
     if not ignored:
         return []

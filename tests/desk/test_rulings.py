@@ -7,9 +7,11 @@ import sys
 
 import pytest
 
+from agent.desk.reading.lexicon import lexicon
 from agent.desk.rulings import MAX_QUESTION, answer
 from agent.desk.tools import TOOLS
 from rules.house import House
+from rules.rulebook import rulebook
 from tests.games import Table
 
 SPECIAL_ODDS = [
@@ -39,6 +41,11 @@ SPECIAL_ODDS = [
         "169/400",
         "written",
     ),
+    ("per 6 agi 7, he never picked up lockpick, easy lock", "7/20", "written"),
+    ("P6 A7 sneak past without being seen", "13/20", "written"),
+    ("A7 P6 small guns, chance both shots miss", "49/400", "ruling"),
+    ("P7 A7 small guns aimed so +2, whats the target", "4/5", "written"),
+    ("agi+per is 14, no perk, odds", "2/5", "written"),
     ("luck 7 crit chance", "7/20", "written"),
     ("luck 5 chance of instakill on a hit", "1/20", "ruling"),
     ("sneak murder luck 5, chance to kill outright", "9/40", "ruling"),
@@ -52,6 +59,8 @@ TWO_D6_ODDS = [
     ("dex 9 untrained difficult", "1/36", "written"),
     ("dex +1 skill 2 difficult (-2) needs what", "7/12", "written"),
     ("10 dex -2 for darkness skill 1 odds", "5/12", "written"),
+    ("strength 10 so +1, difficult, no skill needed. odds", "5/18", "written"),
+    ("2 average checks in a row with +1, chance", "49/144", "written"),
     ("dex 7 skill 1 target 10 odds", "5/18", "written"),
     ("str 12 dex 4 int 7, forcing a door, very difficult", "1/6", "written"),
     ("str 9 strength check, no skill", "7/12", "written"),
@@ -125,6 +134,12 @@ def test_the_verdict_comes_first(rules, question, verdict):
 def test_what_no_rule_covers_is_unanswered(rules, question):
     ruling = answer(question, rules)
     assert (ruling.basis, ruling.citations, ruling.chance) == ("unanswered", [], None)
+
+
+def test_the_vocabulary_names_only_rules_that_exist():
+    for rules, asks in lexicon().asks.items():
+        subjects = lexicon().subjects["common"] + lexicon().subjects[rules]
+        assert {*asks, *(rule for _, ids in subjects for rule in ids)} <= rulebook(rules).keys()
 
 
 def test_a_missing_stat_is_asked_for():

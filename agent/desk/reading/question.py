@@ -32,6 +32,10 @@ _DENIAL = re.compile(rf"\b(?:{_NOT})[ -](?:(?:{_BETWEEN}) )*$")
 _LACKING = re.compile(
     rf"\b(?:{_NOT}|untrained)[ -](?:(?:{_BETWEEN}|trained|perk|skill|for|t\d|\w+ n?or) )*$"
 )
+_STRAY_NO = re.compile(
+    r"(?<!or )\b(?:not|no|never|isnt|doesnt|dont|didnt|hasnt|without)(?: [a-z]+){1,2}"
+)
+_CLAUSE_END = re.compile(r"[,.;?!]| (?:but|and|so) ")
 _DENIABLE = (
     "cover", "aim", "twice", "trained", "helped", "modifier", "crit", "heavy", "unseen", "bleed",
     "vault", "good-tool", "nursed",
@@ -193,7 +197,29 @@ def read(text: str, rules: RuleSet) -> Question:
             understood += matches
     known = {*re.findall("[a-z]+", " ".join(understood[1:])), *words.filler, *words.plain}
     q.strange = [word for word in dict.fromkeys(re.findall("[a-z]{3,}", rest)) if word not in known]
+    _read_denials(q, words.skills[rules.NAME])
     return q
+
+
+def _read_denials(q: Question, skills: dict[str, str]) -> None:
+    """A 'not' that nothing has accounted for must never pass as agreement."""
+    cues = lexicon().cues
+    for clause in _CLAUSE_END.split(q.text):
+        stray, harmless = _STRAY_NO.search(clause), whole(cues["denied"]).search(clause)
+        denies = [c for c in _DENIABLE if q.cues.get(c) is False and whole(cues[c]).search(clause)]
+        named = [skill for skill, pattern in skills.items() if whole(pattern).search(clause)]
+        if not stray or harmless or denies or whole(cues["untrained"]).search(clause):
+            continue
+        if (
+            len(named) == 1
+            and q.skills.get(named[0], 0) is None
+            and named[0] not in {*q.held, *q.lacks}
+        ):
+            del q.skills[named[0]]
+            q.lacks.add(named[0])
+            q.assume(f"I took '{clause.strip()}' to mean that they lack the skill.")
+        elif not q.lacks.intersection(named):
+            q.strange.append(stray[0])
 
 
 def _stat_label(pattern: str, signed: bool) -> Label:

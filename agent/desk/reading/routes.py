@@ -60,9 +60,10 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
     calls, search = _ROUTES[desk.rules.NAME].calculators(q, desk), Search(words=q.text[-1500:])
     if (rules := settled(q.text, desk.rules.NAME)) is None:
         return calls or list(common.lookups(q)) or [search]
-    particular = any(q.figures.values()) or (q.items and not q.says("formula"))
-    particular = particular or (desk.character and q.says("mine"))
-    return calls if calls and (q.stats or (rules and particular)) else [search]
+    named = any(q.figures.values()) or (q.items and not q.says("formula"))
+    particular = named or (desk.character and q.says("mine"))
+    in_general = not (rules and particular) or (q.says("always") and not q.says("odds"))
+    return calls if calls and (q.stats or not in_general) else [search]
 
 
 def alternatives(q: Question, desk: Desk) -> list[str]:

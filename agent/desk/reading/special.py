@@ -33,8 +33,11 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
 def _learning(q: Question) -> Calls:
     about_a_roll = q.says("odds", "aim", "dice") or (q.stats and q.tasks and common.grade(q))
     deed = q.says("rolling", "hitting") or q.lacks or set(q.tasks) - {*q.skills, "barter"}
-    hinted = not deed and (q.says("fine") or (q.gives("level") and not q.says("hp", "xp")))
-    hinted = hinted or (q.says("use") and q.stats)
+    higher = any((tier or 0) > 1 for tier in q.skills.values()) and not q.gives("die", "got")
+    hinted = not deed and (
+        q.says("fine") or (q.gives("level") and higher and not q.says("hp", "xp"))
+    )
+    hinted = hinted or (q.says("use") and bool(q.stats))
     if not (q.says("learn") or hinted) or about_a_roll or q.says("craft", "price") or q.items:
         return
     tier = q.take("tier") or common.grade(q) or 1
@@ -52,7 +55,7 @@ def _learning(q: Question) -> Calls:
 def _hit_points(q: Question, desk: Desk) -> Calls:
     known = desk.who(q.stats).stats
     only_healing = q.says("healing") and S not in q.stats
-    if not q.says("hp") or only_healing or q.gives("hp", "lost") or q.item("aid"):
+    if not q.says("hp") or only_healing or q.gives("hp") or q.item("aid"):
         return
     if q.stats or (not q.foes and (known or q.gives("level"))):
         levels = q.take_all("level")
@@ -60,7 +63,10 @@ def _hit_points(q: Question, desk: Desk) -> Calls:
         rising = q.says("per-level") and not (S in known and (levels or q.says("start")))
         gain = E in known and (rising or (S not in known and len(levels) > 1))
         yield Derived(
-            wanted="level-gain" if gain else "hit-points", stats=q.stats, levels=(*start, *levels)
+            wanted="level-gain" if gain else "hit-points",
+            stats=q.stats,
+            levels=(*start, *levels),
+            lost=q.take("lost", "damage", "dealt"),
         )
 
 

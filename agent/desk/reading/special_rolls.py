@@ -30,7 +30,7 @@ def rolls(q: Question, desk: Desk, *, only_if_asked: bool) -> Calls:
     known = desk.who(q.stats).stats
     if not (known or q.gives("target") or (q.says("formula") and (q.tasks or q.skills))):
         return
-    tasks = _tasks(q, desk)
+    tasks = _tasks(q, desk) or ([] if only_if_asked else _bare_stat(q))
     able = [task for task in tasks if q.gives("target") or known.keys() >= _stats(q, task)]
     wanted = q.says("odds", "rolling", "aim", "twice")
     if q.says("crit", "murder"):
@@ -106,6 +106,11 @@ def _tasks(q: Question, desk: Desk) -> list[str]:
         return ["medicine"]
     if q.gives("target"):
         return ["small-guns" if q.says("untrained") else "luck"]
+    return []
+
+
+def _bare_stat(q: Question) -> list[str]:
+    """'A Strength check' rolls that stat doubled."""
     tested = q.named_stats or list(q.stats if len(q.stats) == 1 else ())
     if tested and q.says("dice", "odds") and not (q.says("crit") or q.strange):
         return [_DOUBLED.get(tested[0], "speech")]

@@ -75,7 +75,7 @@ def _damage(q: Question, desk: Desk) -> Calls:
     weapon, damages = _weapon(q, desk), _damages(q)
     foe = None if q.gives("hp") or _armoured(q) else common.foe(q, desk)
     foe = foe if q.says("kill", "damage") and not q.says("mine-hurt") else None
-    adds_strength = _is_melee(weapon) and S in desk.who(q.stats).stats
+    adds_strength = (_is_melee(weapon) or q.says("plus-strength")) and S in desk.who(q.stats).stats
     worked_out = adds_strength or foe or _hits(q) > 1 or (desk.character and not q.items)
     wanted = (
         (
@@ -114,11 +114,12 @@ def _hit(q: Question, desk: Desk) -> dict[str, Any]:
     weapon, damages = _weapon(q, desk), _damages(q)
     if weapon and _is_melee(weapon) and damages[:1] == [int(weapon.damage)] and S in q.stats:
         damages = []  # the weapon's own figure, restated
-    elif _is_melee(weapon) and damages:
+    elif _is_melee(weapon) and damages and not q.says("plus-strength"):
         q.assume("I took the damage given to include Strength.")
     return {
         "weapon": weapon.id if weapon else "",
         "damage": damages[0] if damages else None,
+        "adds_strength": q.says("plus-strength"),
         "stats": q.stats,
         "armour": q.item_id("armour"),
         "threshold": q.take("threshold"),

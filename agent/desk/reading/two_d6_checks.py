@@ -36,8 +36,8 @@ def check(q: Question, desk: Desk) -> Iterator[Attempt]:
         if (grade := recipe.grade if recipe else common.grade(q)) and not difficulty:
             difficulty = CRAFT_GRADES[grade - 1]
             q.assume(f"Our crafting rule makes that {title(difficulty)}.")
-    if "hard" in q.text.split() and difficulty and "difficult" in difficulty:
-        q.assume(f"I took 'hard' as {title(difficulty)}.")
+    if difficulty and (word := re.search(r"\b(?:very )?hard\b|\bvery easy\b", q.text)):
+        q.assume(f"I took '{word[0]}' as {title(difficulty)}.")
     if q.says("aim", "twice") and (weapon or tested == "guns"):
         q.assume("These rules have no aimed attacks, and one attack a turn.")
     if weapon and q.gives("metres"):

@@ -29,7 +29,7 @@ class Derived(Calculator):
     days: Amount | None = None
     hp: Amount | None = Field(None, description="now")
     max_hp: Amount | None = None
-    lost: Amount | None = Field(None, description="HP to regain")
+    lost: Amount | None = Field(None, description="HP")
 
     def run(self, desk: Desk) -> Finding:
         who = desk.who(self.stats)
@@ -51,7 +51,11 @@ class Derived(Calculator):
         lines = [working, f"{each_level}."]
         if len(levels) == 2:
             lines.append(f"The difference is {gain * (max(levels) - min(levels))}.")
-        return Finding(f"{', '.join(totals)}.", ["hit-points"], lines)
+        found = Finding(f"{', '.join(totals)}.", ["hit-points"], lines)
+        if self.lost:
+            left = max(0, special.hit_points(who.stats, levels[-1]) - self.lost)
+            found.verdict += f" Losing {self.lost} leaves {left}."
+        return found
 
     def _throwing(self, who: Character) -> Finding:
         reach = throwing_range(who)

@@ -36,6 +36,7 @@ _A_HIT = Roll(
 class _Hit(Calculator):
     weapon: Name = ""
     damage: Amount | None = Field(None, description="in place of the weapon's")
+    adds_strength: bool = Field(False, description="to that damage")
     stats: Stats = Field({}, description="strength, for melee")
     armour: Name = ""
     threshold: Amount | None = Field(None, description="in place of the armour's")
@@ -51,6 +52,7 @@ class _Hit(Calculator):
         weapon = desk.item(self.weapon) if self.weapon else plain
         if self.damage is not None:
             weapon = plain.model_copy(update={"damage": str(self.damage), "wound": weapon.wound})
+            weapon = weapon.model_copy(update={"task": "melee" if self.adds_strength else None})
         armour = desk.item(self.armour) if self.armour else None
         if armour and 0 < armour.strikes <= self.worn:
             armour = None  # broken already
