@@ -49,6 +49,7 @@ class Goods:
                 yield from self._judge(listing, word("goods-end").split(rest)[0])
             yield from self._amounts(clause)
             yield from self._windfall(clause)
+            yield from self._owned(clause)
             if listing in ("gaining", "finding") and not claim and self._is_extra(clause):
                 yield "The player did not get that."
             if clause.asserts("unpaid") and "caps" in self.lost and self.record.all("gained"):
@@ -80,7 +81,7 @@ class Goods:
             elif kind not in self.lost | self.told and not (
                 kind == "caps" and record.all("gambled")
             ):
-                if deed == "losing" or kind in table("consumed")["kinds"].split():
+                if deed == "losing" or kind in _sort("consumed"):
                     yield f"The player did not {'use' if deed == 'using' else 'lose'} any {match[0]}."
 
     def _windfall(self, clause: Clause) -> Iterator[str]:
@@ -96,6 +97,21 @@ class Goods:
             thing = word("goods-end").split(clause.text[claim.match.end() :])[0]
             if not word("no-thing").search(thing) and not record.told_words & set(thing.split()):
                 yield "The player got nothing this turn."
+
+    def _owned(self, clause: Clause) -> Iterator[str]:
+        record = self.record
+        weapons = [each.name for each in record.view.sheet.inventory if each.kind == "weapon"]
+        nameless = not all(self._kinds(plain(name)) for name in weapons)  # Last Word is a pistol
+        for claim in clause.claims("owning"):
+            if claim.denied or record.me not in claim["P"].ids:
+                continue
+            said = self._kinds(claim.match["goods"]) & (_sort("weapons") | _sort("consumed"))
+            for kind in said - self.gained - self.lost - self.told:
+                pocket_knife = kind == "knife" and not record.all("crafted", "attacked")
+                if not (
+                    self._carries(kind) or pocket_knife or (nameless and kind in _sort("weapons"))
+                ):
+                    yield f"The player has no such {kind}."
 
     def _is_extra(self, clause: Clause) -> bool:
         """Whether a list of gains runs on to something unheard of: "and a silver harmonica"."""
@@ -149,3 +165,7 @@ class Goods:
 
     def _kinds_in(self, events: Iterable[Event]) -> set[str]:
         return self._kinds(plain(" ; ".join(each.what.name for each in events if each.what)))
+
+
+def _sort(name: str) -> set[str]:
+    return set(table("sorts")[name].split())

@@ -93,7 +93,8 @@ def _vocabulary() -> frozenset[str]:
 
 
 def _expand(pattern: str) -> str:
-    return _LIST.sub(lambda match: f"(?:{_expand(table('words')[match[1]])})", pattern)
+    lists = table("words") | table("verbatim")
+    return _LIST.sub(lambda match: f"(?:{_expand(lists[match[1]])})", pattern)
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
