@@ -25,7 +25,7 @@ def session(
     return Session(library.keep(campaign, name) if name else campaign, Settings(**settings), model)
 
 
-def call(name, **arguments):
+def call(name, /, **arguments):
     return ToolCall(id=f"scripted-{name}", name=name, arguments=json.dumps(arguments))
 
 

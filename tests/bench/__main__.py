@@ -7,9 +7,9 @@ from pathlib import Path
 
 from agent.settings import load_settings
 from agent.tokens import tokens
-from tests.bench import growth, kills, startup, traffic
+from tests.bench import growth, hostile, kills, startup, traffic
 
-PARTS = ("growth", "startup", "traffic", "kills", "model")
+PARTS = ("growth", "startup", "traffic", "kills", "hostile", "model")
 
 
 def counter(path):
@@ -32,6 +32,8 @@ def rows(given, home):
         yield from traffic.rows(counter(given.tokenizer))
     if "kills" in given.only:
         yield "Turns lost or half saved in 200 kills", len(kills.survives_kills(200, home)), "0"
+    if "hostile" in given.only:
+        yield from hostile.rows()
     if "model" in given.only and settings.model:
         yield from traffic.first_sentence(settings)
 
