@@ -4,6 +4,7 @@ import re
 from difflib import get_close_matches
 
 from agent import pages
+from agent.campaign import creation
 from agent.ui import asking as ask
 from rules.base import slug
 from rules.character import Build, Origin
@@ -12,7 +13,7 @@ from rules.ruleset import RuleSet
 
 
 def create(rules: RuleSet, seed: str, house: House) -> Build:
-    name = ask.text("\nWhat is your name?", 40, "Drifter") or "Drifter"
+    name = ask.text("\nWhat is your name?", 40, creation.NAMELESS) or creation.NAMELESS
     background = ask.text("Describe yourself in a line, or press Enter.", 400)
     while True:
         build = Build(
@@ -20,13 +21,11 @@ def create(rules: RuleSet, seed: str, house: House) -> Build:
         )
         build = build.model_copy(update={"stats": _stats(rules, build, seed, house)})
         build = build.model_copy(update={"skills": _skills(rules, build)})
-        character = rules.create("new", build, house)
         ask.say(f"\n{name}", "bold")
-        rows = {"Health": f"{character.max_hp} HP", **rules.derived(character, house)}
         scores = {"Stats": pages.scores(build.stats), "Skills": pages.scores(build.skills)}
-        ask.say(pages.table((scores | rows).items()))
-        if not build.skills.keys() & rules.CREATION.weapons:
-            ask.say("You have no fighting skill, so expect to lose most fights.", "yellow")
+        ask.say(pages.table((scores | creation.figures(rules, build, house)).items()))
+        if warning := creation.warning(rules, build):
+            ask.say(warning, "yellow")
         if ask.choose("Ready?", {"yes": ("Yes, begin", ""), "": ("No, start again", "")}):
             return build
 
@@ -37,32 +36,27 @@ def _origin() -> Origin:
 
 
 def _stats(rules: RuleSet, build: Build, seed: str, house: House) -> dict[str, int]:
-    terms, rolled = rules.CREATION, rules.roll_stats(seed)
+    terms, first = rules.CREATION, creation.first_stats(rules, seed)
     names = ", ".join(stat.title() for stat in terms.stats)
-    if rolled and house.stat_rolls == "in-order":
-        stats = dict(zip(terms.stats, rolled, strict=True))
-        ask.say(f"\nYou rolled: {pages.scores(stats)}.")
-        return stats
+    if creation.stats_are_fixed(rules, house):
+        ask.say(f"\nYou rolled: {pages.scores(first)}.")
+        return first
+    example = [str(score) for score in first.values()]
     if terms.points:
-        share, extra = divmod(terms.points, len(terms.stats))
-        example = [share + (place < extra) for place in range(len(terms.stats))]
         task = f"Share out {terms.points} points, {terms.lowest} to {terms.highest} each"
     else:
-        example, task = list(rolled), f"You rolled {', '.join(map(str, rolled))}. Arrange them"
+        task = f"You rolled {', '.join(example)}. Arrange them"
     ask.say(f"\n{task}, in this order:", "bold")
     ask.say(names)
     while True:
-        answer = ask.text(">", 200, " ".join(map(str, example)))
+        answer = ask.text(">", 200, " ".join(example))
         scores = [int(score) for score in re.findall(r"-?[0-9]{1,3}", answer)]
         stats = dict(zip(_order(answer, terms.stats), scores, strict=False))
         if len(scores) != len(terms.stats):
             problems = [f"Give {len(terms.stats)} numbers, one for each."]
-        elif rolled and sorted(scores) != sorted(rolled):
-            problems = ["Use each number that you rolled, once."]
         else:
-            problems = rules.problems(build.model_copy(update={"stats": stats}), house)
-        if not problems and terms.points and sum(scores) < terms.points:
-            problems = [f"That is {sum(scores)} points of {terms.points}. Spend them all."]
+            scored = build.model_copy(update={"stats": stats})
+            problems = creation.stat_problems(rules, scored, seed, house)
         if not problems:
             return {stat: stats[stat] for stat in terms.stats}
         ask.say(" ".join(problems), "red")
@@ -77,7 +71,7 @@ def _order(answer: str, stats: tuple[str, ...]) -> list[str]:
 
 def _skills(rules: RuleSet, build: Build) -> dict[str, int]:
     terms, skills = rules.CREATION, dict[str, int]()
-    barred = {skill: rules.skill_problem(build, skill, 1) for skill in terms.skills}
+    barred = creation.barred_skills(rules, build)
     open_to_you = [skill for skill in terms.skills if not barred[skill]]
     ask.say("\nSkills", "bold")
     ask.say(
@@ -86,10 +80,9 @@ def _skills(rules: RuleSet, build: Build) -> dict[str, int]:
             for number, skill in enumerate(terms.skills, 1)
         )
     )
-    for value in dict.fromkeys(terms.starting_skills):
-        wanted = min(terms.starting_skills.count(value), len(open_to_you) - len(skills))
+    for value, wanted in creation.skill_picks(rules, build).items():
         free = [skill for skill in open_to_you if skill not in skills]
-        while wanted:
+        while True:
             question = f"Pick {wanted}{' more' * bool(skills)} at {value}, by number or name:"
             answer = ask.text(question, 200, ", ".join(free[:wanted]).replace("-", " "))
             picked = _picked(answer, terms.skills)

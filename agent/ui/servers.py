@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from agent.ui import flags
+
 
 def mcp(
     campaign: Annotated[
@@ -17,3 +19,18 @@ def mcp(
 
     wishes = Wishes(campaign)
     serve(Session(start(wishes, asking=False, with_model=False)) if campaign else None)
+
+
+def web(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 2077,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    host: Annotated[str, typer.Option(help="Beyond loopback, pages need a token.")] = "127.0.0.1",
+    model: flags.Model = None,
+    base_url: flags.BaseUrl = None,
+    context: flags.Context = None,
+) -> None:
+    """Play, and run the table, in a browser."""
+    from agent.settings import load_settings
+    from agent.ui.web.server import serve
+
+    serve(load_settings(model, base_url, context), host, port, open_browser=not no_open)

@@ -3,43 +3,20 @@
 import os
 import sys
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from pydantic import SecretStr
 
+from agent.model import providers
 from agent.model.protocol import ModelError
-from agent.settings import (
-    OPENAI_URL,
-    Settings,
-    checked,
-    load_settings,
-    save_settings,
-    saved_settings,
-)
+from agent.model.providers import PROVIDERS, Provider
+from agent.settings import Settings, checked, load_settings, save_settings, saved_settings
 from agent.text import inert
 
 if TYPE_CHECKING:
     from agent.model.client import ServerModel
 
 _MOST_LISTED = 30
-
-
-class Provider(NamedTuple):
-    name: str
-    url: str | None
-    hosted: bool = False  # it has a fixed address, and needs a key
-    context_tip: str = ""
-
-
-PROVIDERS = [
-    Provider("OpenAI", OPENAI_URL, hosted=True),
-    Provider("Ollama", "http://localhost:11434/v1", context_tip="OLLAMA_CONTEXT_LENGTH"),
-    Provider("OpenRouter", "https://openrouter.ai/api/v1", hosted=True),
-    Provider("LM Studio", "http://localhost:1234/v1", context_tip="its Context Length setting"),
-    Provider("llama.cpp", "http://localhost:8080/v1", context_tip="--ctx-size"),
-    Provider("Other URL", None),
-]
 _NO_MODEL = "No model"
 _BUILT_IN = "The built-in parser and narrator run the game."
 
@@ -58,16 +35,14 @@ def setup() -> None:
         return
 
     settings = _ask_server(provider, before)
-    # A key from the environment is used for the test, but never written down.
-    key = settings.api_key or _key_in_environment(settings)
-    names = _listed(_server(settings.model_copy(update={"api_key": key})))
+    names = _listed(providers.server(providers.with_key(settings)))
     settings = settings.model_copy(update={"model": _ask_model(names)})
     _say("A larger context buys more history, and costs more time or money on each turn.")
     if provider.context_tip:
         _say(f"Give no more than {provider.name} is set to hold ({provider.context_tip}).")
     settings = _ask(settings, "context", "Context size in tokens", str(settings.context))
 
-    works = _test(_server(settings.model_copy(update={"api_key": key})), settings.timeout)
+    works = _test(providers.server(providers.with_key(settings)), settings.timeout)
     if not works and not typer.confirm("Save these settings anyway?"):
         _say("Nothing was changed.")
         raise typer.Exit(1)
@@ -89,7 +64,7 @@ def doctor(
         return
     _say(f"Server:  {settings.base_url}\nModel:   {settings.model or 'none'}")
     _say(f"Key:     {'set' if settings.api_key else 'none'}\nContext: {settings.context} tokens")
-    server = _server(settings)
+    server = providers.server(settings)
     if settings.model is None:
         _say("Problem: no model is chosen. Give --model or run `overseer setup`.")
     elif _test(server, settings.timeout):
@@ -102,12 +77,6 @@ def doctor(
 
 def _say(text: str) -> None:
     typer.echo(inert(text))
-
-
-def _server(settings: Settings) -> "ServerModel":
-    from agent.model.client import ServerModel
-
-    return ServerModel(settings)
 
 
 def _list(names: list[str]) -> None:
@@ -153,34 +122,19 @@ def _ask(settings: Settings, field: str, question: str, default: str | None) -> 
 
 
 def _ask_server(provider: Provider, before: Settings) -> Settings:
-    fresh = Settings(timeout=before.timeout, confirm=before.confirm)
     if provider.hosted:
-        settings = fresh.model_copy(update={"base_url": provider.url})
+        url = str(provider.url)
     else:
-        settings = _ask(fresh, "base_url", "Server address", provider.url)
-    if settings.base_url == before.base_url:
-        settings = before
+        url = _ask(Settings(), "base_url", "Server address", provider.url).base_url
+    settings = providers.at_address(before, url)
     if provider.url and not provider.hosted:
         return settings
     if settings.api_key:
         fallback = "keeps the saved one"
     else:
-        fallback = "uses OPENAI_API_KEY" if _key_in_environment(settings) else "for none"
+        fallback = "uses OPENAI_API_KEY" if providers.key_in_environment(settings) else "for none"
     answered = _ask(settings, "api_key", f"API key (Enter {fallback})", "")
     return answered if answered.api_key else settings
-
-
-def _key_in_environment(settings: Settings) -> SecretStr:
-    """OPENAI_API_KEY, if it is meant for this server."""
-    values = {
-        "base_url": os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL,
-        "api_key": os.environ.get("OPENAI_API_KEY", ""),
-    }
-    try:
-        environment = checked("Environment", values)
-    except ValueError:
-        return SecretStr("")
-    return environment.api_key if environment.base_url == settings.base_url else SecretStr("")
 
 
 def _listed(server: "ServerModel") -> list[str]:
@@ -213,21 +167,10 @@ def _ask_model(names: list[str]) -> str:
 
 
 def _test(server: "ServerModel", seconds: float) -> bool:
-    from agent.model.probe import probe
-
     _say(f"Testing {server.name}. A local model may take minutes to load.")
-    try:
-        findings = probe(server, seconds)
-    except ModelError as error:
-        _say(f"Problem: {error}")
-        return False
-    _say(f"It took {findings.seconds:.1f} s, and narrated: {' '.join(findings.narration.split())}")
-    if not findings.called_the_tool:
-        _say("Problem: it did not turn a simple action into a tool call. Try a larger model.")
-        return False
-    how = "natively" if server.has_native_tools else "as JSON, since the server has none for it"
-    _say(f"It calls tools {how}. All is well.")
-    return True
+    works, lines = providers.trial(server, seconds)
+    _say("\n".join(lines))
+    return works
 
 
 def _suggest_models(server: "ServerModel") -> None:
@@ -247,7 +190,5 @@ def _save(settings: Settings) -> None:
     except OSError as error:
         _say(f"Could not save the settings: {error}")
         raise typer.Exit(1) from None
-    saved = {"OVERSEER_MODEL": settings.model, "OPENAI_BASE_URL": settings.base_url}
-    for name, value in saved.items():
-        if os.environ.get(name, "").strip().rstrip("/") not in ("", value):
-            _say(f"{name} is set in your environment, and overrides this choice.")
+    for warning in providers.overrides(settings):
+        _say(warning)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from agent.campaign import library, opening
+from agent.campaign.creation import RULES_BLURBS, STORY_QUESTIONS, introduction
 from agent.campaign.store import Campaign
 from agent.ui import asking as ask
 from rules import content, engine
@@ -12,13 +13,6 @@ from rules.state import Story
 
 _MOST_TO_CONTINUE = 4
 _LONGEST_WISH = 400
-_STORY_QUESTIONS = {
-    "backstory": "Who were you, before this?",
-    "goal": "What are you after?",
-    "setting": "Where in the ruined world are we?",
-    "tone": "What tone would you like (grim, wry, hopeful)?",
-    "avoid": "Any topics to keep out?",
-}
 
 
 @dataclass(frozen=True)
@@ -40,9 +34,9 @@ class Wishes:
 def start(wishes: Wishes, *, asking: bool, with_model: bool) -> Campaign:
     rules = engine.rule_set(wishes.rules).NAME if wishes.rules else None
     house = House().switched(wishes.house)
-    for name, text in wishes.story.items():
+    for topic, text in wishes.story.items():
         if len(text) > _LONGEST_WISH:
-            raise ValueError(f"Keep --{name} to {_LONGEST_WISH} characters.")
+            raise ValueError(f"Keep --{topic} to {_LONGEST_WISH} characters.")
     if wishes.campaign is not None and library.exists(wishes.campaign):
         return _resume(wishes.campaign, rules)
     seed = opening.fresh_seed() if wishes.seed is None else wishes.seed.strip()
@@ -101,19 +95,17 @@ def _adventure() -> str:
 
 
 def _rules() -> str:
-    blurbs = {"special": "Seven stats, perks and levels.", "2d6": "Five stats, and quicker fights."}
     sets = engine.RULE_SETS.items()
-    return ask.choose("Which rules?", {name: (each.TITLE, blurbs[name]) for name, each in sets})
+    return ask.choose(
+        "Which rules?", {name: (each.TITLE, RULES_BLURBS[name]) for name, each in sets}
+    )
 
 
 def _character(rules: str, seed: str, house: House) -> Build:
     from agent.ui.creation import create
 
     ready = content.ready_made(rules)
-    choices = {}
-    for key, build in ready.items():
-        best = ", ".join(skill.replace("-", " ") for skill, value in build.skills.items() if value)
-        choices[key] = build.name, f"{build.background} Good at: {best}."
+    choices = {key: (build.name, introduction(build)) for key, build in ready.items()}
     key = ask.choose("Who are you?", choices | {"": ("Make your own", "It takes a minute.")})
     return ready[key] if key else create(engine.rule_set(rules), seed, house)
 
@@ -122,11 +114,11 @@ def _story(with_model: bool) -> dict[str, str]:
     if not with_model:
         return {
             "goal": ask.text(
-                f"\n{_STORY_QUESTIONS['goal']} (Enter to leave it to fate)", _LONGEST_WISH
+                f"\n{STORY_QUESTIONS['goal']} (Enter to leave it to fate)", _LONGEST_WISH
             )
         }
     choices = {"": ("Just begin", ""), "own": ("Add my own backstory, goal and tone", "")}
     if not ask.choose("Anything the Overseer should know?", choices):
         return {}
     ask.say("Enter skips a question. None of this changes a number.", "dim")
-    return {name: ask.text(question, _LONGEST_WISH) for name, question in _STORY_QUESTIONS.items()}
+    return {name: ask.text(question, _LONGEST_WISH) for name, question in STORY_QUESTIONS.items()}

@@ -1,0 +1,48 @@
+"""The routes, the pages and the guard, put together."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
+
+from agent.campaign.errors import CampaignError, OutOfDate
+from agent.settings import Settings
+from agent.text import inert
+from agent.ui.web.games import Games
+from agent.ui.web.guard import Access, Guard
+from agent.ui.web.routes import campaigns, desk, model, play
+
+STATIC = Path(__file__).parent / "static"
+
+
+def create_app(settings: Settings, access: Access) -> FastAPI:
+    app = FastAPI(openapi_url=None, lifespan=_lifespan)
+    app.state.games = Games(settings)
+    for routes in (campaigns, play, model, desk):
+        app.include_router(routes.router, prefix="/api")
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    for fault in (RequestValidationError, ValueError, CampaignError):
+        app.add_exception_handler(fault, _explained)
+    app.add_middleware(Guard, access=access)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.games.close()
+
+
+def _explained(request: Request, error: Exception) -> JSONResponse:
+    reason = str(error)
+    if isinstance(error, RequestValidationError | ValidationError):
+        problem = error.errors()[0]  # without its input, which may be a key
+        reason = f"{str(problem['loc'][-1])[:40].capitalize()}: {problem['msg']}."
+    return JSONResponse({"detail": inert(reason)}, 409 if isinstance(error, OutOfDate) else 400)

@@ -1,0 +1,129 @@
+"""The games in play. A turn runs to its end on a thread of its own, whoever is watching."""
+
+import secrets
+import threading
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+
+from agent.audience import Audience
+from agent.campaign import library
+from agent.campaign.errors import OutOfDate
+from agent.campaign.store import Campaign
+from agent.session import Session
+from agent.settings import Settings
+from agent.ui.web import scene, story
+from agent.ui.web.story import Json
+from rules.events import Event
+
+_FAULT = "Overseer hit a fault, which its terminal shows. Every saved turn is safe."
+
+
+class Broadcast(Audience):
+    """One turn's messages, kept so that a page which comes late can catch up."""
+
+    def __init__(self, session: Session, line: str) -> None:
+        self.id, self.after = secrets.token_hex(8), session.campaign.last.number
+        self.messages: list[Json] = []
+        self.over = False
+        self._session, self._line = session, line
+
+    def waiting(self) -> None:
+        self.messages.append({"kind": "waiting"})
+
+    def resolved(self, events: Sequence[Event]) -> None:
+        told = story.passage(self._session.campaign.last, self._session.view)
+        self.messages.append({"kind": "resolved", "passage": told | {"prose": "", "changes": []}})
+
+    def hears(self, prose: str) -> None:
+        self.messages.append({"kind": "prose", "prose": prose})
+
+    def run(self) -> None:
+        ending: Json = {"kind": "fault", "notice": _FAULT}
+        try:
+            report = self._session.play(self._line, self)
+            ending = {
+                "kind": "done",
+                "game": _game(self._session),
+                "aside": story.aside(report, self._session.campaign.last, self.after),
+                "notice": report.notice,
+                "quit": report.quit,
+            }
+        finally:
+            self.over = True  # first, so that a page which hears the end can play at once
+            self.messages.append(ending)
+
+
+class Games:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._sessions: dict[str, tuple[Session, Settings]] = {}
+        self._turns: dict[str, Broadcast] = {}  # each campaign's latest
+        self._lock = threading.Lock()
+
+    def show(self, name: str) -> Json:
+        """Read afresh, through a connection that no turn is using."""
+        with self._lock, closing(library.load(name)) as campaign:
+            turn = self._running(campaign.name)
+            campaign.refresh()  # a turn may have ended since it was opened
+            game = _game(Session(campaign, self.settings))
+        if turn:
+            game["story"] = [each for each in game["story"] if each["number"] <= turn.after]
+        return game | {"playing": turn and turn.id}
+
+    def play(self, name: str, line: str, after: int) -> Broadcast:
+        """Start a turn, but only if the player has seen every one before it."""
+        with self._lock:
+            campaign = library.load(name)
+            if self._running(campaign.name):
+                campaign.close()
+                raise HTTPException(409, "A turn is being played, so that line was not.")
+            session = self._session(campaign)
+            if session.campaign.last.number != after:
+                raise OutOfDate
+            turn = self._turns[session.campaign.name] = Broadcast(session, line)
+            threading.Thread(target=turn.run, daemon=True).start()
+            return turn
+
+    def turn(self, ticket: str) -> Broadcast | None:
+        return next((each for each in list(self._turns.values()) if each.id == ticket), None)
+
+    def close(self) -> None:
+        for name, (session, _) in self._sessions.items():
+            if not self._running(name):
+                session.campaign.close()
+
+    def _running(self, name: str) -> Broadcast | None:
+        turn = self._turns.get(name)
+        return turn if turn and not turn.over else None
+
+    def _session(self, saved: Campaign) -> Session:
+        """The last turn's session, whose model has its conversation cached, if that still fits."""
+        if kept := self._sessions.pop(saved.name, None):
+            session, settings = kept
+            if settings is self.settings and _mark(session.campaign) == _mark(saved):
+                saved.close()
+                self._sessions[saved.name] = kept
+                return session
+            session.campaign.close()
+        session = Session(saved, self.settings)
+        self._sessions[saved.name] = session, self.settings
+        return session
+
+
+def _mark(campaign: Campaign) -> tuple[int, str]:
+    return campaign.last.number, campaign.last.state_hash
+
+
+def _game(session: Session) -> Json:
+    return scene.scene(session) | story.so_far(session.campaign, session.view)
+
+
+def _games(request: Request) -> Games:
+    games: Games = request.app.state.games
+    return games
+
+
+Open = Annotated[Games, Depends(_games)]

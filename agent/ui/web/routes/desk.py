@@ -1,0 +1,80 @@
+"""Rulings, the rulebook and fight forecasts."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from agent.desk import rulings
+from agent.desk.chart import shifted
+from agent.desk.consultation import Consultation
+from agent.desk.forecast import forecast, read_foes
+from agent.desk.reading.routes import MAX_EARLIER
+from agent.model import connect
+from agent.ui.web.games import Open
+from agent.ui.web.routes.campaigns import ready_made
+from agent.ui.web.story import Json
+from rules import engine
+from rules.base import Frozen
+from rules.dice import Notation
+from rules.house import House
+from rules.odds import Check, ratio, totals
+from rules.rulebook import rulebook
+
+router = APIRouter()
+
+
+class Question(Frozen):
+    question: str
+    rules: str
+    earlier: list[str] = []
+
+
+class Fight(Frozen):
+    rules: str
+    party: Annotated[list[str], Field(max_length=8)]
+    foes: Annotated[str, Field(max_length=400)]
+    bands: int = 1
+
+
+@router.post("/rulings")
+def rule(asked: Question, games: Open) -> Json:
+    question, earlier, settings = asked.question, asked.earlier[-MAX_EARLIER:], games.settings
+    desk = rulings.desk_for(question, asked.rules, None, House(), earlier)
+    answered = Consultation(asked.rules, connect(settings), settings, earlier=earlier).ask(question)
+    book, ruling = rulebook(desk.rules.NAME), answered.ruling
+    checks = [each.check for each in rulings.findings(question, desk, earlier) if each.check]
+    return ruling.model_dump() | {
+        "citations": [{"id": name, "title": book[name].title} for name in ruling.citations],
+        "charts": [_chart(check) for check in checks],
+        "notice": answered.notice,
+    }
+
+
+@router.get("/rulebook/{rules}")
+def book(rules: str) -> list[Json]:
+    found = rulebook(engine.rule_set(rules).NAME).values()
+    return [each.model_dump(exclude={"code", "test"}) for each in found]
+
+
+@router.post("/forecasts")
+def foresee(fight: Fight) -> Json:
+    party = [ready_made(name, fight.rules) for name in fight.party]
+    foes = read_foes(fight.foes, engine.rule_set(fight.rules).NAME)
+    return forecast(party, foes, bands=fight.bands).model_dump()
+
+
+def _chart(check: Check) -> Json:
+    dice, sides, _ = Notation.parse(check.dice)
+    return {
+        "name": check.name,
+        "dice": check.dice,
+        "results": [
+            {"result": result, "ways": ways, "passes": check.passes(result)}
+            for result, ways in sorted(totals(dice, sides).items())
+        ],
+        "shifted": [
+            {"label": label, "value": float(chance), "ratio": ratio(chance)}
+            for label, chance in shifted(check)
+        ],
+    }

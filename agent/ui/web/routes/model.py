@@ -1,0 +1,69 @@
+"""Choosing a model. A key comes from the page, and never goes to it."""
+
+from fastapi import APIRouter
+from pydantic import SecretStr
+
+from agent.model import providers
+from agent.model.protocol import ModelError
+from agent.settings import MINIMUM_CONTEXT, Settings, checked, save_settings, saved_settings
+from agent.text import inert
+from agent.ui.web.games import Open
+from agent.ui.web.story import Json
+from rules.base import Frozen
+
+router = APIRouter(prefix="/model")
+
+
+class Choice(Frozen):
+    base_url: str
+    api_key: SecretStr = SecretStr("")  # empty keeps the one saved for that same address
+    model: str | None = None
+    context: int = MINIMUM_CONTEXT
+
+    def to_save(self) -> Settings:
+        kept = providers.at_address(saved_settings(), self.base_url)
+        chosen = {"model": self.model, "context": self.context}
+        return checked("Model", dict(kept) | chosen | {"api_key": self.api_key or kept.api_key})
+
+    def to_use(self, in_use: Settings) -> Settings:
+        settings = providers.with_key(self.to_save())
+        key = settings.api_key or providers.at_address(in_use, self.base_url).api_key
+        return settings.model_copy(update={"api_key": key})
+
+
+@router.get("")
+def show(games: Open) -> Json:
+    settings = games.settings
+    return settings.model_dump(include={"model", "base_url", "context"}) | {
+        "has_key": bool(settings.api_key),
+        "least_context": MINIMUM_CONTEXT,
+        "providers": [each._asdict() for each in providers.PROVIDERS],
+    }
+
+
+@router.post("/list")
+def models(choice: Choice, games: Open) -> Json:
+    try:
+        names = providers.server(choice.to_use(games.settings)).models()
+    except ModelError as error:
+        return {"models": [], "problem": f"Could not list the models. {error}"}
+    return {"models": [inert(name) for name in names], "problem": ""}
+
+
+@router.post("/test")
+def test(choice: Choice, games: Open) -> Json:
+    settings = choice.to_use(games.settings)
+    if not settings.model:
+        raise ValueError("Name a model first.")
+    return providers.trial(providers.server(settings), settings.timeout)._asdict()
+
+
+@router.post("")
+def save(choice: Choice, games: Open) -> Json:
+    settings = choice.to_save()
+    try:
+        save_settings(settings)
+    except OSError as error:
+        raise ValueError(f"Could not save the settings: {error}") from None
+    games.settings = choice.to_use(games.settings)
+    return show(games) | {"warnings": providers.overrides(settings)}

@@ -1,0 +1,53 @@
+"""A solo campaign: how it stands, a turn, and that turn as it happens."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter
+from fastapi.responses import StreamingResponse
+
+from agent.ui.web.games import Broadcast, Open
+from agent.ui.web.story import Json
+from rules.base import Frozen
+
+router = APIRouter()
+_POLL = 0.02  # seconds
+_LAST_WORDS = ("done", "fault")
+
+
+class Line(Frozen):
+    line: str
+    after: int  # the number of the last entry that the page has seen
+
+
+@router.get("/games/{name}")
+def show(name: str, games: Open) -> Json:
+    return games.show(name)
+
+
+@router.post("/games/{name}/turns", status_code=202)
+def play(name: str, given: Line, games: Open) -> Json:
+    return {"playing": games.play(name, given.line, given.after).id}
+
+
+@router.get("/turns/{ticket}")
+def follow(ticket: str, games: Open) -> StreamingResponse:
+    messages = _messages(games.turn(ticket))
+    events = (f"data: {json.dumps(each)}\n\n" async for each in messages)
+    return StreamingResponse(events, media_type="text/event-stream")
+
+
+async def _messages(turn: Broadcast | None) -> AsyncIterator[Json]:
+    """From the turn's beginning, however late the page asks."""
+    if not turn:
+        yield {"kind": "gone"}
+        return
+    sent = 0
+    while True:
+        for message in turn.messages[sent:]:
+            sent += 1
+            yield message
+            if message["kind"] in _LAST_WORDS:
+                return
+        await asyncio.sleep(_POLL)

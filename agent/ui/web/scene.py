@@ -1,0 +1,75 @@
+"""How a game stands, as a page shows it. What only a narrator needs, such as a tell, stays out."""
+
+from agent.campaign.records import Offer
+from agent.pages import percent
+from agent.session import Session
+from agent.ui.web.story import Json
+from rules.actions import Go
+from rules.commands import command
+from rules.ruleset import RuleSet
+from rules.scene import Figure, View, Waypoint
+from rules.view import blueprints, known_map
+
+_BANDS = range(5)
+_FEWEST_BANDS = 3
+_OF_A_PERSON = {
+    "name", "text", "attitude", "hostile", "companion", "dead", "hp", "max_hp", "conditions",
+    "weapon", "range",
+}  # fmt: skip
+
+
+def scene(session: Session) -> Json:
+    campaign, view = session.campaign, session.view
+    state = campaign.state
+    here = {view.sheet.name, *(each.name for each in view.place.people)}
+    return view.model_dump(include={"title", "rules", "clock", "ended", "sheet", "quests"}) | {
+        "name": campaign.name,
+        "number": campaign.last.number,
+        "turn": campaign.last.turn,
+        "place": view.place.name,
+        "options": [_option(each) for each in session.options],
+        "fight": _fight(view, state.rules),
+        "people": [_person(each) for each in view.place.people],
+        "met": [
+            {"name": name, "dead": dead}
+            for name, dead in campaign.entities.acquaintances()
+            if name not in here
+        ],
+        "recipes": [each.model_dump() for each in blueprints(state)],
+        "map": [_waypoint(each) for each in known_map(state, session.actor)],
+        "start": state.content.adventure.start,
+    }
+
+
+def _option(offer: Offer) -> Json:
+    return offer.model_dump(exclude={"steps"}) | {"chance": percent(offer.chance)}
+
+
+def _person(figure: Figure) -> Json:
+    return figure.model_dump(include=_OF_A_PERSON)
+
+
+def _waypoint(place: Waypoint) -> Json:
+    return place.model_dump() | {"command": command(Go(to=place.id))}
+
+
+def _fight(view: View, rules: RuleSet) -> Json | None:
+    """Who stands in each range band, in a fight or on the brink of one."""
+    people = view.place.people
+    if view.ended or not (view.fight or any(each.hostile for each in people)):
+        return None
+    bands: list[list[Json]] = [[] for _ in _BANDS]
+    for each in people:
+        if each.attitude == "hostile" or each.companion:
+            band = next((n for n in _BANDS if each.distance <= rules.span(n)), -1)
+            bands[band].append(_person(each))
+    while len(bands) > _FEWEST_BANDS and not bands[-1]:
+        bands.pop()
+    return {
+        "round": view.fight and view.fight.round,
+        "actions_left": view.fight and view.fight.actions_left,
+        "bands": [
+            {"name": rules.describe_distance(rules.span(n)), "fighters": fighters}
+            for n, fighters in enumerate(bands)
+        ],
+    }

@@ -1,0 +1,90 @@
+// Choosing a model. The key is write-only: the server says whether it has one, and no more.
+
+import { get, post } from "./api.js";
+import { counted, fill, h } from "./dom.js";
+import { button, cards, field, form, screen, worker } from "./widgets.js";
+
+export async function modelPage() {
+  let current = await get("model");
+  const { providers } = current;
+  const { status, run } = worker();
+  const address = h("input", { type: "url", required: true, value: current.base_url, oninput: moved });
+  const key = h("input", { type: "password", autocomplete: "new-password" });
+  const model = h("input", { list: "models", value: current.model });
+  const context = h("input", { type: "number", min: current.least_context, value: current.context });
+  const [names, inUse, tip] = [h("datalist", { id: "models" }), h("p.dim"), h("span")];
+
+  const providerAt = (url) => providers.find((each) => each.url === url) ?? providers.at(-1);
+  const choice = () => ({
+    base_url: address.value,
+    api_key: key.value,
+    model: model.value,
+    context: Number(context.value),
+  });
+
+  function moved() {
+    const { name, context_tip: setting } = providerAt(address.value);
+    const kept = current.has_key && address.value === current.base_url;
+    key.placeholder = kept ? "Kept, unless you type another" : "A local server needs none";
+    fill(tip, setting ? `No more than ${name} holds (${setting}).` : "More buys more history.");
+    fill(inUse, current.model ? `In use: ${current.model}.` : "In use: the built-in narrator.");
+  }
+
+  function pick(name) {
+    address.value = providers.find((each) => each.name === name).url ?? "";
+    key.value = model.value = "";
+    fill(names);
+    moved();
+  }
+
+  async function list() {
+    const { models, problem } = await post("model/list", choice());
+    if (problem) throw new Error(problem);
+    fill(names, models.map((value) => h("option", { value })));
+    model.value ||= models[0] ?? "";
+    return `The server lists ${counted(models.length, "model")}.`;
+  }
+
+  async function test() {
+    const { works, lines } = await post("model/test", choice());
+    if (!works) throw new Error(lines.join("\n"));
+    return lines.join("\n");
+  }
+
+  async function save(changes) {
+    current = await post("model", { ...choice(), ...changes });
+    [key.value, model.value, address.value] = ["", current.model ?? "", current.base_url];
+    moved();
+    return ["Saved.", ...current.warnings].join(" ");
+  }
+
+  moved();
+  const choices = providers.map(({ name }) => ({ id: name, title: name }));
+  const none = () => save({ model: null, base_url: current.base_url, api_key: "" });
+  const content = screen(
+    h("h1", "Model"),
+    h("p.lead", "A model reads stranger plans and tells a richer story. It never touches the dice."),
+    inUse,
+    form(
+      () => run("Saving", save),
+      cards("Provider", "provider", choices, providerAt(current.base_url).name, pick),
+      h(
+        "div.fields",
+        field("Server address", address),
+        field("API key", key, "It is only ever sent to the address that it was saved for."),
+        field("Model name", model, "Find models fills in the choices."),
+        field("Context, in tokens", context, tip),
+        names,
+      ),
+      h(
+        "div.row",
+        button("Find models", () => run("Asking the server", list)),
+        button("Test", () => run("Testing. A local model may take minutes to load", test)),
+        h("button.primary", "Save"),
+        button("Use no model", () => run("Saving", none)),
+      ),
+      status,
+    ),
+  );
+  return { title: "Model", content };
+}
