@@ -15,6 +15,7 @@ _OWN_PARAGRAPH = ("began", "told", "ended", "arrived", "levelled", "quest", "int
 _AUTHORED = (
     "began", "told", "ended", "attempted", "revealed", "sprung", "searched", "quest", "oracle",
 )  # fmt: skip
+_BUSY = ("moved", "attacked")
 _PHYSICAL = ("lockpick", "force", "repair", "science", "traps", "notice")
 
 
@@ -64,6 +65,8 @@ def _edited(story: Sequence[Beat]) -> list[Beat]:
             return all(e.what and words(e.what.name) <= written for e in beat.all(event.kind))
         if event.kind == "caps":
             return words(english.caps(event.amount or 0)) <= written
+        if event.kind == "moved" and event.detail == "wait":
+            return any(e.who == event.who and e is not event for e, _ in story if e.kind in _BUSY)
         if event.kind == "fight-ended":
             return event.detail == "escaped" and any(e.kind == "arrived" for e, _ in story)
         return event.kind == "attitude" and event.who in leaving

@@ -62,7 +62,8 @@ def place(name: str) -> str:
     """'the Pump Yard' and 'the Barrel', but 'Tench's Shed' and 'Marigold Hill'."""
     if name.startswith("The "):
         return f"t{name[1:]}"
-    bare = "'s " in name or name.split()[-1].lower() in wordlist("things")["bare-places"]
+    *first, last = name.lower().split()
+    bare = "'s " in name or len(first) > 1 or last in wordlist("things")["bare-places"]
     return name if bare else f"the {name}"
 
 

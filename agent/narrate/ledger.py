@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from agent.narrate.cast import actor
 from rules.events import Event, Ref
 from rules.odds import Check, Modifier, Roll
 from rules.rulebook import rulebook
@@ -82,8 +83,7 @@ def _note(event: Event, about: Ref | None, view: View) -> str:
     amount, what = event.amount or 0, sentence(event.what.name) if event.what else ""
     match event.kind:
         case "hurt" | "healed":
-            most = {each.id: each.max_hp for each in (view.sheet, *view.place.people)}
-            full = most.get(about.id) if about else None
+            full = actor(about, view).max_hp if about else 0
             left = f"{event.left}/{full}" if full else f"{event.left} left"
             return f"{'-' if event.kind == 'hurt' else '+'}{amount} HP ({left})"
         case "gained" | "lost":

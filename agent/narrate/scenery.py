@@ -61,7 +61,11 @@ def _introduce(voice: Voice, event: Event, people: Sequence[Figure]) -> None:
         key = f"meet.{'next' if n else 'first'}.{'foe' if each.hostile else 'friend'}"
         who = voice.actor(Ref(id=each.id, name=each.name))
         name = english.counted(each.name, alike[each.name])
-        if re.match(r"(An?|The) ", each.text):  # reads on from the name
+        opening = each.text.partition(" ")[0]
+        if english.is_proper(each.name) and opening == each.name.split()[0]:
+            rest = each.text.removeprefix(each.name).removeprefix(opening)
+            voice.quote(each.name + rest)
+        elif re.match(r"(An?|The) ", each.text):  # reads on from the name
             about = each.text[0].lower() + each.text[1:]
             voice.say(voice.pick(key) + ": {about}", event, whom=who, name=name, about=about)
         else:

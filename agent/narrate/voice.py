@@ -96,7 +96,7 @@ class Voice:
         bank, uses = banks()[key], self._used[key]
         self._used[key] += 1
         # A second use looks across the bank, since the next phrase along is next turn's.
-        across = uses % 2 * (len(bank) // 2) + uses // 2
+        across = uses % 2 * ((len(bank) + 1) // 2) + uses // 2
         phrase = bank[(crc32(key.encode()) + self.variety + across) % len(bank)]
 
         def either(match: re.Match[str]) -> str:

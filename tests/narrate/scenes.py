@@ -40,7 +40,13 @@ name = "steel locker"
 aliases = ["locker", "padlock"]
 items = ["stimpak"]
 caps = 12
-ways.pick = { label = "Pick the padlock", task = "lockpick", opens = true, success = "It opens.", failure = "No." }
+
+[features.locker.ways.pick]
+label = "Pick the padlock"
+task = "lockpick"
+opens = true
+success = "It opens."
+failure = "No."
 
 [features.bin]
 place = "yard"
@@ -68,7 +74,13 @@ name = "Sergeant Holt"
 aliases = ["holt", "guard"]
 pronoun = "he"
 foe = "veteran"
-ways.talk = { label = "Talk your way past", task = "speech", opens = true, success = "Yes.", failure = "No." }
+
+[people.holt.ways.talk]
+label = "Talk your way past"
+task = "speech"
+opens = true
+success = "Yes."
+failure = "No."
 
 [people.rat]
 place = "cellar"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agent.narrate.checks.lexicon import plain, table
-from agent.narrate.checks.reader import Claim, Clause, Sentence
+from agent.narrate.checks.reader import Claim, Clause, Mention, Sentence
 from agent.narrate.checks.record import Attack, Ids, Record
 
 NOBODY: Ids = frozenset()
@@ -90,16 +90,15 @@ class Blows:
                     self._turn_to(frozenset(able))
 
     def _count(self, clause: Clause) -> Iterator[str]:
-        made = self._attacks(self.attacker)
+        second = clause.asserts("second-attack")
         if clause.asserts("first-attack"):
             self.which = 0
-        elif (second := clause.asserts("second-attack")) or clause.asserts("another-attack"):
+        elif second or clause.asserts("another-attack"):
             self.which, self.landed = 1, False
-            if second and self.attacker and len(made) == 1 and made[0].family != "burst":
-                yield f"{self.record.name(self.attacker)} attacked only once."
-        if clause.asserts("both-attacks") and self.attacker and len(made) == 1:
-            if made[0].family not in ("burst", "shotgun"):
-                yield f"{self.record.name(self.attacker)} attacked only once."
+        made = self._attacks(self.attacker)
+        once = len(made) == 1 and made[0].family not in ("burst", "shotgun")
+        if once and (second or clause.asserts("both-attacks")):
+            yield f"{self.record.name(self.attacker)} attacked only once."
 
     def _meant(self, claim: Claim) -> tuple[Ids, Ids, list[Attack]]:
         """The attacker, the target and the attacks that a claim could be about."""
@@ -116,9 +115,8 @@ class Blows:
 
     def _hit(self, clause: Clause, claim: Claim) -> Iterator[str]:
         record = self.record
-        if claim["A"].ids and claim["A"].ids == claim["V"].ids and len(claim["A"].ids) == 1:
-            if not claim["A"].vague:
-                return  # clutching at their own wound
+        if len(claim["V"].ids) == 1 and claim["A"] == Mention(claim["V"].ids):
+            return  # clutching at their own wound
         who, whom, attacks = self._meant(claim)
         self.landed = True
         splashed = [e for e in record.befell(whom, "hurt") if e.detail != "bleeding"]
@@ -134,7 +132,7 @@ class Blows:
 
     def _miss(self, clause: Clause, claim: Claim, harmless: bool) -> str | None:
         record = self.record
-        who, whom, attacks = self._meant(claim)
+        who, _, attacks = self._meant(claim)
         if not attacks:
             if claim["A"].ids and not claim["A"].vague and not self._attacks(who):
                 return f"{record.name(who)} made no attack this turn."

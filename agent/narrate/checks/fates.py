@@ -15,11 +15,11 @@ class Fates:
     def problems(self, sentence: Sentence) -> Iterator[str]:
         record = self.record
         for each in sentence.mentions:
-            if each.corpse and not any(who.dead for who in record.among(each.ids)):
+            dead = [who.dead for who in record.among(each.ids)]
+            if each.corpse and not any(dead):
                 yield f"{record.name(each.ids)} is alive."
-            if each.doing and all(who.dead for who in record.among(each.ids)):
-                if not record.befell(each.ids, "died"):
-                    yield f"{record.name(each.ids)} is dead."
+            if each.doing and all(dead) and not record.befell(each.ids, "died"):
+                yield f"{record.name(each.ids)} is dead."
         fallen: set[str] = set()
         for clause in sentence.clauses:
             yield from self._death(clause, fallen)

@@ -11,6 +11,15 @@ from rules.events import Event
 _QUANTITY = re.compile(
     r"(?<![@\w.])(\d+|pair of|couple of|single) (?:(?!of )[a-z-]+ ){0,1}(?:\w+ of )?$"
 )
+_DEFINITE = re.compile(r"(@\d+'s|the|that) (\S+ ){0,2}$")
+_INDEFINITE = re.compile(r"\b(an?|some|\d+) (\S+ ){0,3}$")
+_DENIALS = {
+    "breaking": "The {} did not break.",
+    "losing": "The player did not lose any {}.",
+    "using": "The player did not use any {}.",
+    "gaining": "The player did not get any {}.",
+    "finding": "The player did not find any {}.",
+}
 _SPELT = {"pair of": 2, "couple of": 2, "single": 1}
 
 
@@ -35,7 +44,7 @@ class Goods:
         listing = ""
         for clause in sentence.clauses:
             claim, rest = None, clause.text
-            for name in ("breaking", "losing", "using", "gaining", "finding"):
+            for name in _DENIALS:
                 found = next(clause.claims(name), None)
                 if found and self.record.me in (found["P"].ids or [self.record.me]):
                     claim, listing = found, "" if found.denied else name
@@ -62,36 +71,36 @@ class Goods:
                 yield "Something was gained."
 
     def _judge(self, deed: str, phrase: str) -> Iterator[str]:
-        record = self.record
         for kind, nouns in self.kinds.items():
-            if not (match := nouns.search(phrase)) or self._is_covered(match, phrase):
-                continue
-            owned = re.search(r"(@\d+'s|the|that) (\S+ ){0,2}$", phrase[: match.start()])
-            if deed in ("gaining", "finding"):
-                seen = self.lying if deed == "finding" else set()
-                mine = owned and kind in self.about and (deed == "finding" or self._carries(kind))
-                if kind not in self.gained | self.told | seen and not mine:
-                    if not (deed == "finding" and record.all("arrived") and kind in self.about):
-                        yield f"The player did not get any {match[0]}."
-            elif deed == "breaking":
-                worn = self._kinds_in(record.all("broke", "lost"))
-                failed = self._kinds_in(e for e in record.all("crafted") if not e.passed)
-                if kind not in worn | failed | self.told and self._carries(kind):
-                    yield f"The {match[0]} did not break."
-            elif kind not in self.lost | self.told and not (
-                kind == "caps" and record.all("gambled")
-            ):
-                if deed == "losing" or kind in _sort("consumed"):
-                    yield f"The player did not {'use' if deed == 'using' else 'lose'} any {match[0]}."
+            match = nouns.search(phrase)
+            if match and kind not in self.told and not self._is_covered(match, phrase):
+                familiar = bool(_DEFINITE.search(phrase[: match.start()])) and kind in self.about
+                if not self._happened(deed, kind, familiar):
+                    yield _DENIALS[deed].format(match[0])
+
+    def _happened(self, deed: str, kind: str, familiar: bool) -> bool:
+        """`familiar` is "the knife" or "your knife", of one that is in the scene."""
+        record = self.record
+        match deed:
+            case "gaining":
+                return kind in self.gained or (familiar and self._carries(kind))
+            case "finding":
+                on_show = kind in self.about and bool(record.all("arrived"))
+                return kind in self.gained | self.lying or familiar or on_show
+            case "breaking":
+                return kind in self.lost or not self._carries(kind) or bool(record.all("crafted"))
+            case "using":
+                return kind in self.lost or kind not in _sort("consumed")
+        return kind in self.lost or (kind == "caps" and bool(record.all("gambled")))
 
     def _windfall(self, clause: Clause) -> Iterator[str]:
         """Loot that is nowhere in the scene, and anything at all kept on a turn with no gain."""
         record = self.record
         looting = record.all("gained", "opened", "searched", "stole") and not record.all("arrived")
-        for kind in self.kinds.keys() - self.about - self.gained if looting else ():
-            match = self.kinds[kind].search(clause.text)
-            if match and re.search(r"\b(an?|some|\d+) (\S+ ){0,3}$", clause.text[: match.start()]):
-                if not (clause.has("not") or clause.has("lacking") or clause.has("spoilt")):
+        if looting and not any(map(clause.has, ("not", "lacking", "spoilt"))):
+            for kind in sorted(self.kinds.keys() - self.about - self.gained):
+                match = self.kinds[kind].search(clause.text)
+                if match and _INDEFINITE.search(clause.text[: match.start()]):
                     yield f"There is no {match[0]} here."
         if (claim := clause.asserts("keeping")) and not record.all("gained", "caps"):
             thing = word("goods-end").split(clause.text[claim.match.end() :])[0]

@@ -14,7 +14,7 @@ class Outcomes:
         self.record = record
         self.results: dict[str, set[bool]] = {}  # by the subject of the claims that bear on them
         for event in record.events:
-            if event.passed is not None and event.kind != "attacked":
+            if event.passed is not None and event.kind not in ("attacked", "oracle"):
                 for subject in self._subjects(event):
                     self.results.setdefault(subject, set()).add(event.passed)
 
@@ -75,12 +75,16 @@ class Outcomes:
                 if noun in plain(" ".join((each.name, *each.aliases))).split()
                 and word("openable").search(plain(each.name))
             ]
-            tried = any(e.passed for e in record.all("attempted", "improvised"))
-            if name == "open" and meant and not any(each.opened for each in meant):
-                if not (record.all("opened") and word("part-of-door").fullmatch(noun)) and not (
-                    tried and not record.all("opened")
-                ):
-                    yield f"The {meant[0].name} is still shut."
-            elif name == "shut" and meant and all(each.opened for each in meant):
-                if not record.all("opened") or clause.has("still"):
-                    yield f"The {meant[0].name} is open."
+            if not meant:
+                continue
+            if record.all("opened"):  # "the door" may be the door of whatever was opened
+                open_enough = bool(word("part-of-door").fullmatch(noun))
+                shut_at_first = not clause.has("still")
+            else:
+                open_enough = any(e.passed for e in record.all("attempted", "improvised"))
+                shut_at_first = False
+            opened = [each.opened for each in meant]
+            if name == "open" and not (any(opened) or open_enough):
+                yield f"The {meant[0].name} is still shut."
+            elif name == "shut" and all(opened) and not shut_at_first:
+                yield f"The {meant[0].name} is open."

@@ -66,9 +66,9 @@ class Presence:
                 if how_many in ("a", "an") and record.view.place.people and record.all("arrived"):
                     continue
                 least = int(table("counts").get(how_many, how_many))
-                if len(alike) < least and (alike or noun not in record.written_words):
-                    if not (how_many in record.told_words and noun in record.told_words):
-                        yield f"There is no such {noun} here."
+                told = {how_many, noun} <= record.told_words
+                if len(alike) < least and (alike or noun not in record.written_words) and not told:
+                    yield f"There is no such {noun} here."
 
     def _absent(self, sentence: Sentence) -> Iterator[str]:
         record = self.record
@@ -104,11 +104,10 @@ class Presence:
         reached = {each.what.id for each in record.all("arrived") if each.what}
         for route in record.view.place.exits:
             marked = plain(text.replace(route.name.removeprefix("The "), "exit"))
-            for pattern in patterns("exit-lies"):
-                match = pattern.search(marked)
-                if match and route.direction and word("bearing").fullmatch(route.direction):
-                    if match["way"] != route.direction and not record.all("ended"):
-                        yield f"{route.name} is {route.direction}."
+            compass = word("bearing").fullmatch(route.direction or "")
+            for pattern in patterns("exit-lies") if compass else ():
+                if (match := pattern.search(marked)) and match["way"] != route.direction:
+                    yield f"{route.name} is {route.direction}."
             arrives = any(pattern.search(marked) for pattern in patterns("exit-reached"))
             if arrives and route.id not in reached and not (reached and route.back):
                 yield f"The player is at {record.view.place.name}, not {route.name}."

@@ -89,7 +89,8 @@ class Reader:
         adjective = rf"(?!{word('function').pattern})[\w-]+(?<![^su]s),? "
         self._names = re.compile(
             rf"\b(?:(?:[Tt]he |[Oo]ld |[Pp]oor )?({proper or '$^'})"
-            rf"|(?i:(?:the|that|this|your|an?|both|one) ((?:{adjective}){{0,2}}?)({common})))(?![\w-])"
+            rf"|(?i:(?:the|that|this|your|an?|both|one) ((?:{adjective}){{0,2}}?)({common})))"
+            r"(?![\w-])"
         )
         things = (record.view.place, *record.view.place.exits, *record.view.place.features)
         self._misleading = [t.name for t in things if self._names.search(f"the {t.name}")]
