@@ -7,7 +7,7 @@ from agent.campaign.records import Entry
 from agent.table.desk import Order
 from agent.table.forum import condition
 from agent.table.names import occupied
-from agent.table.rehearsal import Rehearsal
+from agent.table.rehearsal import Rehearsal, out_of_range
 from agent.table.rounds import default, due
 from agent.table.work import Work, actions_of
 from rules.actions import Action
@@ -19,8 +19,6 @@ from rules.view import sheet
 from rules.world.adventure import Place
 from rules.world.clock import time_of_day
 from rules.world.names import listed, sentence, the
-
-_QUOTED = 110  # characters of a sentence
 
 
 class Seat(Frozen):
@@ -137,8 +135,7 @@ def intent(work: Work, who: Character) -> Intent:
 
 def as_read(found: Intent) -> str:
     """An intent with the sentences that it came from."""
-    quotes = (each if len(each) <= _QUOTED else f"{each[:_QUOTED]}..." for each in found.said)
-    lines = [*(f'  from "{each}"' for each in quotes), *(f"  ! {each}" for each in found.doubts)]
+    lines = [*(f'  from "{each}"' for each in found.said), *(f"  ! {d}" for d in found.doubts)]
     return "\n".join([found.text, *lines])
 
 
@@ -215,6 +212,10 @@ def _held(work: Work, rehearsal: Rehearsal, order: Order, doubts: list[str]) -> 
     for lead, steps in ((f"holds until {when}", held.steps), ("otherwise", held.otherwise)):
         rehearsal.state = state
         if steps:
-            labels = _labels(rehearsal, actions_of(steps), doubts) or [each.verb for each in steps]
+            actions = actions_of(steps)
+            if out_of_range(state, rehearsal.who, actions) and steps is held.steps:
+                labels = ["attack, once in range"]
+            else:
+                labels = _labels(rehearsal, actions, doubts) or [each.verb for each in steps]
             parts.append(f"{lead}: {', '.join(labels)}")
     return parts

@@ -108,7 +108,7 @@ def condition(state: State, who: Character) -> str:
     if who.hostile and players:
         gaps = {each.name: abs(each.position - who.position) for each in players}
         nearest = [name for name, gap in gaps.items() if gap == min(gaps.values())]
-        of = f" to {listed(nearest)}" if len(nearest) < len(players) else ""
+        of = f" (nearest: {listed(nearest)})" if len(nearest) < len(players) else ""
         facts.append(state.rules.describe_distance(min(gaps.values())) + of)
     conditions = (c.replace("has not seen you", "unaware") for c in sheet(state, who).conditions)
     return ", ".join([*facts, *conditions])

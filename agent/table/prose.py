@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from agent.interpret.words import CUES, KIN, VERBS, Word, tokens
+from agent.interpret.words import CUES, KIN, VERBS, Word, is_filler, tokens
 
+SHORT = 12  # words: an order typed by the Overseer, not a story
 _HIDDEN = re.compile(r"(?is)\[(quote|img|youtube|s|strike)\b[^\]\n]{0,200}\].*?\[/\1\]")
 _TAG = re.compile(r"(?i)\[/?(?:\*|@[^\]\n]{1,40}|[a-z][a-z0-9]{0,9}(?:[= ][^\]\n]{0,200})?)\]")
 _BLOCK_TAG = re.compile(
@@ -74,15 +76,22 @@ def sentences(
     """`own` and `others` are the words of names, and `known` is the character's pronoun."""
     mine = {*own, "i", "we", *([known] if known else ("he", "she", "they"))}
     theirs = {*others, *_OTHERS, "he", "she", "they"} - mine
-    for whole in _story(post):
+    story = _story(post)
+    is_order = not any(word.text in mine for whole in story for word in tokens(whole)[:1])
+    for whole in story:
         if whole.endswith("?"):
             continue
+        implied = is_order or not whole[0].isupper() or len(post.split()) <= SHORT
         rest = re.sub(r"(?i)^(?:otherwise|if not|(?:or )?else|failing that)\W+", "", whole)
         first, *alternative = re.split(r"(?i)\W+(?:otherwise|if not|or else)\W+", rest, maxsplit=1)
         for n, part in enumerate((first, *alternative)):
             for deed, condition in _conditioned(part, mine):
-                if deed := _own_clauses(deed, mine, theirs):
-                    yield Sentence(whole, deed, condition, otherwise=bool(n) or rest != whole)
+                if deed := _own_clauses(
+                    deed, mine, theirs, implied or bool(n or condition) or rest != whole
+                ):
+                    yield Sentence(
+                        whole.lstrip(", "), deed, condition, otherwise=bool(n) or rest != whole
+                    )
 
 
 def _unless_thought(italic: re.Match[str], length: int) -> str:
@@ -134,9 +143,12 @@ def _conditioned(sentence: str, mine: Collection[str]) -> Iterator[tuple[str, st
     yield re.sub(r"(?i)\b(?:ready|prepared|waiting|poised) to\b", "", deed), after
 
 
-def _own_clauses(sentence: str, mine: Collection[str], theirs: Collection[str]) -> str:
-    """The clauses whose subject is the character, and that tell of now."""
-    kept, acting, aside = list[str](), True, False
+def _own_clauses(
+    sentence: str, mine: Collection[str], theirs: Collection[str], implied: bool
+) -> str:
+    """The clauses that tell of now, and whose subject is the character, if only `implied`."""
+    participle = re.match(r"\W*\w+ing\b", sentence)  # "ducking low, she fires"
+    kept, acting, aside = list[str](), implied or bool(participle), False
     parts = _CLAUSE.split(sentence)
     for mark, clause in zip(["", *parts[1::2]], parts[::2], strict=True):
         words = tokens(clause)
@@ -145,7 +157,11 @@ def _own_clauses(sentence: str, mine: Collection[str], theirs: Collection[str]) 
         if not words:
             continue
         subject = next((w for w in words[1:7] if w.text in mine and not w.owns), None)
-        if subject and words[0] in CUES["preposition"]:  # "with a sigh she fires"
+        if (
+            subject
+            and (words[0] in CUES["preposition"] or is_filler(words[0]))
+            and words[0].text not in (*theirs, *mine, *_ASIDES)
+        ):  # "with a sigh she fires"
             clause, words = clause[subject.start :], words[words.index(subject) :]
         first, verbal = words[0], bool(VERBS.at(words, 0) or KIN.at(words, 0))
         was_aside, aside = aside, first.text in _ASIDES
@@ -173,5 +189,6 @@ def _is_own_weapon(words: Sequence[Word], mine: Collection[str]) -> bool:
 
 
 def _has_subject(clause: str, theirs: Collection[str]) -> bool:
-    """For a clause that opens with neither a verb nor a subject: whether someone else is in it."""
-    return any(word.text in theirs and word.text not in _OTHERS for word in tokens(clause)[:4])
+    """Whether someone else leads a clause: 'old Scar fires', but not 'two shots at Scar'."""
+    opening = takewhile(lambda word: word not in CUES["preposition"], tokens(clause)[:-1][:4])
+    return any(word.text in theirs and word.text not in _OTHERS for word in opening)

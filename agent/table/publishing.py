@@ -48,7 +48,8 @@ def scene(work: Work, text: str) -> str:
         raise Refused("dice-held", "Dice rolled in advance are still held. Resolve them first.")
     if not (dice.open or dice.secret):
         work.desk = desk.but(title=title or desk.title)
-        return f"Nothing has been rolled yet, so this is still scene {desk.scene.number}."
+        named = f"Scene {desk.scene.number} is now called: {title}"
+        return named if title else "Nothing has been rolled in this scene, so it stays open."
     number = desk.scene.number + 1
     seed = scene_seed(work.campaign.header, number) if desk.repeatable else work.next_seed
     closed = desk.scene.model_copy(update={"title": desk.title, "dice": (dice.open, dice.secret)})

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from agent.interpret.parser import parse
-from agent.interpret.reading import Situation, situation
+from agent.interpret.reading import Reading, Situation, situation
 from agent.interpret.words import VERBS, terms, tokens
 from agent.table import guesses, prose
 from agent.table.desk import Cue, Held, Order
@@ -19,11 +19,12 @@ from rules.base import Refusal, Refused
 from rules.character import Character
 from rules.commands import read_command
 from rules.state import State
-from rules.world.names import matches
+from rules.world.fight import enemies
+from rules.world.names import matches, the
 from rules.world.people import handle
 
 MAX_SENTENCES = 150
-_SHORT = 12  # words: an order typed by the Overseer, not a story
+_QUOTED = 110  # characters: of a longer sentence, only the part that acts is shown
 _CUES: dict[Cue, str] = {
     "attacks": "draw drew attack shoot shot fire swing lunge strike bite aim rais reach pull point",
     "flees": "flee fled run ran bolt escap retreat leav",
@@ -32,6 +33,7 @@ _CUES: dict[Cue, str] = {
 }
 _FALLS = re.compile(r"(?i)\b(?:down|dead|dies|died|drops?|dropped|falls?|fell|fallen|killed)\b")
 _ANYONE = re.compile(r"(?i)\b(?:any\w*|some(?:one|body|thing)|they|them|either)\b")
+_ENEMY = re.compile(r"(?i)\b(?:enem(?:y|ies)|foes?|nearest|closest)\b")
 _HOLDING = ("aim", "draw", "wait")  # verbs that only lead up to a held action
 _WAIT = Move(how="wait")
 
@@ -63,6 +65,7 @@ class _Reader:
         self.state, self.who = state, who
         self.company = [each for each in state.present(who.place) if each.id != who.id]
         self.situation = _situation(state, who)
+        self.fighting = bool(state.fight(who.place))
         self.said: list[str] = []
         self.doubts: list[str] = []
 
@@ -72,21 +75,23 @@ class _Reader:
         own = (own - others) or own
         deeds: list[tuple[str, Action]] = []
         otherwise: list[Action] = []
-        held, fallback, terse = None, None, len(post.split()) <= _SHORT
+        held, fallback, terse = None, None, len(post.split()) <= prose.SHORT
         for sentence in islice(prose.sentences(post, own, others, pronoun), MAX_SENTENCES):
             watched = self._watched(sentence.condition) if sentence.condition else ()
             self._recall(sentence.whole if not sentence.condition else "", *watched[:1])
             if not (found := list(self._actions(sentence.deed, terse, watched))):
                 continue
-            self.said.append(sentence.whole)
+            self.said.append(
+                sentence.whole if len(sentence.whole) <= _QUOTED else sentence.deed[:400]
+            )
             actions = _joined(found)
             attack = next((each for each in actions if isinstance(each, Attack)), None)
             if sentence.otherwise and held:
                 otherwise += actions
             elif not sentence.condition:
                 deeds += found
-            elif attack and _FALLS.search(sentence.condition) and _attacks(deeds):
-                fallback = attack.target
+            elif attack and _FALLS.search(sentence.condition) and _targets(deeds):
+                fallback = None if attack.target in _targets(deeds) else attack.target
             elif held:
                 self.doubts.append(f"Only one action can be held. Left out: {sentence.whole}")
             else:
@@ -107,54 +112,63 @@ class _Reader:
         self, text: str, terse: bool, watched: Sequence[str]
     ) -> Iterator[tuple[str, Action]]:
         """Each action in a sentence, with the family of its verb."""
-        for _ in range(MAX_STEPS):
+        for step in range(MAX_STEPS):
             reading = parse(text, _as_foes(self.situation, watched))
-            action, choice = reading.action, next((c.action for c in reading.choices), None)
-            if not action and not reading.refused:
-                guess = choice if terse or isinstance(choice, Attack | Use) else None
-                if (action := guess or self._blow(text, terse)) and self._matters(action, text):
-                    self.doubts.append(f"A guess, since it is not clear: {text}")
+            action = reading.action or self._guess(reading, text, terse)
             if not action or (isinstance(action, Talk) and not action.topic):
-                action = guesses.check(self.who, text, terse) or action
+                action = guesses.check(self.who, text, plain=terse or not self.fighting) or action
             if not action:
-                if reading.refused and (terse or reading.refused == "not-carried"):
+                telling = reading.refused == "not-carried" or (
+                    not step and guesses.is_violent(text)
+                )
+                if reading.refused and (terse or telling):
                     self.doubts.append(f"Not done: {text} ({reading.reply})")
                 return
-            clause, text = text[: len(text) - len(reading.rest)], reading.rest
+            clause, text = text.removesuffix(reading.rest), reading.rest
             action = self._at_the_named(action, clause)
             self._recall("", *([action.target] if isinstance(action, Attack) else reading.about))
-            if self._matters(action, clause):
+            if self._matters(action, clause) and (terse or guesses.is_meant(action, clause)):
                 yield _verb(clause, action), action
             if not text:
                 return
 
+    def _guess(self, reading: Reading, text: str, terse: bool) -> Action | None:
+        guess = next((each.action for each in reading.choices), None)
+        if not terse and not isinstance(guess, Attack | Use):
+            guess = None
+        if not guess and self.fighting and reading.refused in ("", "not-here"):
+            anyone = enemies(self.state, self.who) if _ENEMY.search(text) else []
+            if foes := self._foes_named(text) or anyone:
+                guess = guesses.blow(foes[0], text, terse)
+        if guess and self._matters(guess, text):
+            self.doubts.append(f"A guess, since it is not clear: {text}")
+        return guess
+
     def _matters(self, action: Action, clause: str) -> bool:
         """Shouting in a fight is free, a weapon in hand need not be drawn, and nobody is made
         to run for scrambling about."""
-        fighting = self.state.fight(self.who.place)
-        if fighting and is_flight(action):
+        if self.fighting and is_flight(action):
             return guesses.means_to_run(clause)
         if isinstance(action, Talk):
-            return not fighting
+            return not self.fighting
         return not (isinstance(action, Use) and action.item == self.who.weapon)
 
     def _foes_named(self, text: str) -> list[Character]:
         return [each for each in self._named(text) if each.ally != self.who.ally]
 
-    def _blow(self, text: str, terse: bool) -> Attack | None:
-        foes = self._foes_named(text) if self.state.fight(self.who.place) else []
-        return guesses.blow(foes[0], text, terse) if foes else None
-
     def _at_the_named(self, action: Action, clause: str) -> Action:
         """'The man' is whoever the same sentence has named."""
         meant = isinstance(action, Attack) and self.state.find(Character, action.target)
+        for each in self.company if meant else ():
+            if each.dead and " ".join(terms(each.name)) in " ".join(terms(clause)):
+                self.doubts.append(f"Already dead: {the(each.name)}.")
         alike = [c.id for c in self._foes_named(clause) if meant and c.nature == meant.nature]
         unnamed = meant and alike and not set(terms(meant.name)) & set(terms(clause))
         return action.model_copy(update={"target": alike[0]}) if unnamed else action
 
     def _spoken(self, post: str, held: Held | None) -> list[Action]:
         """A post that is all talk may still raise one of an adventure's topics."""
-        if held or self.state.fight(self.who.place):
+        if held or self.fighting:
             return []
         readings = (parse(f'say "{words}"', self.situation) for words in prose.speech(post)[:20])
         raised = (r.action for r in readings if isinstance(r.action, Talk) and r.action.topic)
@@ -246,8 +260,8 @@ def _verb(text: str, action: Action) -> str:
     )
 
 
-def _attacks(deeds: Sequence[tuple[str, Action]]) -> bool:
-    return any(isinstance(action, Attack) for _, action in deeds)
+def _targets(deeds: Sequence[tuple[str, Action]]) -> list[str]:
+    return [action.target for _, action in deeds if isinstance(action, Attack)]
 
 
 def _joined(deeds: Sequence[tuple[str, Action]]) -> list[Action]:

@@ -1,5 +1,6 @@
 """Trying actions out with no real dice: to show what an order would be, and to propose one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -77,6 +78,14 @@ def opens_fight(state: State, who: Character, action: Action) -> bool:
     """Whether this is one of the Overseer's own people turning on the party."""
     fighting = state.fight(who.place) and who.hostile
     return isinstance(action, Attack) and not who.ally and not fighting
+
+
+def out_of_range(state: State, who: Character, actions: Sequence[Action]) -> bool:
+    """Whether a held attack would be only a charge."""
+    if not actions or not isinstance(actions[0], Attack):
+        return False
+    planned = engine.plan(Rehearsal(state, who).state, who.id, actions[0], "overseer")
+    return isinstance(planned, Plan) and not planned.check
 
 
 def proposal(state: State, who: Character) -> Order:

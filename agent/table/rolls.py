@@ -119,5 +119,7 @@ def _outcome(event: Event) -> str:
         "hurt": f"{whom} {'bleeds' if event.detail == 'bleeding' else 'takes'} {event.amount}"
         f" ({event.left} HP left)",
         "healed": f"{whom} heals {event.amount}",
+        "crippled": f"{whom}'s {event.detail.replace('-', ' ')} is crippled",
+        "knocked-out": f"{whom} is knocked out",
         "died": f"{whom} dies",
     }.get(event.kind, "")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agent.table.desk import Cue, Held, Order
 from agent.table.names import occupied
 from agent.table.reading import read_post
-from agent.table.rehearsal import opens_fight, proposal
+from agent.table.rehearsal import opens_fight, out_of_range, proposal
 from agent.table.work import Work, actions_of
 from rules.actions import Action, Attack, Move, Rest, Use
 from rules.base import Refused
@@ -155,7 +155,7 @@ class _Resolution:
         self.take(name, actions_of(order.steps))
         if (held := order.held) and not self._is_over(name, place, began):
             to_come = {each.id for each in due(work.state, str(place))}
-            if self._is_met(held):
+            if self._is_met(name, held):
                 self.take(name, actions_of(held.steps))
             elif (
                 held.cue != "call"
@@ -203,20 +203,23 @@ class _Resolution:
         work, who = self.work, self.work.state.character(name)
         self.cues |= {(name, cue) for cue in _cues(work.state, who, action)}
         for other, order in list(work.desk.orders.items()):
-            held, began = order.held, self._round(who.place)
-            waiting = other in [each.id for each in due(work.state, str(who.place))]
-            watching = held and name in held.watched and work.state.character(name).standing
-            if held and waiting and watching and self._is_met(held):
-                work.notes.append(f"{work.state.character(other).name}'s held action was set off.")
+            held, began, holder = order.held, self._round(who.place), work.state.character(other)
+            if not held or name not in held.watched or not work.state.character(name).standing:
+                continue
+            aimed_at = {"target": name} if len(held.watched) > 1 else {}
+            sprung = [_with(each, aimed_at) for each in actions_of(held.steps)]
+            ready = holder in due(work.state, str(who.place)) and (name, held.cue) in self.cues
+            if ready and not out_of_range(work.state, holder, sprung):
+                work.notes.append(f"{holder.name}'s held action was set off.")
                 self._revise(other, held=None)
                 work.do(Requeue(who=other))
-                aimed_at = {"target": name} if len(held.watched) > 1 else {}
-                sprung = [_with(each, aimed_at) for each in actions_of(held.steps)]
                 self.take(other, [*actions_of(order.steps), *sprung])
                 self._end(other, who.place, began)
 
-    def _is_met(self, held: Held) -> bool:
-        return any((name, held.cue) in self.cues for name in held.watched)
+    def _is_met(self, name: str, held: Held) -> bool:
+        state = self.work.state
+        too_far = out_of_range(state, state.character(name), actions_of(held.steps))
+        return not too_far and any((each, held.cue) in self.cues for each in held.watched)
 
     def _is_last(self, name: str) -> bool:
         return due(self.work.state, str(self.work.state.character(name).place))[-1].id == name

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
@@ -37,6 +38,9 @@ def rule(
     as_json: AsJson = False,
     character: Sheet = None,
     house: Switches = None,
+    campaign: Annotated[
+        str | None, typer.Option(help="Use its rules, switches, party and your own rulings.")
+    ] = None,
     model: flags.Model = None,
     base_url: flags.BaseUrl = None,
     context: flags.Context = None,
@@ -52,10 +56,32 @@ def rule(
 
     settings, switches = load_settings(model, base_url, context), _house(house)
     rules = engine.rule_set(rules).NAME if rules else None
-    sheet = _sheet(character, rules, switches)
-    converse(
-        Consultation(rules, connect(settings), settings, sheet, switches), question, as_json, record
-    )
+    if campaign:
+        talk = _in_campaign(campaign, rules, character, house or [])
+    else:
+        talk = Consultation(rules, character=_sheet(character, rules, switches), house=switches)
+    talk.model, talk.settings = connect(settings), settings
+    converse(talk, question, as_json, record)
+
+
+def _in_campaign(
+    name: str, rules: str | None, character: str | None, house: list[str]
+) -> "Consultation":
+    """The sheet is that of whoever is named, or of a party of one."""
+    from agent.campaign import library
+    from agent.desk.consultation import Consultation
+    from agent.table import own_rulings
+    from rules.world.names import words
+
+    with closing(library.load(name)) as saved:
+        state, party = saved.state, saved.state.party
+        if rules not in (None, state.rules.NAME):
+            raise ValueError(f"{saved.name} is played under the {state.rules.NAME} rules.")
+        meant = [each for each in party if words(character or "") <= words(each.name)]
+        switches = state.house.switched(house)
+        sheet = meant[0] if len(meant) == 1 else _sheet(character, state.rules.NAME, switches)
+        own = own_rulings(saved)
+    return Consultation(state.rules.NAME, character=sheet, house=switches, own_rulings=own)
 
 
 def converse(

@@ -1,5 +1,7 @@
 """Tables for tests to run."""
 
+import bbcode
+
 from agent import table
 from agent.table import Table
 
@@ -35,3 +37,10 @@ def attacks(report):
 
 def rolls(report):
     return [event.roll for event in report.events if event.roll]
+
+
+def parse_bbcode():
+    parser = bbcode.Parser(replace_links=False, replace_cosmetic=False)
+    for fold in ("hider", "spoiler"):
+        parser.add_simple_formatter(fold, "<details>%(value)s</details>")
+    return parser
