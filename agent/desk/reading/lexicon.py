@@ -24,6 +24,7 @@ class Label(Frozen):
 class Lexicon(Frozen):
     filler: Words
     plain: Words
+    spellings: Words
     signed: list[str]
     rewrites: list[tuple[str, str]]
     numbers: dict[str, int]

@@ -10,7 +10,7 @@ from agent.desk.reading import common, special, two_d6
 from agent.desk.reading.lexicon import lexicon, whole
 from agent.desk.reading.question import Question, read
 from agent.desk.reading.tidy import tidy
-from agent.desk.search import settled
+from agent.desk.search import search, settled
 from agent.desk.tools import Calculator, Desk, Missing, calculate
 from agent.desk.tools.common import Search
 
@@ -57,13 +57,13 @@ def understand(question: str, desk: Desk, earlier: Sequence[str] = ()) -> Questi
 
 def calculators(q: Question, desk: Desk) -> list[Calculator]:
     """Figures go to a calculator, and a question of principle to the rulebook."""
-    calls, search = _ROUTES[desk.rules.NAME].calculators(q, desk), Search(words=q.text[-1500:])
+    calls, words = _ROUTES[desk.rules.NAME].calculators(q, desk), Search(words=q.text[-1500:])
     if (rules := settled(q.text, desk.rules.NAME)) is None:
-        return calls or list(common.lookups(q)) or [search]
-    named = any(q.figures.values()) or (q.items and not q.says("formula"))
+        return calls or _looked_up(q, desk, words)
+    named = q.says("odds") or any(q.figures.values()) or (q.items and not q.says("formula"))
     particular = named or (desk.character and q.says("mine"))
     in_general = not (rules and particular) or (q.says("always") and not q.says("odds"))
-    return calls if calls and (q.stats or not in_general) else [search]
+    return calls if calls and (q.stats or not in_general) else [words]
 
 
 def alternatives(q: Question, desk: Desk) -> list[str]:
@@ -73,6 +73,15 @@ def alternatives(q: Question, desk: Desk) -> list[str]:
     return halves if len(halves) == 2 and repeats else []
 
 
+def _looked_up(q: Question, desk: Desk, words: Search) -> list[Calculator]:
+    """The figures of what is named, and the rulebook for whatever else is asked."""
+    things = list(common.lookups(q))
+    rest = " ".join(q.strange)
+    if things and search(rest, desk.rules.NAME).answers:
+        things.append(Search(words=rest))
+    return things or [words]
+
+
 def _read(text: str, desk: Desk) -> Question:
     return read(_ROUTES[desk.rules.NAME].prepare(tidy(text)), desk.rules)
 
@@ -80,9 +89,9 @@ def _read(text: str, desk: Desk) -> Question:
 def _following(text: str, earlier: Question, desk: Desk) -> Question:
     """A new subject keeps the sheet, a change keeps everything else, and the rest start afresh."""
     q = _read(text, desk)
-    linked = q.says("follow-up")
-    if not linked and _stands_alone(text, desk):
+    if not q.says("follow-up") and _stands_alone(text, desk):
         return q
+    linked = q.says("follow-up", "going-on")
     subjects = {cue for cue in _SUBJECTS if q.says(cue) and not earlier.says(cue)}
     if subjects or (q.tasks and q.tasks != earlier.tasks):
         if linked or not q.stats:

@@ -92,7 +92,9 @@ def _tasks(q: Question, desk: Desk) -> list[str]:
         return ["survival" if "survival" in (*skills, *q.tasks) else "prospecting"]
     if q.says("craft"):
         recipe = common.recipe(q, desk)
-        return [recipe.task] if recipe else [s for s in skills if s in _CRAFTS][:1] or ["repair"]
+        usual = recipe.task if recipe else "repair"
+        crafts = [skill for skill in skills if skill in _CRAFTS]
+        return crafts[:1] if crafts and usual not in crafts else [usual]
     unlisted: list[str] = [task for task in q.tasks if task in UNLISTED_ROLLS]
     if deeds := _deeds(q):
         return deeds

@@ -16,7 +16,12 @@ from rules.special.tables import A, L, S
 
 def wounds(q: Question, desk: Desk) -> Calls:
     lucky = q.says("kill", "knockout") and L in q.stats
-    if q.says("crit", "murder") or q.gives("table") or lucky or q.says("table", "multiplied"):
+    critical = q.says("crit", "murder", "table", "multiplied") or q.gives("table") or lucky
+    if critical and q.says("heavy") and not q.gives("table", "rolled"):
+        if q.gives("damage"):
+            q.assume("I took that to be the damage before any multiplier, as we do for bleeding.")
+        critical = q.says("multiplied")
+    if critical:
         yield from _critical(q, desk)
         return
     given = _weapon(q, desk) or q.gives("damage", "dealt") or (q.says("bleed") and q.gives("rate"))
@@ -44,7 +49,9 @@ def wear(q: Question) -> Calls:
 def _critical(q: Question, desk: Desk) -> Calls:
     row = q.take("table")
     has_luck = L in q.stats or (desk.character is not None and not row)
-    dice = q.take_all("rolled", "die", "got", "loose")
+    dice = q.take_all("rolled", "die", "got")
+    if not (dice or row or q.says("odds")) and q.adopt("roll"):
+        dice = q.take_all("roll")
     if row is None and dice and (len(dice) > has_luck or "table" in q.text):
         row = dice.pop()
     armed = _has_damage(q, desk)

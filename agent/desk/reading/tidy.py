@@ -21,8 +21,6 @@ _PAIRS = {"st": "s", "pe": "p", "en": "e", "ch": "c", "in": "i", "ag": "a", "lk"
 _SHORT = "|".join((*_PAIRS, "[speciald]"))
 _AFTER = re.compile(rf"(?<![\w.])({_SHORT})([ :=]*)(\d\d?)(?![\w.]\d|\w)")
 _BEFORE = re.compile(rf"(?<![\w.+-])(\d\d?)( ?)({_SHORT})\b(?! ?\d)|\b(\d\d?)()({_SHORT})\b")
-
-
 _REST = re.compile(
     r"\b(?:all|rest|everything(?: else)?|others|straight)(?: stats| are| at| is| of them)* (\d\d?)"
     r"\b(?! ?(?:days|nights|hits?|shots|hp|turns|tries|succe|pass))"
@@ -93,10 +91,8 @@ def _row(scores: str, stats: Sequence[str]) -> str:
 def _respelt(word: str) -> str:
     known, terms = _vocabulary()
     stem = re.sub(r"(?:e?s|e?d|ing|er|ly)$", "", word)
-    forms = (
-        (stem, f"{stem[:-1]}e", f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)) if stem != word else ()
-    )
-    if {word, f"{word}s", *forms} & known:
+    forms = {stem, f"{stem[:-1]}e", f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)}
+    if {word, f"{word}s"} & known or (stem != word and forms & known):
         return word
     near = process.extract(word, terms, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
     for term, _, _ in near:
@@ -108,24 +104,21 @@ def _respelt(word: str) -> str:
 
 @cache
 def _vocabulary() -> tuple[frozenset[str], list[str]]:
-    """Every word that is spelt right, and those that a slip may be mended to."""
+    """Every word that is spelt right, and those that a slip may be mended to, likeliest first."""
     words = lexicon()
-    patterns = [*words.stats.values(), *words.tasks.values(), *words.cues.values()]
-    patterns += [label.words for label in words.labels.values()]
-    patterns += [pattern for pattern, _ in words.rewrites]
-    patterns += [p for subjects in words.subjects.values() for each, _ in subjects for p in each]
-    names, prose = [*words.numbers, "bleeding", "armor", "critical", "initiative"], []
+    names = [*words.stats, *sorted(words.spellings), *words.cues, *words.numbers]
+    prose = [*words.stats.values(), *words.tasks.values(), *words.cues.values()]
+    prose += [label.words for label in words.labels.values()]
+    prose += [pattern for pattern, _ in words.rewrites]
+    prose += [p for subjects in words.subjects.values() for each, _ in subjects for p in each]
     for rules in engine.RULE_SETS:
-        book = content.catalogue(rules)
-        patterns += [*words.skills[rules].values()]
-        names += [each.name for each in (*book.items.values(), *book.foes.values())]
-        prose += [
-            alias for each in (*book.items.values(), *book.foes.values()) for alias in each.aliases
-        ]
-        names += [" ".join((rule.title, *rule.keywords)) for rule in rulebook(rules).values()]
-        prose += [rule.text for rule in rulebook(rules).values()]
-    prose += [ask for asks in words.asks.values() for ask in asks.values()]
-    names += [*words.stats, *words.cues, "chances", "damage", "level", "intermediate", "rolled"]
-    terms = dict.fromkeys(re.findall(r"[a-z]{4,}", " ".join(reversed(names)).lower()))
-    others = re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", " ".join(patterns + prose).lower()))
+        book, entries = content.catalogue(rules), rulebook(rules).values()
+        things = (*book.items.values(), *book.foes.values())
+        names += [" ".join((rule.title, *rule.keywords)) for rule in entries]
+        names += [each.name for each in things]
+        prose += [*words.skills[rules].values(), *words.asks[rules].values()]
+        prose += [alias for each in things for alias in each.aliases]
+        prose += [rule.text for rule in entries]
+    terms = dict.fromkeys(re.findall(r"[a-z]{4,}", " ".join(names).lower()))
+    others = re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", " ".join(prose).lower()))
     return frozenset({*terms, *others, *words.filler, *words.plain}), list(terms)
