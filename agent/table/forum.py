@@ -75,7 +75,7 @@ def render(post: Post, style: Style) -> str:
         markup.heading(verify.defused(post.title)),
         markup.text(verify.defused(post.narration)),
         dice and markup.folded("Rolls", dice),
-        overrides and markup.folded("The Overseer's overrides", overrides),
+        overrides and markup.folded("Overrides", overrides),
         status and markup.quote(status.replace("\n", "  \n") if style == "markdown" else status),
         *map(markup.text, post.seeds),
     )

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from agent.interpret.parser import parse
-from agent.interpret.reading import Reading, Situation, situation
+from agent.interpret.reading import Reading
 from agent.interpret.words import VERBS, terms, tokens
 from agent.table import guesses, prose
 from agent.table.desk import Cue, Held, Order
 from agent.table.guesses import is_flight
+from agent.table.parsing import situation_of, understand
 from agent.table.rehearsal import MAX_STEPS, Rehearsal
 from agent.table.work import step_of
 from agent.tools import permitted
@@ -64,7 +64,7 @@ class _Reader:
     def __init__(self, state: State, who: Character) -> None:
         self.state, self.who = state, who
         self.company = [each for each in state.present(who.place) if each.id != who.id]
-        self.situation = _situation(state, who)
+        self.situation = situation_of(state, who)
         self.fighting = bool(state.fight(who.place))
         self.said: list[str] = []
         self.doubts: list[str] = []
@@ -113,7 +113,7 @@ class _Reader:
     ) -> Iterator[tuple[str, Action]]:
         """Each action in a sentence, with the family of its verb."""
         for step in range(MAX_STEPS):
-            reading = parse(text, _as_foes(self.situation, watched))
+            reading = understand(text, self.situation, watched)
             action = reading.action or self._guess(reading, text, terse)
             if not action or (isinstance(action, Talk) and not action.topic):
                 action = guesses.check(self.who, text, plain=terse or not self.fighting) or action
@@ -123,8 +123,11 @@ class _Reader:
                 )
                 if reading.refused and (terse or telling):
                     self.doubts.append(f"Not done: {text} ({reading.reply})")
+                elif reading.refused and (text := text.partition(" and ")[2]):
+                    continue  # a figure of speech, and the deed may follow it
                 return
-            clause, text = text.removesuffix(reading.rest), reading.rest
+            cut = text.lower().rfind(reading.rest.lower())
+            clause, text = text[:cut] if cut > 0 else text, reading.rest
             action = self._at_the_named(action, clause)
             self._recall("", *([action.target] if isinstance(action, Attack) else reading.about))
             if self._matters(action, clause) and (terse or guesses.is_meant(action, clause)):
@@ -170,7 +173,9 @@ class _Reader:
         """A post that is all talk may still raise one of an adventure's topics."""
         if held or self.fighting:
             return []
-        readings = (parse(f'say "{words}"', self.situation) for words in prose.speech(post)[:20])
+        readings = (
+            understand(f'say "{words}"', self.situation) for words in prose.speech(post)[:20]
+        )
         raised = (r.action for r in readings if isinstance(r.action, Talk) and r.action.topic)
         return list(islice(raised, 1))
 
@@ -221,25 +226,6 @@ class _Reader:
         elif not (named := self._named(subject)) and re.match(r"(?i)(?:s?he|it)\b", subject):
             named = [each for each in people if each.id in self.situation.recent[:1]] or people
         return tuple(each.id for each in named if not each.player)
-
-
-def _situation(state: State, who: Character) -> Situation:
-    """The parser takes the party's side, so for anyone else the sides are swapped."""
-    known = situation(state, who.id)
-    if who.ally:
-        return known
-    place = known.view.place
-    people = [p.model_copy(update={"hostile": p.player or p.companion}) for p in place.people]
-    place = place.model_copy(update={"people": tuple(people)})
-    return known._replace(view=known.view.model_copy(update={"place": place}))
-
-
-def _as_foes(known: Situation, names: Sequence[str]) -> Situation:
-    """Whoever a held action waits for is its target, though they may be peaceful as yet."""
-    place = known.view.place
-    people = (p.model_copy(update={"hostile": p.hostile or p.id in names}) for p in place.people)
-    place = place.model_copy(update={"people": tuple(people)})
-    return known._replace(view=known.view.model_copy(update={"place": place}))
 
 
 def _cue(condition: str, watched: Sequence[str]) -> Cue:

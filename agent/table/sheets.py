@@ -107,9 +107,10 @@ def _sections(text: str) -> dict[str, str]:
 
 def _name(text: str) -> str:
     line = next((each for each in text.splitlines() if re.search(r"\w", each)), "")
-    name = re.split(r"[,(|;:=]|\s-\s|\s{3}|(?i:\b(?:S\.?P\.?E\.?C|str(?:ength)?\b|S\W*\d))", line)[
-        0
-    ]
+    name = re.split(
+        r"[,(|;:=]|(?<=\w{3})(?<!Mrs)\.\s|\s-\s|\s{3}|(?i:\b(?:S\.?P\.?E\.?C|str(?:ength)?\b|S\W*\d))",
+        line,
+    )[0]
     if not (name := name.strip(" \t#>-.~")) or not name[0].isalpha() or name.lower() == "stats":
         raise Refused("bad-sheet", "The sheet has no name. Add a line such as 'Name: Mae'.")
     return " ".join(name.split())

@@ -7,7 +7,7 @@ import typer
 
 from agent.campaign.errors import CampaignError
 from agent.text import inert
-from agent.ui import adventure, campaigns, evaluate, play, servers, setup
+from agent.ui import adventure, campaigns, desk, evaluate, play, servers, setup, table
 
 app = typer.Typer(
     help="An AI game master that cannot fudge the dice. With no command, it plays.",
@@ -23,6 +23,10 @@ app.command()(campaigns.export)
 app.command("import")(campaigns.import_)
 app.command()(campaigns.replay)
 app.command()(campaigns.record)
+app.command()(desk.rule)
+app.command(context_settings=table.SETTINGS)(table.table)
+app.command()(table.verify)
+app.command()(servers.web)
 app.command()(servers.mcp)
 app.command("eval")(evaluate.evaluate)
 app.command()(setup.setup)

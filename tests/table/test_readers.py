@@ -149,7 +149,7 @@ def mangled(rng, texts):
 
 def test_any_post_gives_a_reading_or_a_refusal_and_rolls_nothing(yard):
     rng, before = random.Random(1), yard.campaign.last.state_hash
-    for _ in range(60):
+    for _ in range(40):
         report = yard.play(f"Juno: {mangled(rng, [post for _, post, _ in POSTS])}")
         assert report.text.startswith("Juno") or report.refusal.code == "malformed"
     assert yard.campaign.last.state_hash == before

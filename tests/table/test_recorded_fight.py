@@ -57,7 +57,7 @@ def test_it_holds_all_that_a_forum_fight_does(game, thread):
     assert len(game.campaign.state.party) == 4
     assert max(len(each.input.split()) for each in entries) > 240
     assert {"absent", "advance", "undo", "set"} <= {e.input.partition(" ")[0] for e in entries}
-    for mark in ("Void (undone)", "The Overseer's overrides", "physical d20", "1 secret dice"):
+    for mark in ("Void (undone)", "[hider=Overrides]", "physical d20", "1 secret dice"):
         assert mark in thread
     assert "Notice" not in thread
 
