@@ -136,7 +136,7 @@ SCENES = {
     "not-patched": ("special", "pell", [*PARTS, FALL, FIRST_AID], "failed"),
     "stole": ("special", "juno", [STEAL], "passed"),
     "caught": ("special", "juno", [STEAL], "failed"),
-    "clubbed": ("2d6", "ox", [CAMP, SHOOT], "hit died"),
+    "cut-down": ("2d6", "ox", [CAMP, SHOOT], "hit died"),
     "greeted": ("special", "juno", [do.Talk(person="mara")], ""),
     "arrived": ("special", "juno", [TOLL], ""),
 }

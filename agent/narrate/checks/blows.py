@@ -152,12 +152,9 @@ class Blows:
             hurt = record.befell(whom, "hurt", "died", "treated", "healed", "stanched")
             missed = fresh and self._attacks(NOBODY, whom) and not clause.has("old")
             whole = all(each.unhurt for each in record.among(whom))
-            if (
-                not hurt
-                and (missed or whole)
-                and not record.did(whom, "treated")
-                and not _is_told(record, claim)
-            ):
+            others = clause.has("spattering") and record.all("hurt")  # someone else's blood
+            explained = hurt or others or record.did(whom, "treated") or _is_told(record, claim)
+            if (missed or whole) and not explained:
                 yield f"{record.name(whom)} was not hurt."
         if claim := clause.asserts("unscathed"):
             whom = claim["V"].ids

@@ -22,14 +22,16 @@ class Fates:
                 yield f"{record.name(each.ids)} is dead."
         fallen: set[str] = set()
         for clause in sentence.clauses:
-            yield from self._death(clause, fallen)
+            yield from self._death(clause, sentence, fallen)
             yield from self._life(clause, sentence)
             yield from self._states(clause)
         self.buried |= fallen
 
-    def _death(self, clause: Clause, fallen: set[str]) -> Iterator[str]:
+    def _death(self, clause: Clause, sentence: Sentence, fallen: set[str]) -> Iterator[str]:
         record = self.record
-        for kind in ("dead", "down") if record.violent else ("dead",):
+        last = sentence.clauses[-1]  # "he drops, and it sails over him" is a dodge
+        rises = last.asserts("surviving") or last.asserts("miss")
+        for kind in ("dead", "down") if record.violent and not rises else ("dead",):
             if not (claim := clause.asserts(kind)):
                 continue
             whom = claim["S"]

@@ -54,6 +54,8 @@ class Goods:
                 listing in ("gaining", "finding") and word("and-also").match(rest)
             ):
                 listing = ""
+            if listing == "gaining" and self._is_no_gain(clause):
+                listing = ""
             if listing and not (listing == "finding" and self._is_spoilt(sentence)):
                 yield from self._judge(listing, word("goods-end").split(rest)[0])
             yield from self._amounts(clause)
@@ -98,7 +100,7 @@ class Goods:
         record = self.record
         looting = record.all("gained", "opened", "searched", "stole") and not record.all("arrived")
         if looting and not any(map(clause.has, ("not", "lacking", "spoilt"))):
-            for kind in sorted(self.kinds.keys() - self.about - self.gained):
+            for kind in sorted(_sort("prizes") - self.about - self.gained):
                 match = self.kinds[kind].search(clause.text)
                 if match and _INDEFINITE.search(clause.text[: match.start()]):
                     yield f"There is no {match[0]} here."
@@ -128,6 +130,10 @@ class Goods:
         if not item or self._kinds(clause.text) or word("no-thing").search(item.match[0]):
             return False
         return item.match["noun"] not in self.record.written_words and not clause.has("spoilt")
+
+    def _is_no_gain(self, clause: Clause) -> bool:
+        """One may take a knife from a belt, or in the ribs."""
+        return clause.has("own-pocket") or bool(self.record.attacks and clause.has("body"))
 
     def _is_spoilt(self, sentence: Sentence) -> bool:
         """A spring that crumbles at a touch is no find."""
