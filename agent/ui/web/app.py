@@ -16,7 +16,7 @@ from agent.settings import Settings
 from agent.text import inert
 from agent.ui.web.games import Games
 from agent.ui.web.guard import Access, Guard
-from agent.ui.web.routes import campaigns, desk, model, play
+from agent.ui.web.routes import campaigns, desk, model, play, table
 
 STATIC = Path(__file__).parent / "static"
 
@@ -24,7 +24,7 @@ STATIC = Path(__file__).parent / "static"
 def create_app(settings: Settings, access: Access) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.games = Games(settings)
-    for routes in (campaigns, play, model, desk):
+    for routes in (campaigns, play, model, desk, table):
         app.include_router(routes.router, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
     app.mount("/", StaticFiles(directory=STATIC, html=True))

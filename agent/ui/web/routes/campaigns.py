@@ -1,4 +1,4 @@
-"""Listing, starting and exporting campaigns. A page can name only bundled content, never a file."""
+"""Listing, starting and exporting campaigns."""
 
 from collections import Counter
 from contextlib import closing
@@ -8,25 +8,23 @@ from urllib.parse import quote
 
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from agent.campaign import creation, exports, library, opening
-from agent.text import inert
+from agent.ui.web.routes.given import Given, Words, bundled, ready_made
 from agent.ui.web.story import Json
 from rules import content, engine
-from rules.base import Frozen
 from rules.character import Build, Origin
 from rules.house import SWITCHES, House
 from rules.state import Story
 
 router = APIRouter()
-Words = Annotated[str, AfterValidator(lambda text: " ".join(inert(text).split()))]
 Score = Annotated[int, Field(ge=0, le=99)]
 Form = Literal["markdown", "bbcode", "transcript", "character"]
 _SUFFIXES = {"markdown": "md", "bbcode": "txt", "transcript": "jsonl", "character": "toml"}
 
 
-class Typed(Frozen):
+class Typed(Given):
     """A character as far as it has been filled in."""
 
     rules: str
@@ -67,13 +65,6 @@ class NewGame(Typed):
     campaign: Words = ""
     seed: Words = ""
     story: dict[str, Words] = {}
-
-
-def ready_made(name: str, rules: str) -> Build:
-    builds = content.ready_made(engine.rule_set(rules).NAME)
-    if name not in builds:
-        raise ValueError(f"Choose a ready-made character: {', '.join(builds)}.")
-    return builds[name]
 
 
 @router.get("/campaigns")
@@ -127,13 +118,11 @@ def preview(typed: Typed) -> Json:
 
 @router.post("/campaigns", status_code=201)
 def start(new: NewGame) -> Json:
-    if new.adventure not in content.adventures():
-        raise ValueError(f"Choose a bundled adventure: {', '.join(content.adventures())}.")
     if not new.ready_made and (problems := new.problems()):
         raise ValueError(" ".join(problems))
     build = ready_made(new.ready_made, new.rules) if new.ready_made else new.build()
     story = Story.model_validate(new.story)
-    header = opening.new_header([build], new.adventure, new.seed or None, new.house, story)
+    header = opening.new_header([build], bundled(new.adventure), new.seed or None, new.house, story)
     name = new.campaign or library.unused_name(build.name)
     with closing(library.keep(opening.begin(header), name)) as campaign:
         return {"name": campaign.name}

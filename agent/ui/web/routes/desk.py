@@ -12,10 +12,9 @@ from agent.desk.forecast import forecast, read_foes
 from agent.desk.reading.routes import MAX_EARLIER
 from agent.model import connect
 from agent.ui.web.games import Open
-from agent.ui.web.routes.campaigns import ready_made
+from agent.ui.web.routes.given import Given, ready_made
 from agent.ui.web.story import Json
 from rules import engine
-from rules.base import Frozen
 from rules.dice import Notation
 from rules.house import House
 from rules.odds import Check, ratio, totals
@@ -24,13 +23,13 @@ from rules.rulebook import rulebook
 router = APIRouter()
 
 
-class Question(Frozen):
+class Question(Given):
     question: str
     rules: str
     earlier: list[str] = []
 
 
-class Fight(Frozen):
+class Fight(Given):
     rules: str
     party: Annotated[list[str], Field(max_length=8)]
     foes: Annotated[str, Field(max_length=400)]

@@ -8,13 +8,13 @@ from agent.model.protocol import ModelError
 from agent.settings import MINIMUM_CONTEXT, Settings, checked, save_settings, saved_settings
 from agent.text import inert
 from agent.ui.web.games import Open
+from agent.ui.web.routes.given import Given
 from agent.ui.web.story import Json
-from rules.base import Frozen
 
 router = APIRouter(prefix="/model")
 
 
-class Choice(Frozen):
+class Choice(Given):
     base_url: str
     api_key: SecretStr = SecretStr("")  # empty keeps the one saved for that same address
     model: str | None = None

@@ -8,17 +8,12 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
 from agent.ui.web.games import Broadcast, Open
+from agent.ui.web.routes.given import Line
 from agent.ui.web.story import Json
-from rules.base import Frozen
 
 router = APIRouter()
 _POLL = 0.02  # seconds
 _LAST_WORDS = ("done", "fault")
-
-
-class Line(Frozen):
-    line: str
-    after: int  # the number of the last entry that the page has seen
 
 
 @router.get("/games/{name}")

@@ -1,6 +1,6 @@
 // Talking to the server. A failure is an Error whose message can be shown as it is.
 
-export const UNREACHABLE = "Overseer is not answering. Is `overseer web` still running?";
+const UNREACHABLE = "Overseer is not answering. Is `overseer web` still running?";
 
 async function request(path, options) {
   const response = await fetch(`/api/${path}`, options).catch(() => {

@@ -18,7 +18,8 @@ function filled(element, rest) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "vars") setVariables(element, value);
     else if (name.startsWith("aria-")) element.setAttribute(name, value);
-    else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, value);
   }
   return fill(element, rest);
 }

@@ -8,6 +8,8 @@ import { homePage } from "./home.js";
 import { modelPage } from "./model.js";
 import { newGamePage } from "./new-game.js";
 import { playPage } from "./play/page.js";
+import { tablesPage } from "./table/list.js";
+import { tablePage } from "./table/page.js";
 import { screen } from "./widgets.js";
 
 // Each is given a signal that fires on leaving, and the rest of the address.
@@ -20,6 +22,8 @@ const PAGES = {
   desk: deskPage,
   forecast: forecastPage,
   rulebook: rulebookPage,
+  tables: tablesPage,
+  table: tablePage,
 };
 let visit = new AbortController();
 

@@ -80,3 +80,14 @@ export function form(onsubmit, ...children) {
 
 /** The second click of a double click would land on whatever the first one put there. */
 export const once = (action) => (event) => event.detail > 1 || action();
+
+/** `formats` gives each one's label. */
+export function exportMenu(campaign, formats) {
+  const link = ([format, label]) =>
+    h("a", { href: `/api/campaigns/${encodeURIComponent(campaign)}/export/${format}` }, label);
+  const links = Object.entries(formats).map(link);
+  return [
+    h("button", { type: "button", popovertarget: "exports" }, "Export"),
+    h("div.menu", { id: "exports", popover: "auto" }, h("h2", "Export"), links),
+  ];
+}

@@ -3,7 +3,7 @@
 
 import { follow, get, post } from "../api.js";
 import { announce, fill, h, sentence } from "../dom.js";
-import { button, form, once, worker } from "../widgets.js";
+import { button, exportMenu, form, once, worker } from "../widgets.js";
 import { battlefield } from "./fight.js";
 import { options } from "./options.js";
 import { sidePanel, vitals } from "./panels.js";
@@ -146,7 +146,7 @@ export async function playPage(signal, name) {
           ["Undo", "Retell", "Recap", "Help"].map((each) =>
             button(each, once(() => play(`/${each.toLowerCase()}`))),
           ),
-          exportMenu(game.name),
+          exportMenu(game.name, EXPORTS),
         ),
       ),
     ),
@@ -167,13 +167,4 @@ function ending({ ended }) {
     h("p.dim", "Recap tells the story, and Undo takes back the last turn."),
     h("a.button", { href: "#/new" }, "New game"),
   );
-}
-
-export function exportMenu(name) {
-  const link = ([format, label]) =>
-    h("a", { href: `/api/campaigns/${encodeURIComponent(name)}/export/${format}` }, label);
-  return [
-    h("button", { type: "button", popovertarget: "exports" }, "Export"),
-    h("div.menu", { id: "exports", popover: "auto" }, h("h2", "Export"), Object.entries(EXPORTS).map(link)),
-  ];
 }
