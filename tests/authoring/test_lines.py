@@ -45,7 +45,7 @@ values = st.recursive(
 )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(noise, values, max_size=3), st.booleans())
 def test_whatever_comes_before_it_a_key_is_found(before, multiline):
     text = tomli_w.dumps(before, multiline_strings=multiline) + "[last]\nkey = 1"

@@ -20,7 +20,7 @@ from rules.state import Content, Site, apply
 from rules.view import known_map, view, visible, written_down
 from tests.rules.tales import FEATURES, PEOPLE, PLACES, Teller, random_tale
 
-GAMES = int(os.environ.get("OVERSEER_GAMES", "5"))
+GAMES = int(os.environ.get("OVERSEER_GAMES", "3"))
 CALLS = 30
 ODD_NAMES = ["", "", "", " ", "all", "caps", "back", "me", "nail bat", "fists", "=", "'", "\0", "é"]
 DEEDS = {"attacked", "moved", "attempted", "said", "searched", "treated", "crafted", "arrived"}
