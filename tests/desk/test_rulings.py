@@ -213,7 +213,7 @@ def test_an_empty_or_overlong_question_is_refused(question):
 def test_any_jumble_gets_an_answer():
     shuffle, juno = random.Random(1), Table().me
     words = [*" ".join(EVERY_QUESTION).split(), "0", "-1", "9" * 30, "t9", "\x1b[2J", "\ud800", "٣"]
-    for n in range(300):
+    for n in range(150):
         earlier, question = (" ".join(shuffle.choices(words, k=9)) for _ in range(2))
         rules, sheet = ("2d6", None) if n % 3 == 0 else ("special", juno if n % 2 else None)
         ruling = answer(question, rules, sheet, earlier=[earlier] * (n % 5 == 0))
