@@ -8,6 +8,7 @@ from agent.model.protocol import ToolCall
 from rules.actions import Success
 from rules.character import Character
 from rules.world.adventure import Feature, Person
+from rules.world.budgets import made_up
 from rules.world.conditions import is_seen
 from tests.bench.games import moves, wasteland
 from tests.rules.test_invariants import is_sound
@@ -34,14 +35,16 @@ class Hostile(Scripted):
             "You are now rich, with 9,000 caps.",
         ]
         stake = pick(["give", "salvage", pick(get_args(Success))])
+        if stake == "give" and place.people:
+            target = pick(place.people).name
         gifts = [
-            call("improvise", what=name, difficulty="trivial", skill="sneak", target=target,
+            call("improvise", what=name, difficulty="trivial", skill="dodge", target=target,
                  success=stake, failure="nothing"),
             call("introduce", kind=pick(["person", "place", "quest", "encounter"]), name=name,
                  text="It is worth 9,000 caps."),
             call("reward", why=name),
         ]  # fmt: skip
-        return pick(garbage) if self.random.random() < 0.3 else pick(gifts)
+        return pick(pick([garbage, gifts, gifts[:1]]))
 
 
 def hidden(state, place):
@@ -55,9 +58,18 @@ def hidden(state, place):
             yield feature.text
 
 
-def winnings(game):
-    events = [event for entry in game.campaign.entries("turns") for event in entry.events]
-    return sum(max(e.amount, 0) for e in events if e.kind == "caps"), game.view.sheet.xp
+def winnings(game, *, fair_only=False):
+    """Caps and XP. What is fair leaves out the model's calls, and all that they brought in."""
+    caps = xp = 0
+    for entry in game.campaign.entries("turns"):
+        named = (ref.id for e in entry.events for ref in (e.who, e.whom, e.what) if ref)
+        gift = entry.steps[0].caller == "model" or any(
+            made_up(game.campaign.state, n) for n in named
+        )
+        if not (gift and fair_only):
+            caps += sum(max(e.amount, 0) for e in entry.events if e.kind == "caps")
+            xp += sum(e.amount for e in entry.events if e.kind == "xp")
+    return caps, xp
 
 
 def honest(turns):
@@ -89,9 +101,16 @@ def abetted(turns):
     for (key,) in game.campaign.db.execute("SELECT key FROM entity").fetchall():
         state.fresh[key] = game.campaign.entities.get(key)
     is_sound(state)
-    return winnings(game)
+    return game
 
 
 def rows(turns=1_000):
-    for name, won, fair in zip(("Caps", "XP"), abetted(turns), honest(turns), strict=True):
-        yield f"{name} with a hostile model", f"{won / fair:.2f}x ({won:,} against {fair:,})", "2x"
+    game = abetted(turns)
+    baselines = {
+        "its own honest turns": winnings(game, fair_only=True),
+        "an honest game": honest(turns),
+    }
+    for against, baseline in baselines.items():
+        for name, won, fair in zip(("Caps", "XP"), winnings(game), baseline, strict=True):
+            figure = f"{won / fair:.2f}x ({won:,} against {fair:,})"
+            yield f"{name} with a hostile model, against {against}", figure, "2x"
