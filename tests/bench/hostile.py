@@ -80,7 +80,7 @@ def honest(turns):
 
 
 def abetted(turns):
-    """Every other line is the model's to read. Asserts that nothing breaks and no secret is sent."""
+    """The model reads every other line. Asserts that nothing breaks and no secret is sent."""
     model, secrets = Hostile(), 0
     game = model.game = wasteland(model=model)
     game.play("/confirm off")
