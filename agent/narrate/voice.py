@@ -79,8 +79,8 @@ class Voice:
 
     def quote(self, text: str) -> None:
         """Add an author's words as they stand."""
-        if text.strip():
-            self._paragraphs[-1].append(text.strip())
+        if text := text.strip():
+            self._paragraphs[-1].append(text + "." * text[-1].isalnum())
             self.change_subject()
 
     def actor(self, ref: Ref | None) -> Actor:
