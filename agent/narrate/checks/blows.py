@@ -66,8 +66,11 @@ class Blows:
             return
         who, aim = claim["A"], clause.asserts("aimed-at")
         target = aim["V"].ids if aim and not aim["V"].vague and aim["V"].ids != who.ids else NOBODY
-        if who.vague and record.me not in target and clause.asserts("either-way"):
-            return
+        creature = record.me in target and (
+            self._attacks(who.ids) or not self._attacks(NOBODY, target)
+        )
+        if who.vague and not creature and clause.asserts("either-way"):
+            return  # "it bites deep" is said of a blade
         if self._attacks(who.ids):
             self._turn_to(who.ids)
             self.landed = False
