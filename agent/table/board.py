@@ -152,7 +152,7 @@ def hint(work: Work) -> str:
     if waiting := [who.name for who in to_act if who.player and who.id not in orders]:
         return f"Waiting for {listed(waiting)}. Enter each post as `NAME: TEXT`."
     if to_act or orders:
-        return "Next: `resolve` rolls all this. To change a reading, enter `NAME: TEXT` again."
+        return "Next: `status` shows what everyone will do, and `resolve` rolls it."
     if any(map(state.hostiles, places)):
         return "Next: `fight` starts round 1, or enter a post as `NAME: TEXT`."
     return "Next: enter a post as `NAME: TEXT`, call a `check`, or bring on a `foe`."

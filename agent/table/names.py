@@ -14,6 +14,7 @@ from rules.world.names import N, listed, matches
 from rules.world.people import Handle, handle
 
 PARTY = ("party", "all", "everyone", "everybody")
+_MOST_NAMED = 40
 _LONGEST_NAME = 6  # words
 
 
@@ -93,7 +94,11 @@ def several(state: State, text: str) -> tuple[list[Character], str]:
     if first.lower() in PARTY:
         return [each for each in state.party if not each.dead], rest
     found: list[Character] = []
-    while text and (not found or candidates(state, text.split()[0].strip(","))):
+    while (
+        text
+        and len(found) < _MOST_NAMED
+        and (not found or candidates(state, text.split()[0].strip(",")))
+    ):
         head, joint, tail = (*re.split(r"(,| and )", text, maxsplit=1), "", "")[:3]
         who, rest = leading(state, head.strip())
         found.append(who)

@@ -146,7 +146,8 @@ def resolve(work: Work, text: str) -> str:
     opened = any(each.kind == "fight-began" for each in work.events)
     if len(fought := fought or {1} if opened else fought) == 1:
         work.label = f"round {min(fought)}" if min(fought) else "the ambush"
-    return "\n\n".join(filter(None, (*work.prose, "\n".join(rolls.lines(work.events)))))
+    rolled = "\n  ".join(["Rolls:", *lines]) if (lines := rolls.lines(work.events)) else ""
+    return "\n\n".join(filter(None, (*work.prose, rolled)))
 
 
 def check(work: Work, text: str) -> str:

@@ -8,18 +8,21 @@ from typing import NamedTuple
 from agent.interpret.words import CUES, KIN, VERBS, Word, is_filler, tokens
 
 SHORT = 12  # words: an order typed by the Overseer, not a story
-_HIDDEN = re.compile(r"(?is)\[(quote|img|youtube|s|strike)\b[^\]\n]{0,200}\].*?\[/\1\]")
+_DEEPEST = 5  # quotes within quotes
+_HIDDEN = re.compile(
+    r"(?is)\[(quote|img|youtube|s|strike)\b[^\]\n]{0,200}\](?:(?!\[\1\b).)*?\[/\1\]"
+)
 _TAG = re.compile(r"(?i)\[/?(?:\*|@[^\]\n]{1,40}|[a-z][a-z0-9]{0,9}(?:[= ][^\]\n]{0,200})?)\]")
 _BLOCK_TAG = re.compile(
     r"(?i)\[/?(?:\*|hr|h[1-6]|list|center|hider|spoiler)\b[^\]\n]{0,200}\]|\[\*\]"
 )
 _ITALIC = re.compile(r"(?is)\[i\](.{1,600}?)\[/i\]|(?<![*\w])[*_]([^*_\n]{1,600})[*_](?![*\w])")
 _SPEECH = re.compile(
-    r"""["“„«][^"“”»\n]*["”“»]|(?<![\w.])['\u2018](?=[A-Z])[^\n]{1,600}?[.,!?]['\u2019](?!\w)"""
+    r"""["“„«][^"“”»\n]*["”“»]|(?<![\w.])['\u2018](?=[A-Z])[^\n]{1,300}?[.,!?]['\u2019](?!\w)"""
 )
 _DECLARED = re.compile(
-    r"(?im)(?:^|[(\[])\W{0,4}(?:ooc|actions?(?: ?\d)?|tl;?dr|summary|turn)\W{0,3}[:-]([^\n\])]+)"
-    r"|\(\(([^\n)]+)\)\)"
+    r"(?im)(?:^|[(\[])\W{0,4}(?:ooc|actions?(?: ?\d)?|tl;?dr|summary|turn)\W{0,3}[:-]([^\n\])]{1,400})"
+    r"|\(\(([^\n()]{1,400})\)\)"
 )
 _SENTENCE = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bMrs)(?<=[.!?\u2026])\s+|\n+")
 _CLAUSE = re.compile(r"(?i)(;|:|\u2014|\s-+\s|,|\b(?=(?:and|but|then|so|before) ))")
@@ -52,13 +55,13 @@ class Sentence(NamedTuple):
 
 def untagged(text: str) -> str:
     """BBCode and Markdown as the words that a reader would see."""
-    text = _TAG.sub("", _BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", text)))
+    text = _TAG.sub("", _BLOCK_TAG.sub("\n", _unquoted(text)))
     return re.sub(r"[*`]+|(?<!\w)_+|_+(?!\w)", "", text)
 
 
 def declared(post: str) -> str:
     """What a player spelt out apart from the story, as in 'OOC: two shots at the dog'."""
-    text = _HIDDEN.sub(" ", post)
+    text = _unquoted(post)
     text = re.sub(
         r"(?i)\[(ooc|actions?)\]|\[(?=ooc\b)", lambda m: f"({m[1] or ''}{':' * bool(m[1])}", text
     )
@@ -83,7 +86,9 @@ def sentences(
             continue
         implied = is_order or not whole[0].isupper() or len(post.split()) <= SHORT
         rest = re.sub(r"(?i)^(?:otherwise|if not|(?:or )?else|failing that)\W+", "", whole)
-        first, *alternative = re.split(r"(?i)\W+(?:otherwise|if not|or else)\W+", rest, maxsplit=1)
+        first, *alternative = re.split(
+            r"(?i)\W{1,9}(?:otherwise|if not|or else)\W+", rest, maxsplit=1
+        )
         for n, part in enumerate((first, *alternative)):
             for deed, condition in _conditioned(part, mine):
                 if deed := _own_clauses(
@@ -119,8 +124,15 @@ def pronoun(post: str, own: Collection[str]) -> str | None:
     return more if scores[more] > 1.5 * scores[fewer] else None
 
 
+def _unquoted(text: str) -> str:
+    """Without quotes, pictures and what is struck out, the innermost first."""
+    for _ in range(_DEEPEST):
+        text = _HIDDEN.sub(" ", text)
+    return text
+
+
 def _story(post: str) -> list[str]:
-    text = re.sub(r"(?m)^[ \t]*>.*$", "", _HIDDEN.sub(" ", post))
+    text = re.sub(r"(?m)^[ \t]*>.*$", "", _unquoted(post))
     story = _ITALIC.sub(lambda italic: _unless_thought(italic, len(text)), text)
     story = _SPEECH.sub(_pause, _DECLARED.sub("\n", untagged(story)))
     return [" ".join(each.split()) for each in _SENTENCE.split(story) if re.search(r"\w", each)]

@@ -44,8 +44,9 @@ def scene(work: Work, text: str) -> str:
     desk, dice, title = work.desk, work.dice, " ".join(text.split())
     if len(title) > MAX_TITLE:
         raise Refused("too-long", f"A title can hold {MAX_TITLE} characters at most.")
-    if dice.held:
-        raise Refused("dice-held", "Dice rolled in advance are still held. Resolve them first.")
+    if holder := next((name for name, order in desk.orders.items() if order.locked), None):
+        name = work.state.character(holder).name
+        raise Refused("dice-held", f"{name} holds dice rolled in advance. Resolve them first.")
     if not (dice.open or dice.secret):
         work.desk = desk.but(title=title or desk.title)
         named = f"Scene {desk.scene.number} is now called: {title}"

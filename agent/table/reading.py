@@ -123,7 +123,7 @@ class _Reader:
                 )
                 if reading.refused and (terse or telling):
                     self.doubts.append(f"Not done: {text} ({reading.reply})")
-                elif reading.refused and (text := text.partition(" and ")[2]):
+                elif (reading.refused or reading.choices) and (text := text.partition(" and ")[2]):
                     continue  # a figure of speech, and the deed may follow it
                 return
             cut = text.lower().rfind(reading.rest.lower())

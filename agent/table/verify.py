@@ -56,8 +56,9 @@ class _Scene:
 
 def defused(text: str) -> str:
     """Anyone's words, changed just enough that they cannot pass for a die or a seed."""
-    text = re.sub(r"#(?=[\d\\]+[\s\\]+d)", "\uff03", text)
-    return re.sub(r"\bSeed(?=[\s\\]*(?::|hash))", "seed", text)
+    if not _PIECE.search(_plain(text)):
+        return text
+    return text.translate(str.maketrans("#:", "\uff03\uff1a"))
 
 
 def verify_posts(text: str, seeds: Iterable[str] = ()) -> Verdict:
@@ -66,7 +67,7 @@ def verify_posts(text: str, seeds: Iterable[str] = ()) -> Verdict:
         raise ValueError(f"Check at most {MAX_TEXT:,} characters at a time.")
     scenes: dict[int, _Scene] = {}
     lists: list[tuple[_Scene, set[int], list[Die]]] = []
-    for piece in _PIECE.finditer(" ".join(text.replace("\\", "").replace("\u2013", "-").split())):
+    for piece in _PIECE.finditer(_plain(text)):
         if number := piece["opens"] or piece["closes"] or piece["lists"]:
             scene = scenes.setdefault(int(number), _Scene())
             scene.hashes |= {piece["promised"], piece["hash"]} - {None}
@@ -126,6 +127,13 @@ def verify_transcript(transcript: Transcript) -> Verdict:
             held.update(die.number for die in dice if event.detail == "advance")
     _close(scene, secrets, counters)
     return _verdict(scenes)
+
+
+def _plain(text: str) -> str:
+    """Without Markdown's escapes, or the breaks that a forum puts into a word as long as a hash."""
+    text = " ".join(re.sub("[\\\\\xad\u200b]", "", text).replace("\u2013", "-").split())
+    broken = r"(?<=Seed hash: )(?:[0-9a-f] ?){63}[0-9a-f]|(?<=Seed: )(?:[0-9a-f] ?){31}[0-9a-f]"
+    return re.sub(broken, lambda digits: digits[0].replace(" ", ""), text)
 
 
 def _close(scene: _Scene, secrets: Sequence[Die], counters: dict[str, int]) -> None:

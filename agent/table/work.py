@@ -67,7 +67,11 @@ class Work:
 
     def tell(self, place: str | None) -> None:
         """Draft the narration of what has happened since last time, if a player was there."""
+        reached = [each.what for each in self.events[: self._told] if each.kind == "arrived"]
         seen, self._told = visible(self.events[self._told :]), len(self.events)
+        if trail := [each for each in seen if each.kind == "arrived" and each.what in reached]:
+            seen = [each for each in seen if each not in trail]
+            self.prose += [f"{each.who.name} follows." for each in trail[:1] if each.who]
         involved = {ref.id for event in seen for ref in (event.who, event.whom) if ref}
         party = sorted(self.state.party, key=lambda each: each.place != place)
         if viewer := next((c for c in party if c.place == place or c.id in involved), None):

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from agent.session import MAX_LINE
 
 
-def piped() -> Iterator[str]:
+def piped(limit: int = MAX_LINE) -> Iterator[str]:
     """A line past the limit comes back too long, but is never held in memory whole."""
-    while line := sys.stdin.readline(MAX_LINE + 2):
+    while line := sys.stdin.readline(limit + 2):
         rest = line
         while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(1 << 16)

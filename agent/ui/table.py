@@ -135,15 +135,9 @@ def _chat(game: "Table", as_json: bool) -> None:
 def _piped() -> Iterator[str]:
     """`add` or `Juno:` alone takes the lines that follow, up to one that is only a full stop."""
     from agent.table import MAX_LINE
+    from agent.ui.lines import piped
 
-    def lines() -> Iterator[str]:
-        while line := sys.stdin.readline(MAX_LINE + 2):
-            rest = line
-            while rest and not rest.endswith("\n"):
-                rest = sys.stdin.readline(1 << 16)
-            yield line.rstrip("\r\n")
-
-    source = lines()
+    source = piped(MAX_LINE)
     for line in source:
         if _OPEN_ENDED.fullmatch(line.strip()):
             for more in source:

@@ -129,6 +129,8 @@ def _follow_through(t: Turn, who: Character, name: str, value: Any) -> None:
             raise Refused("bad-value", f"That is no {name}.")
         if not item.innate and not in_use(who.pack, item):
             t.update(who, pack=added(who.pack, Stack(item=item.id)))
+    if name == "fleeing" and value and who.player and not who.came_from:
+        raise Refused("bad-value", f"{who.name} has nowhere to flee to.")
     if name == "name" and not 0 < len(value) <= 40:
         raise Refused("bad-value", "A name has 1 to 40 characters.")
     if name == "name" and (person := t.find(Person, who.id)):

@@ -26,7 +26,8 @@ POSTS = [
      "stimpak into Ox's arm.", ["Use the stimpak on Ox"]),
     ("Juno", "Juno watched Ox charge the dog. She shot Scar.\n\n(OOC: two shots at raider 1)",
      ["Shoot Raider 1 twice"]),
-    ("Juno", "[quote=Ox]I attack the dog[/quote] Juno nods. Her pistol barks twice at Scar.",
+    ("Juno", "[quote=Ox][quote]Hi[/quote]I attack the dog[/quote] Juno nods. "
+     "Her pistol barks twice at Scar.",
      ["Shoot Scar twice"]),
     ("Juno", "Gritting her teeth, she snaps off a shot at the mutt before diving for cover.",
      ["Shoot the wild dog", "Take cover"]),

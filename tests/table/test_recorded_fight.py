@@ -74,7 +74,8 @@ def test_its_bbcode_parses_with_every_tag_closed(thread):
 def test_it_verifies_in_every_form_that_a_player_may_have(game, thread):
     markdown = "".join(exports.export(game.campaign, "markdown"))
     rendered = page_text(parse_bbcode().format(thread)), page_text(MarkdownIt().render(markdown))
-    for text in (thread, thread.replace("\n", "\r\n"), markdown, *rendered):
+    broken = re.sub(r"\w{50}", "\\g<0> ", thread)
+    for text in (thread, broken, thread.replace("\n", "\r\n"), markdown, *rendered):
         assert verify_posts(text).sound
     assert verify_transcript(transcript.read(FIGHT)).sound
 

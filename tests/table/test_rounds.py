@@ -1,4 +1,4 @@
-"""Resolving posts. Foes are given many hit points, so that no test hangs on a lucky die."""
+"""Resolving posts: whose turn comes when, held actions, advance rolls and undo."""
 
 import re
 
@@ -7,8 +7,6 @@ import pytest
 from agent.table.verify import verify_posts
 from rules.state import Dice
 from tests.table.tables import attacks, intent, rolls, run, start, who
-
-MISS = "20 20"
 
 
 def fight(*foes, rules="special"):
@@ -167,7 +165,7 @@ def test_physical_dice_are_used_and_a_wrong_one_changes_nothing():
     game = fight()
     run(game, "Juno: shoot raider 1 twice", "Pell: wait", "dice Juno 21")
     assert game.play("resolve").refusal.code == "bad-die"
-    first, second, *_ = rolls(run(game, f"dice Juno {MISS}", "resolve"))
+    first, second, *_ = rolls(run(game, "dice Juno 20 20", "resolve"))
     assert first.faces == second.faces == (20,)
     assert first.numbers == (None,)
 
@@ -204,3 +202,6 @@ def test_a_bundled_adventure_opens_for_the_first_character():
     assert state.content.adventure.opening.strip()[:40] in game.draft.narration
     assert state.game.open_quests
     assert {each.place for each in state.party} == {state.content.adventure.start}
+    there = state.site(state.content.adventure.start).exits[0].to
+    report = run(game, f"Juno: go to={there}", f"Ox: go to={there}", "resolve")
+    assert report.text.endswith("Ox follows.")
