@@ -21,7 +21,8 @@ _SPEECH = re.compile(
     r"""["“„«][^"“”»\n]*["”“»]|(?<![\w.])['\u2018](?=[A-Z])[^\n]{1,300}?[.,!?]['\u2019](?!\w)"""
 )
 _DECLARED = re.compile(
-    r"(?im)(?:^|[(\[])\W{0,4}(?:ooc|actions?(?: ?\d)?|tl;?dr|summary|turn)\W{0,3}[:-]([^\n\])]{1,400})"
+    r"(?im)(?:^|[(\[])\W{0,4}(?:ooc|actions?(?: ?\d)?|tl;?dr|summary|turn)\W{0,3}[:-]"
+    r"([^\n\])]{1,400})"
     r"|\(\(([^\n()]{1,400})\)\)"
 )
 _SENTENCE = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bMrs)(?<=[.!?\u2026])\s+|\n+")
