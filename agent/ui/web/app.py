@@ -9,6 +9,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from fastapi.telemetry import TelemetryConfig
 from pydantic import ValidationError
 
 from agent.campaign.errors import CampaignError, OutOfDate
@@ -22,7 +23,8 @@ STATIC = Path(__file__).parent / "static"
 
 
 def create_app(settings: Settings, access: Access) -> FastAPI:
-    app = FastAPI(openapi_url=None, lifespan=_lifespan)
+    telemetry: TelemetryConfig = {"auto_configure": False}  # or a variable could upload requests
+    app = FastAPI(openapi_url=None, lifespan=_lifespan, telemetry=telemetry)
     app.state.games = Games(settings)
     for routes in (campaigns, play, model, desk, table):
         app.include_router(routes.router, prefix="/api")

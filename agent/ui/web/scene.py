@@ -12,6 +12,7 @@ from rules.view import blueprints, known_map
 
 _BANDS = range(5)
 _FEWEST_BANDS = 3
+_OF_A_RECIPE = {"id", "name", "text", "parts", "bench"}
 _OF_A_PERSON = {
     "name", "text", "attitude", "hostile", "companion", "dead", "hp", "max_hp", "conditions",
     "weapon", "range",
@@ -35,7 +36,7 @@ def scene(session: Session) -> Json:
             for name, dead in campaign.entities.acquaintances()
             if name not in here
         ],
-        "recipes": [each.model_dump() for each in blueprints(state)],
+        "recipes": [each.model_dump(include=_OF_A_RECIPE) for each in blueprints(state)],
         "map": [_waypoint(each) for each in known_map(state, session.actor)],
         "start": state.content.adventure.start,
     }

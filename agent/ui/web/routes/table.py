@@ -54,10 +54,11 @@ def command(name: str, given: Line) -> Json:
 
 
 def _standing(table: Table) -> Json:
-    draft = table.draft
+    draft, desk = table.draft, read_desk(table.campaign)
     return table.board.model_dump() | {
         "number": table.campaign.last.number,
         "draft": draft.model_dump(),
         "markup": {style: table.render(draft, style) for style in get_args(Style)},
-        "style": read_desk(table.campaign).style,
+        "style": desk.style,
+        "published": desk.post and desk.post.model_dump(),
     }

@@ -4,7 +4,10 @@ import { post } from "./api.js";
 import { counted, fill, h, refill, titled } from "./dom.js";
 import { button, field, figures, gauge, select } from "./widgets.js";
 
-const ORIGINS = [["wasteland", "The wasteland"], ["vault", "A vault"]];
+const ORIGINS = [
+  ["wasteland", "The wasteland"],
+  ["vault", "A vault"],
+];
 
 export function characterMaker(onerror) {
   let terms = {};
@@ -31,7 +34,10 @@ export function characterMaker(onerror) {
     if (!verdict || request !== latest) return;
     [stats, wereRolled] = [verdict.stats, !verdict.points];
     refill(scores, wereRolled ? rolled(verdict) : bought(verdict));
-    refill(perks, verdict.picks.map(([value, wanted]) => picker(verdict, value, wanted)));
+    refill(
+      perks,
+      verdict.picks.map(([value, wanted]) => picker(verdict, value, wanted)),
+    );
     fill(
       outcome,
       figures(verdict.figures),
@@ -49,7 +55,11 @@ export function characterMaker(onerror) {
         judge();
       };
       const labels = { "aria-label": `${verb} ${stat}, now ${stats[stat]}` };
-      return button(sign, change, { id: `${verb}-${stat}`, "aria-disabled": !allowed(), ...labels });
+      return button(sign, change, {
+        id: `${verb}-${stat}`,
+        "aria-disabled": !allowed(),
+        ...labels,
+      });
     };
     const control = (stat) => [
       step(stat, -1, "Lower", "−"),
@@ -90,7 +100,13 @@ export function characterMaker(onerror) {
         judge();
       };
       const disabled = Boolean(reason) && !checked;
-      const input = h("input", { type: "checkbox", id: `${skill}-${value}`, checked, disabled, onchange });
+      const input = h("input", {
+        type: "checkbox",
+        id: `${skill}-${value}`,
+        checked,
+        disabled,
+        onchange,
+      });
       return h("label.tick", input, h("span", titled(skill)), reason && h("small", reason));
     };
     const legend = `Skills: pick ${wanted}${picks.length > 1 ? ` at level ${value}` : ""}`;

@@ -16,7 +16,9 @@ export async function homePage() {
       h("a.button.primary", { href: "#/new" }, "New game"),
       h(
         "p.dim",
-        model ? `Narrated by ${model}. ` : "The built-in narrator is on duty, and needs no set-up. ",
+        model
+          ? `Narrated by ${model}. `
+          : "The built-in narrator is on duty, and needs no set-up. ",
         h("a", { href: "#/model" }, model ? "Change the model" : "Add a model"),
       ),
     ),
@@ -26,7 +28,10 @@ export async function homePage() {
 }
 
 export function saves(campaigns, page) {
-  return h("ul.cards", campaigns.map((each) => h("li", save(each, page))));
+  return h(
+    "ul.cards",
+    campaigns.map((each) => h("li", save(each, page))),
+  );
 }
 
 function save({ name, played, adventure, rules, party, turn, ended, problem }, page) {

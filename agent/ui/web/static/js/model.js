@@ -8,10 +8,19 @@ export async function modelPage() {
   let current = await get("model");
   const { providers } = current;
   const { status, run } = worker();
-  const address = h("input", { type: "url", required: true, value: current.base_url, oninput: moved });
+  const address = h("input", {
+    type: "url",
+    required: true,
+    value: current.base_url,
+    oninput: moved,
+  });
   const key = h("input", { type: "password", autocomplete: "new-password" });
   const model = h("input", { list: "models", value: current.model });
-  const context = h("input", { type: "number", min: current.least_context, value: current.context });
+  const context = h("input", {
+    type: "number",
+    min: current.least_context,
+    value: current.context,
+  });
   const [names, inUse, tip] = [h("datalist", { id: "models" }), h("p.dim"), h("span")];
 
   const providerAt = (url) => providers.find((each) => each.url === url) ?? providers.at(-1);
@@ -40,7 +49,10 @@ export async function modelPage() {
   async function list() {
     const { models, problem } = await post("model/list", choice());
     if (problem) throw new Error(problem);
-    fill(names, models.map((value) => h("option", { value })));
+    fill(
+      names,
+      models.map((value) => h("option", { value })),
+    );
     model.value ||= models[0] ?? "";
     return `The server lists ${counted(models.length, "model")}.`;
   }
@@ -63,7 +75,10 @@ export async function modelPage() {
   const none = () => save({ model: null, base_url: current.base_url, api_key: "" });
   const content = screen(
     h("h1", "Model"),
-    h("p.lead", "A model reads stranger plans and tells a richer story. It never touches the dice."),
+    h(
+      "p.lead",
+      "A model reads stranger plans and tells a richer story. It never touches the dice.",
+    ),
     inUse,
     form(
       () => run("Saving", save),

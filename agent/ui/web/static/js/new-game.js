@@ -16,9 +16,14 @@ export async function newGamePage() {
   const [cast, workshop] = [h("div"), h("div")];
   const campaign = h("input", { maxlength: 60 });
   const seed = h("input", { maxlength: 100, onchange: showMaker });
-  const answers = Object.keys(choices.questions).map((name) => h("input", { name, maxlength: 400 }));
+  const answers = Object.keys(choices.questions).map((name) =>
+    h("input", { name, maxlength: 400 }),
+  );
   const switches = Object.entries(choices.house).map(([name, values]) =>
-    select(values.map((each) => [each, each]), { name, onchange: showMaker }),
+    select(
+      values.map((each) => [each, each]),
+      { name, onchange: showMaker },
+    ),
   );
   const draw = String(Math.random()); // the campaign's own seed must stay unknown to the page
   const maker = characterMaker((error) => say(error.message, "bad"));
@@ -60,7 +65,13 @@ export async function newGamePage() {
     h("h1", "New game"),
     form(
       () => run("Opening the door", begin),
-      cards("Which adventure?", "adventure", choices.adventures, adventure, (id) => (adventure = id)),
+      cards(
+        "Which adventure?",
+        "adventure",
+        choices.adventures,
+        adventure,
+        (id) => (adventure = id),
+      ),
       cards("Which rules?", "rules", choices.rules, rules.id, (id) => {
         rules = choices.rules.find((each) => each.id === id);
         showCast();
@@ -71,7 +82,10 @@ export async function newGamePage() {
         "details",
         h("summary", "Your own backstory, goal and tone"),
         h("p.dim", "A model weaves these in. None of them changes a number."),
-        h("div.fields", answers.map((each) => field(choices.questions[each.name], each))),
+        h(
+          "div.fields",
+          answers.map((each) => field(choices.questions[each.name], each)),
+        ),
       ),
       h(
         "details",

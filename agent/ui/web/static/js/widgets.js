@@ -45,7 +45,11 @@ export const figures = (values) =>
   );
 
 export const tags = (words) =>
-  words.length > 0 && h("ul.tags", words.map((each) => h("li", each)));
+  words.length > 0 &&
+  h(
+    "ul.tags",
+    words.map((each) => h("li", each)),
+  );
 
 /** A line for what is going on or went wrong, and a way to run one task at a time under it. */
 export function worker() {

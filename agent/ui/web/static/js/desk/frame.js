@@ -17,7 +17,11 @@ export function deskScreen(title, lead, ...children) {
 export async function rulesChooser(onchange, chosen = lastChosen) {
   const { rules } = await get("choices");
   const changed = () => onchange((lastChosen = control.value));
-  const control = select(rules.map(({ id, title }) => [id, title]), { onchange: changed }, chosen);
+  const control = select(
+    rules.map(({ id, title }) => [id, title]),
+    { onchange: changed },
+    chosen,
+  );
   return {
     element: field("Rules", control),
     current: () => rules.find((each) => each.id === control.value),

@@ -13,7 +13,10 @@ export function drawnMap({ map, start }, play) {
   const [left, top] = axes.map((each) => Math.min(...each));
   const [right, bottom] = axes.map((each) => Math.max(...each));
   const [width, height] = [(right - left + 1) * WIDE, (bottom - top + 1) * HIGH];
-  const point = (id) => [(cells.get(id)[0] - left + 0.5) * WIDE, (cells.get(id)[1] - top + 0.5) * HIGH];
+  const point = (id) => [
+    (cells.get(id)[0] - left + 0.5) * WIDE,
+    (cells.get(id)[1] - top + 0.5) * HIGH,
+  ];
 
   const roads = map.flatMap(({ id, exits }) =>
     exits.map(([to, way]) =>
@@ -24,11 +27,16 @@ export function drawnMap({ map, start }, play) {
   const marker = ({ id, name, here, visited, command }) => {
     const [x, y] = point(id).map((each) => `${each}px`);
     const label = sentence(name);
-    if (here) return h("span.place.here", { vars: { x, y } }, h("span.unseen", "You are at "), label);
+    if (here)
+      return h("span.place.here", { vars: { x, y } }, h("span.unseen", "You are at "), label);
     const notes = [label, ways.get(id), !visited && "not yet explored"].filter(Boolean).join(", ");
     const onclick = once(() => play(command));
     const attributes = { type: "button", vars: { x, y }, "data-visited": visited, onclick };
-    return h("button.place", { ...attributes, "aria-label": `Go to ${notes}`, title: notes }, label);
+    return h(
+      "button.place",
+      { ...attributes, "aria-label": `Go to ${notes}`, title: notes },
+      label,
+    );
   };
   const drawing = svg("svg", { width, height, "aria-hidden": true }, roads);
   return h("div.map", h("div.land", drawing, map.map(marker)));
@@ -74,7 +82,10 @@ function nearestFree([x, y], taken) {
   for (let reach = 0; ; reach++) {
     for (let across = reach; across >= -reach; across--) {
       const down = reach - Math.abs(across);
-      const cell = [[x + across, y + down], [x + across, y - down]].find((each) => !taken.has(String(each)));
+      const cell = [
+        [x + across, y + down],
+        [x + across, y - down],
+      ].find((each) => !taken.has(String(each)));
       if (cell) return cell;
     }
   }

@@ -21,6 +21,7 @@ export async function playPage(signal, name) {
   const path = `games/${encodeURIComponent(name)}`;
   let game = await get(path);
   let busy = false;
+  let revealed = 0; // while the story stays scrolled to here, it follows new prose
   const { status, say } = worker();
   const log = storyLog(game.rules);
   const side = sidePanel(play);
@@ -49,6 +50,7 @@ export async function playPage(signal, name) {
   function reveal(element) {
     const top = element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
     scroller.scrollTop += top - 12;
+    revealed = scroller.scrollTop;
   }
 
   function setBusy(value) {
@@ -68,7 +70,7 @@ export async function playPage(signal, name) {
     try {
       const { playing } = await post(`${path}/turns`, { line, after: game.number });
       accepted?.();
-      await watch(playing);
+      await watch(playing, game.options.find((each) => each.command === line)?.label ?? line);
     } catch (error) {
       say(error.message, "bad");
       await catchUp().catch(() => {}); // the first failure is the one to show
@@ -76,12 +78,14 @@ export async function playPage(signal, name) {
     setBusy(false);
   }
 
-  async function watch(ticket) {
+  async function watch(ticket, said) {
     fill(extra);
+    log.begin({ said });
+    reveal(log.latest());
     const end = await follow(ticket, hear, signal);
     say(end.notice ?? "", "bad");
     if (end.quit) location.hash = "#/";
-    if (end.kind !== "done") return catchUp(true);
+    if (end.kind !== "done") return catchUp();
     game = end.game;
     show();
     fill(extra, end.aside && aside(end.aside));
@@ -90,21 +94,24 @@ export async function playPage(signal, name) {
   }
 
   function hear(message) {
-    if (message.kind === "waiting") say("The Overseer is thinking", "waiting");
-    if (message.kind === "resolved") reveal(log.begin(message.passage));
-    if (message.kind === "prose") {
-      say("");
-      log.extend(message.prose);
-    }
+    const following = scroller.scrollTop === revealed;
+    say(message.kind === "waiting" ? "The Overseer is thinking" : "", "waiting");
+    if (message.kind === "resolved") log.begin(message.passage);
+    if (message.kind === "prose") log.extend(message.prose);
+    if (following) reveal(log.latest());
   }
 
   /** Pick up whatever a terminal or another tab has done, or is doing. */
-  async function catchUp(always) {
-    const now = await get(path);
-    if (!always && now.number === game.number && !now.playing) return;
-    game = now;
+  async function catchUp() {
+    game = await get(path);
     fill(extra);
     await resume();
+  }
+
+  async function lookIn() {
+    const [seen, now] = [game, await get(path)];
+    const idle = !busy && game === seen;
+    if (idle && (now.playing || now.number !== game.number)) await catchUp();
   }
 
   async function resume() {
@@ -121,7 +128,7 @@ export async function playPage(signal, name) {
   }
 
   const complain = (error) => say(error.message, "bad");
-  addEventListener("focus", () => busy || catchUp().catch(complain), { signal });
+  addEventListener("focus", () => lookIn().catch(complain), { signal });
 
   const toggle = button("Sheet & map", () => showSide(toggle.ariaPressed !== "true"), {
     class: "toggle",
@@ -140,11 +147,19 @@ export async function playPage(signal, name) {
       h(
         "div.console",
         status,
-        form(submit, h("span.caret", { "aria-hidden": true }, ">"), input, h("button.primary", "Do it")),
+        form(
+          submit,
+          h("span.caret", { "aria-hidden": true }, ">"),
+          input,
+          h("button.primary", "Do it"),
+        ),
         h(
           "div.tools",
           ["Undo", "Retell", "Recap", "Help"].map((each) =>
-            button(each, once(() => play(`/${each.toLowerCase()}`))),
+            button(
+              each,
+              once(() => play(`/${each.toLowerCase()}`)),
+            ),
           ),
           exportMenu(game.name, EXPORTS),
         ),

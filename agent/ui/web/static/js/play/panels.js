@@ -4,7 +4,14 @@ import { fill, h, refill, sentence, titled } from "../dom.js";
 import { button, figures, gauge, once, tags } from "../widgets.js";
 import { centre, drawnMap } from "./map.js";
 
-const PANELS = { Map: map, Sheet: sheet, Pack: pack, Quests: quests, People: people, Recipes: recipes };
+const PANELS = {
+  Map: map,
+  Sheet: sheet,
+  Pack: pack,
+  Quests: quests,
+  People: people,
+  Recipes: recipes,
+};
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 
 export function sidePanel(play) {
@@ -80,7 +87,8 @@ function pack({ sheet: me }) {
       count > 1 ? `${name} ×${count}` : name,
       held && "in use",
       h("small", numbers || text),
-      strikes > 0 && h("p.vitals", gauge(left / strikes), h("small", `${left} of ${strikes} strikes left`)),
+      strikes > 0 &&
+        h("p.vitals", gauge(left / strikes), h("small", `${left} of ${strikes} strikes left`)),
     );
   return listed(me.inventory.map(item), "Your pockets are empty.");
 }
@@ -98,7 +106,10 @@ function people(game) {
     h("h3", "Here"),
     listed(game.people.map(present), "Nobody but you."),
     h("h3", "Met elsewhere"),
-    listed(game.met.map(({ name, dead }) => entry(name, dead && "dead")), "Nobody yet."),
+    listed(
+      game.met.map(({ name, dead }) => entry(name, dead && "dead")),
+      "Nobody yet.",
+    ),
   ];
 }
 
@@ -111,7 +122,11 @@ function recipes(game, play) {
       each.bench && `at a ${each.bench}`,
       h("p.flavour", sentence(each.parts)),
       h("small", each.text),
-      ready && button(`${ready.label} ${ready.chance}`, once(() => play(ready.command))),
+      ready &&
+        button(
+          `${ready.label} ${ready.chance}`,
+          once(() => play(ready.command)),
+        ),
     );
   };
   const ordered = game.recipes.toSorted((a, b) => !offer(a) - !offer(b));

@@ -3,6 +3,8 @@
 import { fill, h, paragraphs } from "../dom.js";
 import { tags } from "../widgets.js";
 
+const UNTOLD = { rolls: [], prose: "", changes: [], perhaps: [] };
+
 export function storyLog(rules) {
   const element = h("div.log");
   let drawn = new Map(); // kept between turns, so that an opened dice card stays open
@@ -20,15 +22,15 @@ export function storyLog(rules) {
     fill(element, recap, [...drawn.values()]);
   }
 
+  /** Show the turn now being played, or as much of it as is known. */
   function begin(told) {
-    arriving = { element: passage(told, rules), prose: "" };
+    arriving?.element.remove();
+    arriving = { element: passage({ ...UNTOLD, ...told }, rules), prose: "" };
     arriving.element.classList.add("arriving");
     element.append(arriving.element);
-    return arriving.element;
   }
 
   function extend(prose) {
-    if (!arriving) begin({ rolls: [], prose: "", changes: [], perhaps: [] }); // a retelling
     arriving.prose += prose;
     fill(arriving.element.querySelector(".prose"), paragraphs(arriving.prose));
   }
@@ -41,21 +43,31 @@ function passage({ said, rolls, prose, changes, refused, perhaps }, rules) {
     "article.passage",
     { "data-refused": refused },
     said && h("p.said", said),
-    rolls.length > 0 && h("div.rolls", rolls.map((each) => diceCard(each, rules))),
+    rolls.length > 0 &&
+      h(
+        "div.rolls",
+        rolls.map((each) => diceCard(each, rules)),
+      ),
     h("div.prose", paragraphs(prose)),
     perhaps.length > 0 && h("p.dim", `Perhaps: ${perhaps.join(", ")}.`),
     tags(changes),
   );
 }
 
-function diceCard({ who, mine, name, rule, sides, faces, total, passed, chance, line, working }, rules) {
+function diceCard(
+  { who, mine, name, rule, sides, faces, total, passed, chance, line, working },
+  rules,
+) {
   const result = passed === null ? total : passed ? "Pass" : "Fail";
   return h(
     "details.roll",
     { "data-mine": mine, "data-result": passed !== null && result },
     h(
       "summary",
-      h("span.dice", faces.map((face) => h("span.die", { "data-sides": sides }, face))),
+      h(
+        "span.dice",
+        faces.map((face) => h("span.die", { "data-sides": sides }, face)),
+      ),
       h("span.what", h("b", name), h("small", [who, chance].filter(Boolean).join(" · "))),
       h("span.result", result),
     ),
@@ -70,4 +82,6 @@ export const aside = ({ text, page, refused }) =>
 
 /** A passage for a screen reader: once and whole, rather than a word at a time. */
 export const spoken = (told) =>
-  told ? [...told.rolls.map((each) => `${each.line}.`), told.prose, told.changes.join(". ")].join(" ") : "";
+  told
+    ? [...told.rolls.map((each) => `${each.line}.`), told.prose, told.changes.join(". ")].join(" ")
+    : "";

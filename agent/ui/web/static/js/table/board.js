@@ -19,7 +19,7 @@ export function board({ stages }, open) {
       h("p", h("b", sentence(name)), h("small", side)),
       gauge(hp / most),
       h("small", condition),
-      button("Override", () => open("override", name, `hp ${hp}`), {
+      button("Override", () => open("set", name, `hp ${hp}`), {
         id: `override-${id}`,
         class: "quiet",
         "aria-label": `Override ${name}`,
@@ -29,8 +29,17 @@ export function board({ stages }, open) {
     h(
       "li.intent",
       { "data-source": source },
-      h("p", h("b", sentence(name)), " ", h("small", locked ? "rolled in advance" : SOURCES[source])),
-      h("div", h("p", sentence(actions.join("; ")) || "Does nothing"), doubts.map((each) => h("p.bad", each))),
+      h(
+        "p",
+        h("b", sentence(name)),
+        " ",
+        h("small", locked ? "rolled in advance" : SOURCES[source]),
+      ),
+      h(
+        "div",
+        h("p", sentence(actions.join("; ")) || "Does nothing"),
+        doubts.map((each) => h("p.bad", each)),
+      ),
       button("Edit", () => open("post", name, source === "awaited" ? "" : commands.join("; ")), {
         id: `edit-${id}`,
         class: "quiet",

@@ -6,31 +6,15 @@ import { field, form, select } from "../widgets.js";
 const MODES = {
   post: {
     label: "Enter a post",
+    named: true,
     example: "She ducks behind the pump. If the dog charges, she fires.",
-    line: (text, who) => `${who}: ${text}`,
   },
-  add: {
-    label: "Add a character",
-    example: "Paste a sheet, or name one: juno, pell, sable or ox",
-    line: (text) => `add ${text}`,
-  },
-  foe: { label: "Bring on foes", example: "raider x2", line: (text) => `foe ${text}` },
-  check: {
-    label: "Call a check",
-    example: "lockpick hard",
-    line: (text, who) => `check ${who} ${text}`,
-  },
-  override: {
-    label: "Override",
-    example: "hp 12, or: weapon=machete bleeding=0",
-    line: (text, who) => `set ${who} ${text}`,
-  },
-  narrate: {
-    label: "Narrate",
-    example: "Your own words for the post",
-    line: (text) => `narrate ${text}`,
-  },
-  command: { label: "Any command", example: "scene The mill", line: (text) => text },
+  add: { label: "Add a character", example: "Paste a sheet, or name one: juno, pell, sable or ox" },
+  foe: { label: "Bring on foes", example: "raider x2" },
+  check: { label: "Call a check", named: true, example: "lockpick hard" },
+  set: { label: "Override", named: true, example: "hp 12, or: weapon=machete bleeding=0" },
+  narrate: { label: "Narrate", example: "Your own words for the post" },
+  any: { label: "Any command", example: "scene The mill" },
 };
 
 export function composer(command) {
@@ -41,9 +25,21 @@ export function composer(command) {
   const text = h("textarea", { rows: 2, required: true, onkeydown: shortcut });
 
   function adapt() {
-    const { example, line } = MODES[mode.value];
+    const { example, named } = MODES[mode.value];
     text.placeholder = example;
-    whose.hidden = line.length < 2;
+    whose.hidden = !named;
+  }
+
+  /** The hints show whole commands, so one typed in full goes as it is. */
+  function line() {
+    const [verb, words] = [mode.value, text.value.trim()];
+    const begins = (lead) => words.toLowerCase().startsWith(lead.toLowerCase());
+    if (verb === "post") {
+      const signed = [...who.options].some(({ value }) => begins(`${value}:`));
+      return signed ? words : `${who.value}: ${words}`;
+    }
+    if (verb === "any" || begins(`${verb} `)) return words;
+    return MODES[verb].named ? `${verb} ${who.value} ${words}` : `${verb} ${words}`;
   }
 
   function shortcut({ key, ctrlKey, metaKey }) {
@@ -51,8 +47,14 @@ export function composer(command) {
   }
 
   function show({ stages }) {
-    const [names, chosen] = [stages.flatMap(({ seats }) => seats.map((each) => each.sheet.name)), who.value];
-    fill(who, names.map((name) => h("option", { selected: name === chosen }, name)));
+    const [names, chosen] = [
+      stages.flatMap(({ seats }) => seats.map((each) => each.sheet.name)),
+      who.value,
+    ];
+    fill(
+      who,
+      names.map((name) => h("option", { selected: name === chosen }, name)),
+    );
     if (!names.length) mode.value = "add";
     adapt();
   }
@@ -64,7 +66,7 @@ export function composer(command) {
   }
 
   const element = form(
-    () => command(MODES[mode.value].line(text.value, who.value), () => (text.value = "")),
+    () => command(line(), () => (text.value = "")),
     h("div.row", field("What", mode), whose),
     h("div.entering", field("Text", text), h("button", { title: "Ctrl-Enter" }, "Enter")),
   );

@@ -23,16 +23,23 @@ export async function tablePage(signal, name) {
   const preview = postPreview(table.style, command);
 
   function show() {
-    fill(where, h("b", `Scene ${table.scene}${table.title && `: ${table.title}`}`), ` ${table.rules} · ${table.clock}`);
+    fill(
+      where,
+      h("b", `Scene ${table.scene}${table.title && `: ${table.title}`}`),
+      ` ${table.rules} · ${table.clock}`,
+    );
     refill(stages, board(table, entry.open));
-    fill(hint, table.hint.split("`").map((each, index) => (index % 2 ? h("b", each) : each)));
+    fill(
+      hint,
+      table.hint.split("`").map((each, index) => (index % 2 ? h("b", each) : each)),
+    );
     entry.show(table);
     preview.show(table);
   }
 
   async function catchUp() {
-    const now = await get(path);
-    if (now.number === table.number) return;
+    const [seen, now] = [table, await get(path)];
+    if (table !== seen || now.number === table.number) return;
     table = now;
     show();
   }
@@ -57,7 +64,9 @@ export async function tablePage(signal, name) {
     });
   }
 
-  addEventListener("focus", () => catchUp().catch(({ message }) => say(message, "bad")), { signal });
+  addEventListener("focus", () => catchUp().catch(({ message }) => say(message, "bad")), {
+    signal,
+  });
   show();
   const content = h(
     "div.game.table",
@@ -70,8 +79,17 @@ export async function tablePage(signal, name) {
         entry.element,
         h(
           "div.row",
-          button("Resolve", once(() => command("resolve")), { class: "primary" }),
-          Object.entries(COMMANDS).map(([label, line]) => button(label, once(() => command(line)))),
+          button(
+            "Resolve",
+            once(() => command("resolve")),
+            { class: "primary" },
+          ),
+          Object.entries(COMMANDS).map(([label, line]) =>
+            button(
+              label,
+              once(() => command(line)),
+            ),
+          ),
           exportMenu(table.campaign, EXPORTS),
         ),
         h("div", hint, status),

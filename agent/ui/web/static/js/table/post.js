@@ -3,7 +3,11 @@
 import { fill, h, paragraphs } from "../dom.js";
 import { button, field, once, select, worker } from "../widgets.js";
 
-const STYLES = [["hider", "BBCode, [hider]"], ["spoiler", "BBCode, [spoiler]"], ["markdown", "Markdown"]];
+const STYLES = [
+  ["hider", "BBCode, [hider]"],
+  ["spoiler", "BBCode, [spoiler]"],
+  ["markdown", "Markdown"],
+];
 
 export function postPreview(lastStyle, command) {
   let table;
@@ -36,21 +40,24 @@ export function postPreview(lastStyle, command) {
     h(
       "div.sheet-of-text",
       heading,
-      reading,
-      field("Style", style),
-      field("Markup", markup),
-      h("div.row", button("Publish", once(publish), { class: "primary" }), button("Copy", copy)),
+      h(
+        "div.row.ends",
+        field("Style", style),
+        button("Publish", once(publish), { class: "primary" }),
+        button("Copy", copy),
+      ),
       status,
+      reading,
+      field("Markup", markup),
     ),
   );
 
   /** The published post stays up to be copied, until the next command. */
   function publish() {
-    const { draft } = table;
     command(`publish ${style.value}`, (text) => {
       markup.value = text;
-      fill(heading, "Published");
-      fill(reading, asRead(draft));
+      fill(heading, `Post ${table.published.number}, published`);
+      fill(reading, asRead(table.published));
       say("Copy it to your forum. The next post starts from here.");
     });
   }
@@ -60,11 +67,15 @@ export function postPreview(lastStyle, command) {
 
 function asRead({ title, narration, rolls, overrides, status, seeds }) {
   const lines = (texts) => texts.map((each) => h("p", each));
-  const folded = (name, texts) => texts.length > 0 && h("details", h("summary", name), lines(texts));
+  const folded = (name, texts) =>
+    texts.length > 0 && h("details", h("summary", name), lines(texts));
   return [
     h("h3", title),
     h("div.prose", paragraphs(narration)),
-    folded("Rolls", rolls.flatMap((each) => [each.heading, ...each.lines])),
+    folded(
+      "Rolls",
+      rolls.flatMap((each) => [each.heading, ...each.lines]),
+    ),
     folded("The Overseer's overrides", overrides),
     status.length > 0 && h("blockquote.working", lines(status)),
     h("small", lines(seeds)),

@@ -1,0 +1,74 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from agent.settings import Settings
+from tests.model_server import ModelServer
+from tests.ui.web.support import Site
+
+# Without these, Chromium calls home as it starts.
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("OVERSEER_REQUIRE_BROWSER") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="module")
+def running():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture
+def site(running):
+    return running.restart(Settings())
+
+
+@pytest.fixture
+def model():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def narrated(running, model):
+    """A site with a scripted model."""
+    return running.restart(model.settings())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        missing("The browser tests need Chromium on the PATH.")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def complaints():
+    """The browser's console errors. A test that provokes one takes it out."""
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def page(browser, complaints):
+    with browser.new_context(reduced_motion="reduce") as context:
+        context.on("weberror", lambda fault: complaints.append(str(fault.error)))
+        context.on("console", lambda said: said.type == "error" and complaints.append(said.text))
+        yield context.new_page()
+
+
+@pytest.fixture(scope="module")
+def axe():
+    script = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
+    if not script.exists():
+        missing("The accessibility tests need `npm install --no-save axe-core`.")
+    return script.read_text(encoding="utf-8")

@@ -1,0 +1,285 @@
+"""The pages in Chromium. Any console error fails a test."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from agent.settings import saved_settings
+from tests.command_line import overseer
+from tests.model_server import ModelServer, Raw, calls
+from tests.sessions import HALT, MOOD
+from tests.ui.web.support import Pause, saved
+
+MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def settled(page):
+    expect(page.locator(".game")).to_have_attribute("aria-busy", "false")
+
+
+def choose(page, name):
+    press(page, name)
+    settled(page)
+
+
+def say(page, line):
+    page.get_by_label("What do you do?").fill(line)
+    page.keyboard.press("Enter")
+    settled(page)
+
+
+def enter(page, mode, text):
+    page.get_by_role("combobox", name="What").select_option(label=mode)
+    page.get_by_label("Text").fill(text)
+    press(page, "Enter")
+    expect(page.get_by_label("Text")).to_have_value("")
+
+
+@pytest.fixture
+def audit(page, axe):
+    """Checks the page as it stands with axe-core, and that it fits a phone."""
+    page.add_init_script(axe)
+
+    def check(within="html"):
+        run = "within => axe.run(within, {resultTypes: ['violations']}).then(r => r.violations)"
+        found = page.evaluate(run, within)
+        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
+        size = page.viewport_size
+        page.set_viewport_size({"width": 360, "height": 740})
+        frames = page.locator("body, .screen, .scroller, .panel")
+        assert frames.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+        page.set_viewport_size(size)
+
+    return check
+
+
+def test_making_a_character(page, site):
+    page.goto(site.url)
+    page.get_by_role("link", name="New game").click()
+    page.get_by_label("Make your own").check()
+    page.get_by_label("Name", exact=True).fill("Mae")
+    expect(page.get_by_text("Sneak needs Agility 6.")).to_be_visible()
+    expect(page.locator(".figures")).to_contain_text("33 HP")  # 15 + Strength 6 + 2 x Endurance 6
+    press(page, "Lower endurance")
+    expect(page.locator(".figures")).to_contain_text("31 HP")
+    press(page, "Raise agility")
+    for skill in ("Sneak", "Small Guns", "Repair"):
+        page.get_by_role("checkbox", name=skill).check()
+    expect(page.get_by_text("Fit for the wasteland.")).to_be_visible()
+    press(page, "Begin")
+    page.get_by_role("tab", name="Sheet").click()
+    expect(page.get_by_role("complementary")).to_contain_text(re.compile("Mae31/31 HP.*Sneak1"))
+
+
+def test_arranging_rolled_stats(page, site):
+    page.goto(f"{site.url}/#/new")
+    page.get_by_label("2d6").check()
+    page.get_by_label("Make your own").check()
+    strength = page.get_by_label("Strength")
+    best = strength.locator("option").first.inner_text()
+    strength.select_option(best)
+    for skill in ("guns-1", "sneak-1", "repair-1", "melee-0", "barter-0", "science-0"):
+        page.locator(f"#{skill}").check()
+    press(page, "Begin")
+    expect(page.locator(".option").first).to_be_visible()
+    assert site.game("drifter")["sheet"]["stats"]["strength"] == int(best)
+
+
+def test_a_check_a_craft_and_a_fight_begun_in_the_terminal(page, site):
+    overseer("play", "--json", "--campaign", "halt", "--adventure", HALT, "--seed", 1)
+    page.goto(site.url)
+    page.get_by_role("link", name="halt").click()
+    choose(page, "Pick the lock 75%")
+    page.locator(".roll summary").click()
+    expect(page.locator(".roll")).to_contain_text("+8 Agility")
+
+    say(page, "buy a plank from ruth")
+    say(page, "buy nails from ruth")
+    say(page, "make a nail bat from the plank and the nails")
+    expect(page.locator(".passage").last.locator(".roll")).to_contain_text("Repair")
+
+    page.get_by_role("tabpanel").get_by_role("button", name="Go to Siding").click()
+    expect(page.locator(".band", has_text="short range")).to_contain_text("Raider")
+    say(page, "/dice 20 20")
+    choose(page, "Shoot the raider twice")
+    expect(page.locator(".round")).to_contain_text("2 actions left")
+    while page.locator(".battlefield").count():
+        choose(page, re.compile("^1 "))
+    expect(page.locator(".passage").last).to_contain_text(re.compile("dead|fled"))
+    choose(page, "Undo")
+    expect(page.locator(".battlefield")).to_be_visible()
+
+    (resumed,) = overseer("play", "--json", "--campaign", "halt").lines
+    expect(page.locator(".side .vitals")).to_contain_text(f"{resumed['sheet']['hp']}/32 HP")
+    press(page, "Export")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Markdown").click()
+    assert "Pick the lock" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_reload_in_mid_stream(page, narrated, model):
+    saved()
+    pause = Pause(f"{MOOD} Then it", " drops.")
+    model.script("All is quiet.", pause.reply)
+    narrated.play("take the key")  # a model's first reply is held back, in case it is reasoning
+    page.goto(f"{narrated.url}/#/play/halt")
+    press(page, "Pick the lock")
+    expect(page.locator(".arriving")).to_contain_text(MOOD)
+    page.reload()
+    expect(page.locator(".arriving")).to_contain_text(MOOD)
+    expect(page.locator(".roll")).to_have_count(1)
+    pause.released.set()
+    settled(page)
+    expect(page.locator(".passage").last).to_contain_text(f"{MOOD} Then it drops.")
+    expect(page.locator("#announcer")).to_contain_text("Then it drops.")
+    expect(page.locator(".passage")).to_have_count(3)
+    assert (narrated.game()["number"], len(model.requests)) == (2, 2)
+
+
+def test_a_double_click_and_a_second_tab(page, site, complaints):
+    saved()
+    other = page.context.new_page()
+    for tab in (other, page):
+        tab.goto(f"{site.url}/#/play/halt")
+    expect(other.locator(".passage")).to_have_count(1)
+    choose(page, "Pick the lock")
+    page.locator(".option").first.dispatch_event("click", {"detail": 2})  # the second of the two
+    say(other, "north")
+    expect(other.locator(".status")).to_contain_text("another window")
+    expect(other.locator(".passage")).to_have_count(2)
+    expect(other.get_by_label("What do you do?")).to_have_value("north")
+    assert site.game()["number"] == 1
+    assert "409" in complaints.pop()
+
+
+def test_the_keyboard_alone(page, site):
+    saved()
+    page.goto(f"{site.url}/#/play/halt")
+    expect(page.get_by_label("What do you do?")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator(".option").last).to_be_focused()
+    page.keyboard.press("Enter")
+    settled(page)
+    expect(page.get_by_label("What do you do?")).to_be_focused()
+    for key in (*["Tab"] * 7, "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("tabpanel", name="Pack")).to_contain_text("strikes left")
+    assert site.game()["turn"] == 1
+
+
+def test_markup_from_a_player_a_model_or_an_adventure_stays_text(page, narrated, model, tmp_path):
+    tale = tmp_path / "marked.toml"
+    text = Path(HALT).read_text(encoding="utf-8")
+    for words in ("The rails end here.", "Ticket Office", "The Halt"):
+        text = text.replace(words, MARKUP)
+    tale.write_text(text, encoding="utf-8")
+    saved(f"/remember {MARKUP}", adventure=str(tale))
+    model.script(f"The wind spells {MARKUP} in the dust.")
+    page.goto(f"{narrated.url}/#/play/halt")
+    choose(page, "Pick the lock")
+    for where in ("h1", ".prose >> nth=0", ".said >> nth=0", ".map", ".prose >> nth=-1"):
+        expect(page.locator(where)).to_contain_text("<img src=x")
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_another_sites_page_gets_nothing(page, site, complaints):
+    saved()
+    with ModelServer() as other:
+        other.models = Raw("<title>Another site</title>", kind="text/html")
+        page.goto(other.url)
+        attempt = "([url, init]) => fetch(url, init).then(r => r.text(), () => '')"
+        game, line = f"{site.url}/api/games/halt", json.dumps({"line": "north", "after": 0})
+        posted = {"method": "POST", "body": line}
+        as_json = {"headers": {"Content-Type": "application/json"}}
+        assert page.evaluate(attempt, [game, {}]) == ""
+        for init in (posted | as_json, posted | {"mode": "no-cors"}):
+            assert page.evaluate(attempt, [f"{game}/turns", init]) == ""
+    assert site.game()["number"] == 0
+    page.close()
+    complaints.clear()
+
+
+def test_setting_up_a_model(page, site, model):
+    model.script(calls(("go", {"place": "barn"})), "You reach the barn.")
+    page.goto(f"{site.url}/#/model")
+    page.get_by_label("Server address").fill(model.url)
+    page.get_by_label("API key").fill("sk-a-scripted-key")
+    for name, words in (("Find models", "1 model"), ("Test", "All is well"), ("Save", "Saved")):
+        press(page, name)
+        expect(page.locator(".status")).to_contain_text(words)
+    assert saved_settings() == model.settings(api_key="sk-a-scripted-key")
+    expect(page.get_by_label("API key")).to_have_value("")
+
+
+def test_a_ruling_leads_to_its_rule(page, site):
+    page.goto(f"{site.url}/#/desk")
+    page.get_by_label("Question").fill("per 6 agi 7, easy lock, chances?")
+    press(page, "Ask")
+    expect(page.locator(".verdict")).to_contain_text("13/20")
+    expect(page.locator(".histogram [data-passes]")).to_have_count(13)
+    page.locator(".citations a").first.click()
+    expect(page.locator("[data-cited]")).to_contain_text(re.compile("lock", re.I))
+    expect(page.locator("[data-cited]")).to_be_in_viewport()
+
+
+def test_a_round_at_the_table_makes_a_forum_post(page, site):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"{site.url}/#/tables")
+    press(page, "Start a table")
+    enter(page, "Add a character", "juno")
+    enter(page, "Bring on foes", "raider")
+    enter(page, "Enter a post", "She shoots the raider twice.")
+    expect(page.locator(".intent", has_text="posted")).to_contain_text("twice")
+    press(page, "Resolve")
+    expect(page.locator(".reading")).to_contain_text("Small Guns")
+    press(page, "Override Juno")
+    enter(page, "Override", "hp 7")
+    expect(page.locator(".seat").first).to_contain_text("7/32 HP")
+    press(page, "Publish")
+    expect(page.get_by_role("heading", name="Post 1, published")).to_be_visible()
+    press(page, "Copy")
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert "[hider=Rolls]" in copied
+    assert copied.strip() == overseer("table", "publish", "1").out.strip()
+
+
+def test_every_page_passes_axe_and_fits_a_phone(page, site, audit):
+    saved("pick the lock", "east", "attack")
+    for line in ("add juno", "foe raider", "roll d20", "fight"):
+        overseer("table", line)
+    visits = {
+        "": (None, ".card"),
+        "new": ("#who-own", ".stat-row"),
+        "model": (None, "form"),
+        "desk": (".quiet", ".histogram"),
+        "forecast": (".primary", ".bars"),
+        "rulebook": (None, ".rule"),
+        "tables": (None, ".card"),
+        "table/table": (None, ".intent"),
+        "play/halt": (".roll summary", ".battlefield"),
+    }
+    for address, (to_click, awaited) in visits.items():
+        page.goto(f"{site.url}/#/{address}")
+        if to_click:
+            page.locator(to_click).first.click()
+        expect(page.locator(awaited).first).to_be_visible()
+        audit()
+    for tab in page.get_by_role("tab").all()[1:]:
+        tab.click()
+        audit(".side")
+
+
+def test_reduced_motion_stills_the_page(page, site):
+    page.goto(site.url)
+    link = page.get_by_role("link", name="New game")
+    expect(link).to_have_css("transition-duration", "0s")
+    page.emulate_media(reduced_motion="no-preference")
+    expect(link).not_to_have_css("transition-duration", "0s")
