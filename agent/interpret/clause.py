@@ -19,7 +19,7 @@ from agent.interpret.words import (
 )
 from rules.actions import Action
 from rules.base import Refused
-from rules.scene import Figure, Thing
+from rules.scene import Figure, Fixture, Thing
 
 MAX_CHOICES = 6
 MAX_NAME = 60
@@ -34,6 +34,7 @@ class Clause:
         self.view = situation.view
         self.place, self.pack = self.view.place, self.view.sheet.inventory
         self.people = [each for each in self.place.people if not each.dead]
+        self.owners: list[Fixture | Figure] = [*self.place.features, *self.people]  # of ways
         self.foes = [each for each in self.people if each.hostile]
         self.recent = (*situation.recent, *filter(None, [self.view.talking_to]))
         self.about: list[str] = []
@@ -126,6 +127,9 @@ class Clause:
 
     def says(self, *texts: str) -> bool:
         return any(not word.forms.isdisjoint(texts) for word in self.words[: self.end])
+
+    def cued(self, cue: str) -> bool:
+        return bool(CUES[cue].within(self.words[: self.end]))
 
     def heed(self, phrases: Phrases | str, span: Iterable[int] | None = None) -> list[Found]:
         """Account for these phrases wherever they stand. The verb may be one of them."""
@@ -239,8 +243,15 @@ class Clause:
 
     def refusal(self, refused: Refused) -> Reading:
         code, message = refused.refusal.code, refused.refusal.message
-        certain = not self.left() or (code == "not-carried" and bool(self.lacking()))
+        missing = code in ("not-carried", "not-here")
+        certain = not self.left(self.whole) or (missing and self._claims_gear())
         return Reading("answer", reply=message, certain=certain, refused=code)
+
+    def _claims_gear(self) -> bool:
+        """Whether what is missing is plainly a weapon, a drug, armour or money."""
+        unfound = [self.words[at] for at in range(self.end) if at not in self.verb_words]
+        gear = [word for word in unfound if word in CUES["gear"] or word in CUES["caps"]]
+        return any(word not in CUES["commonplace"] for word in gear)
 
     def others(self) -> str:
         """What is left of a list once its first thing is done: "take the rope"."""

@@ -4,6 +4,7 @@ from agent.interpret import answers, handling
 from agent.interpret.clause import Clause, not_carried
 from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
+from agent.interpret.words import CUES
 from rules import actions as do
 from rules.base import Refused
 from rules.scene import Thing
@@ -40,7 +41,7 @@ def craft(c: Clause) -> Reading | None:
 def _halves(c: Clause) -> tuple[range, range]:
     """Which words say what is made, and which what it is made from."""
     for at in reversed(range(1, len(c.words))):
-        if c.words[at].text in ("into", "make", "create", "form"):
+        if c.words[at].text in CUES["product"].words:
             c.used.add(at)
             return range(at + 1, len(c.words)), range(1, at)
     if marks := c.heed("parts", c.free()):
@@ -61,6 +62,7 @@ def _parts(c: Clause, span: range) -> tuple[tuple[str, ...], str]:
 
 
 def repair(c: Clause) -> Reading | None:
+    c.heed("damage", c.free())
     if items := c.object(c.pack, c.before("with", "using")):
         rest = c.others()
         c.find(c.pack)
@@ -76,18 +78,21 @@ def repair(c: Clause) -> Reading | None:
     return c.do(do.Repair(item=each.id) for each in worn) or c.answer("Nothing of yours is worn.")
 
 
+def skills(c: Clause) -> list[str]:
+    """All that might be improved."""
+    offered = [each.action.skill for each in c.view.options if isinstance(each.action, do.Improve)]
+    return list(dict.fromkeys([*offered, *c.view.sheet.skills, *c.view.sheet.stats]))
+
+
 def improve(c: Clause) -> Reading | None:
     offers = [each.action for each in c.view.options if isinstance(each.action, do.Improve)]
-    names = dict.fromkeys(
-        [*(each.skill for each in offers), *c.view.sheet.skills, *c.view.sheet.stats]
-    )
     c.end = len(c.words)
-    skills = c.find([Thing(id=name, name=name.replace("-", " ")) for name in names])
+    named = c.find([Thing(id=name, name=name.replace("-", " ")) for name in skills(c)])
     c.heed("training")
     if c.number() and not c.says("point", "pick"):
         return None  # "raise my strength to 10"
-    if skills:
-        return c.do(do.Improve(skill=each.id) for each in skills)
+    if named:
+        return c.do(do.Improve(skill=each.id) for each in named)
     if c.spot(c.everything()):
         return None
     if not c.left():

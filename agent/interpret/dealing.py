@@ -106,15 +106,11 @@ def give(c: Clause) -> Reading | None:
     count = quantity(c, items[0])
     c.require_gear()
     c.heed("pockets")
-    if not people and not c.says("give", "hand", "offer", "gift", "donate"):
+    if not people and not c.cued("giving"):
         return None
     people = people or c.listener(c.people)
-    if (
-        how == "give"
-        and items[0].kind == "aid"
-        and people
-        and "knocked out" in people[0].conditions
-    ):
+    helpless = people and "knocked out" in people[0].conditions
+    if how == "give" and items[0].kind == "aid" and helpless:
         return c.do([Use(item=items[0].id, on=people[0].id)])
     if rest and people and not c.says("to"):
         rest += f" to {people[0].name}"
@@ -127,6 +123,8 @@ def steal(c: Clause) -> Reading | None:
     c.heed("pockets", [at for at in c.free() if not c.spot(c.people, [at]) or at > 1])
     c.used.update(at for at in c.free() if c.words[at].text in ("without", "paying"))
     marks = c.find(c.people)
+    if not marks and c.words[1:2] and c.words[1].text in ("his", "her") and c.people:
+        marks = c.listener(c.people)
     if not marks and (lying := c.find(c.place.items)):
         return c.do(Take(item=each.id) for each in lying)
     for each in marks or c.people:
@@ -148,6 +146,7 @@ def steal(c: Clause) -> Reading | None:
 
 def gamble(c: Clause) -> Reading | None:
     dealers = c.find(c.people) or [each for each in c.people if each.gambles]
+    c.end = len(c.words)
     stake = c.number()
     if stake is None and c.says("all", "everything"):
         stake = c.view.sheet.caps

@@ -5,7 +5,7 @@ from typing import Literal
 from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.nouns import GUNS, SORT
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, VERBS, Found, terms
+from agent.interpret.words import CUES, NOTIONS, VERBS, Found, Word, tokens
 from rules.actions import Attack, Go, Move
 from rules.base import Limb, Refused
 from rules.scene import Figure, Goods
@@ -34,9 +34,11 @@ def attack(c: Clause) -> Reading | None:
     named = _named_weapons(c)
     mode, limb = _manner(c)
     c.heed("blow")
-    armed = [foe for foe in c.foes if any(c.words[at].text in terms(foe.weapon) for at in theirs)]
+    armed = [foe for foe in c.foes if any(_wields(foe, c.words[at]) for at in theirs)]
     targets = c.object(armed) or c.object(c.people) or c.object(c.place.people)
-    if c.spot(c.pack, c.before("with", "using")) or (not targets and c.spot(c.place.features)):
+    at_own_gear = c.spot(c.pack, c.before("with", "using"))
+    at_fixture = None if targets else c.spot(c.place.features)
+    if at_own_gear or at_fixture:
         return None
     c.require_gear()
     if ((thrown or driven) and not named) or (not targets and _is_figurative(c)):
@@ -96,13 +98,22 @@ def _is_theirs(c: Clause, at: int) -> bool:
     word, before = c.words[at], c.words[at - 1].text
     if before in ("his", "her", "its") and word in CUES["gear"]:
         return len(c.words[0].forms) == 1  # but it is in "Juno fires her gun"
-    armed = before != "my" and any(word.text in terms(foe.weapon) for foe in c.foes)
+    armed = before != "my" and any(_wields(foe, word) for foe in c.foes)
     picking = c.says("one") or (len(c.foes) > 1 and not c.spot(c.pack, [at]))
     return armed and picking and at in c.after("with")
 
 
+def _wields(foe: Figure, word: Word) -> bool:
+    """By the weapon's name, or one of its kind: a switchblade is a knife."""
+    kinds = NOTIONS.labels(word) & {"knife", "gun"}
+    names = tokens(foe.weapon)
+    return any(word.text == each.text or kinds & NOTIONS.labels(each) for each in names)
+
+
 def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
     twice, aimed = c.heed("twice"), c.heed("aimed")
+    if (vitals := c.heed("vitals")) and _may_aim(c):
+        aimed += vitals
     for part in ("leg", "arm"):
         found = [each for each in c.heed(part) if each.span.start or c.says("kneecap")]
         if found and c.words[found[0].span.start - 1].text != "my":
@@ -110,6 +121,11 @@ def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
             return "aimed", _LIMBS[part, c.says("left")]
     aiming = aimed or c.verb == "aim" or any(word.text == "carefully" for word in c.led)
     return "twice" if twice else "aimed" if aiming else "once", None
+
+
+def _may_aim(c: Clause) -> bool:
+    blows = [each.action for each in c.view.options if isinstance(each.action, Attack)]
+    return any(each.mode != "once" for each in blows)
 
 
 def _suited_weapons(c: Clause) -> list[str]:
@@ -133,9 +149,8 @@ def in_hand(c: Clause) -> Goods | None:
 
 def charge(c: Clause) -> Reading | None:
     held = in_hand(c)
-    swinging = c.says("charge", "rush", "leap", "pounce", "jump") and not (
-        held and held.task in GUNS and c.view.fight
-    )
+    shooting = held and held.task in GUNS and c.view.fight
+    swinging = c.cued("leaping") and not shooting
     if c.foes and (swinging or c.spot(c.pack, c.after("with"))):
         return attack(c)
     return step(c, "closer") if c.foes else None

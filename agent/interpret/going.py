@@ -77,7 +77,7 @@ def _approach(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
             if thing in c.people and c.verb != "leave":
                 return _unnamed(c, sneak)
             return c.answer(f"You leave {the(thing.name)} be.")
-        if not (c.says("to", "toward", "towards", "approach", "visit", "find") and c.verb == "go"):
+        if not (c.cued("approaching") and c.verb == "go"):
             return None
         return c.do([Talk(person=thing.id)]) if thing in c.people else c.answer(describe(c, thing))
     if c.guessed and not c.says("at", "to", "toward", "towards"):
@@ -89,7 +89,7 @@ def _approach(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
 
 def _pass(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
     barred = [each for each in c.place.exits if thing.name in each.barred_by]
-    owner = [each for each in (*c.place.features, *c.people) if each is thing and each.ways]
+    owner = [each for each in c.owners if each is thing and each.ways]
     if barred and owner and thing not in c.foes:
         return ways.any_way(c, owner)
     onward = barred or [each for each in c.place.exits if not each.back]
@@ -106,6 +106,9 @@ def _unnamed(c: Clause, sneak: bool) -> Reading | None:
             raise Refused("no-exit", f"You know no way to any {c.stranger()}. {exits(c)}")
         return None
     leaving = c.verb in ("leave", "flee") or c.says("out", "away")
+    aimless = not (back or onward or leaving or here)
+    if aimless and (c.guessed or c.says("over")):
+        return None  # "hit me", "wander over"
     if here and not (leaving or onward):
         return c.answer(f"You are at {the(c.place.name)} already. {exits(c)}")
     if c.view.fight and leaving:
@@ -131,9 +134,8 @@ def rest(c: Clause) -> Reading | None:
     c.end = len(c.words)
     number = c.number()
     days = c.says("day") and (number or c.says("a")) and not c.says("call")
-    hours = (
-        (number or 1) * 24 if days else number or (1 if c.says("hour", "nap", "break") else None)
-    )
+    brief = 1 if c.says("hour", "nap", "break", "breather") else None
+    hours = (number or 1) * 24 if days else number or brief
     c.heed("night")
     c.heed("hours")
     if c.says("minute"):

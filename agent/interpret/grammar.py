@@ -18,10 +18,8 @@ from agent.interpret.words import (
 
 Mood = Literal["order", "question", "supposing", "negation", "retraction", "address"]
 SPEAKING = ("say", "ask", "persuade", "talk")
-_TITLES = {"mr", "mrs", "ms", "dr", "st"}
 _BREAKS = {",", ":", "\u2014", "-", "--"}
 _STOPS = {".", "!", "?", ";", "\n"}
-_RELATIVES = {"that", "whatever", "whichever", "whoever"}
 _GLANCE = 12  # how many words it takes to see whether a new clause has begun
 
 
@@ -79,6 +77,8 @@ class Grammar(NamedTuple):
                 yield Part(words[words.index(clause[0]) :], "question", [])
                 return
             yield Part(_affirmed(said) if mood == "order" else said, mood, led, joint)
+            if mood == "negation" and not led and said[-1].text.endswith("ing") and len(said) == 2:
+                mood = "order"  # "not breathing" denies nothing that follows it
 
     def _mood(self, led: list[Word], said: list[Word]) -> Mood:
         verb = VERBS.at(said, 0)
@@ -98,8 +98,8 @@ class Grammar(NamedTuple):
             return "supposing"
         if _has(said[: max(2, len(before))], "not", "never") or _has(said[1:2], "no", "nobody"):
             return "negation"
-        hedged = _has(said, "if", "unless", "would", "later", "tomorrow")
-        idle = _has(said, "possible", "can", "see", "check", "please", "till", "until")
+        hedged = _has(said, *CUES["hedging"].words)
+        idle = _has(said, *CUES["unhedging"].words)
         return "supposing" if hedged and not idle else "order"
 
     def _is_verb(self, words: Sequence[Word], at: int) -> bool:
@@ -188,22 +188,17 @@ class Grammar(NamedTuple):
             return not self._is_verb(said, 0)
         if _speaks(said) and not self._is_verb(coming, 0):
             return False
-        listing = _has(said[:1], "a", "an") and _has(
-            said, "from", "of"
-        )  # "a bat from this and that"
+        # As in "a bat from this and that".
+        listing = _has(said[:1], "a", "an") and _has(said, "from", "of")
         if not (self._is_verb(said, 0) or listing) or CUES["gesture"].at(said, 0):
             return True
         return self._begins_clause(ahead, lead)
 
     def _begins_clause(self, ahead: list[Word], lead: int) -> bool:
         coming = ahead[lead:]
-        if _is_question(ahead) or any(
-            CUES[c].at(coming, 0) for c in ("negation", "supposing", "retraction")
-        ):
-            return True
-        if coming[0].text == "it" or _has(
-            ahead[:lead], "i", "then", "and", "he", "she", *self.player
-        ):
+        new_mood = any(CUES[cue].at(coming, 0) for cue in ("negation", "supposing", "retraction"))
+        new_subject = _has(ahead[:lead], "i", "then", "and", "he", "she", *self.player)
+        if _is_question(ahead) or new_mood or new_subject or coming[0].text == "it":
             return True
         if coming[0] in DIRECTIONS and len(coming[0].text) > 2:
             return True
@@ -219,7 +214,11 @@ def _sentences(words: Sequence[Word]) -> Iterator[list[Word]]:
     sentence: list[Word] = []
     for word, following in zip(words, [*words[1:], None], strict=False):
         calibre = following and following.start == word.end and following.text[:1].isdigit()
-        if word.text == "." and following and (calibre or _has(sentence[-1:], *_TITLES)):
+        if (
+            word.text == "."
+            and following
+            and (calibre or _has(sentence[-1:], *CUES["title"].words))
+        ):
             continue
         sentence.append(word)
         if not following or (word.text in _STOPS and following.text not in ("?", "!")):
@@ -243,7 +242,7 @@ def _is_interjection(said: list[Word], sentence: list[Word]) -> bool:
 def _is_remark(said: list[Word]) -> bool:
     """Whether what looks like a verb is a subject: "going north is a bad idea"."""
     for at, word in enumerate(said[1:], 1):
-        if word.text in _RELATIVES or any(CUES[c].at(said, at) for c in ("purpose", "question")):
+        if any(CUES[cue].at(said, at) for cue in ("relative", "purpose", "question")):
             return word.text in ("is", "was") and (at == 1 or said[0].text.endswith("ing"))
     return False
 

@@ -104,7 +104,7 @@ def put(c: Clause) -> Reading | None:
     mention = c.spot(c.pack, c.before("on", "in", "into", "at"))
     if not mention:
         return fighting.attack(c) if c.foes and CUES["blow"].within(c.words[:4]) else lacking(c)
-    if c.spot(c.people, c.after("on", "in", "into")) and c.says("plant", "pocket", "pack", "bag"):
+    if c.spot(c.people, c.after("on", "in", "into")) and c.cued("planting"):
         return dealing.give(c.afresh(verb="plant"))
     if mention.things[0].kind in ("trap", "aid") or c.spot(c.place.features):
         return apply(c, c.find(c.pack))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rules.actions import Action, Attempt, Improvise, Talk
 from rules.commands import command
 from rules.options import Option
-from rules.scene import Thing, View
+from rules.scene import Figure, Fixture, Thing, View
 from rules.world.names import listed, sentence, the
 
 # The word that leads from a verb to a field, where it is not simply the verb's object.
@@ -27,7 +27,8 @@ def either(labels: Iterable[str]) -> str:
 def _written(action: Action, view: View) -> str:
     """What an author called it."""
     labels: dict[Action, str] = {}
-    for owner in (*view.place.features, *view.place.people):
+    owners: list[Fixture | Figure] = [*view.place.features, *view.place.people]
+    for owner in owners:
         labels |= {Attempt(target=owner.id, way=way.id): way.label for way in owner.ways}
     for person in view.place.people:
         labels |= {Talk(person=person.id, topic=each.id): each.label for each in person.topics}

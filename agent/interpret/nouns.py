@@ -9,8 +9,6 @@ from rules.scene import Figure, Fixture, Goods, Thing
 
 T = TypeVar("T", bound=Thing)
 GUNS = ("small-guns", "energy-weapons", "big-guns")
-_DETERMINERS = {"this", "that", "these", "those", "his", "her", "its", "their", "one"}
-_LINKS = {"the", "of", "a", "on", "and"}
 # How well words fit a thing, from worst to best.
 MODIFIER, SORT, HEAD, ALIAS, NAME = range(5)
 
@@ -34,7 +32,8 @@ def vocabulary(thing: Thing) -> frozenset[str]:
 
 @lru_cache(maxsize=2048)
 def _names(name: str, aliases: tuple[str, ...]) -> _Names:
-    phrases = [[term for term in terms(each) if term not in _LINKS] for each in (name, *aliases)]
+    links = CUES["link"].words
+    phrases = [[term for term in terms(each) if term not in links] for each in (name, *aliases)]
     return _Names(
         [(frozenset(each), ALIAS if at else NAME) for at, each in enumerate(phrases) if each],
         _stems(term for each in phrases for term in each),
@@ -57,13 +56,10 @@ def mentions(
             continue
         fits = [(fit, thing) for thing in things if (fit := _fit(words, free, start, thing))]
         if fits:
-            length, fit = max(fit for fit, _ in fits)
-            best = {thing.id: thing for each, thing in reversed(fits) if each == (length, fit)}
-            found.append(
-                Mention(
-                    [t for t in things if best.get(t.id) is t], range(start, start + length), fit
-                )
-            )
+            length, rank = max(each for each, _ in fits)
+            best = {thing.id: thing for each, thing in reversed(fits) if each == (length, rank)}
+            fitting = [thing for thing in things if best.get(thing.id) is thing]
+            found.append(Mention(fitting, range(start, start + length), rank))
     named = {at for each in found if each.fit > SORT for at in each.span}
     found += _by_sort(words, set(free) - named, things, recent)
     return sorted(found, key=lambda each: (each.fit < SORT, each.span.start))
@@ -96,7 +92,7 @@ def _by_sort(
         noun = next((w for w in words[start + 1 : start + 2] if not is_filler(w)), None)
         if sort := SORTS.at(words, start):
             bodily = noun and any(noun in CUES[part] for part in ("arm", "leg", "body", "pockets"))
-            determines = words[start].text in _DETERMINERS and not bodily
+            determines = words[start].text in CUES["determiner"].words and not bodily
             qualifies = sort.label in ("foe", "dead") and start + 1 not in free
             fitting = [each for each in things if _is_a(each, sort.label, recent)]
             if fitting and not (noun and (determines or qualifies)):
@@ -138,11 +134,8 @@ def narrowed(
     things, heeded = mention.things, set[int]()
     for rank in RANKS.within(words):
         near = rank.span.stop >= mention.span.start - 1 and rank.span.start <= mention.span.stop + 2
-        if (
-            near
-            and isinstance(things[0], Figure)
-            and (ranked := _ranked(things, rank.label, recent))
-        ):
+        rankable = near and isinstance(things[0], Figure)
+        if rankable and (ranked := _ranked(things, rank.label, recent)):
             things = ranked
             heeded.update(rank.span)
     reach = 4 * isinstance(things[0], Figure)  # only people are described after their name
@@ -183,14 +176,15 @@ def _ranked(things: list[T], rank: str, recent: Sequence[str]) -> list[T]:
 def _salient(things: list[T], word: Word, recent: Sequence[str]) -> list[T]:
     """A pronoun means what was last spoken of, or else the nearest foe or the weapon in hand."""
     sort = SORTS.at([word], 0)
-    exact = [t for t in things if isinstance(t, Figure) and sort and t.pronoun == sort.label]
-    foes = [each for each in things if isinstance(each, Figure) and each.hostile]
-    if sort and sort.label in ("he", "she"):
+    pronoun = sort.label if sort else ""
+    exact: list[T] = [t for t in things if isinstance(t, Figure) and t.pronoun == pronoun]
+    foes: list[T] = [each for each in things if isinstance(each, Figure) and each.hostile]
+    if pronoun in ("he", "she"):
         things = [each for each in exact if each in foes] or exact or things
     elif foes and all(isinstance(each, Figure) for each in things):
         things = [each for each in things if each in foes]
     for name in recent:
         if known := [each for each in things if each.id == name]:
             return known
-    held = [each for each in things if isinstance(each, Goods) and each.in_use]
+    held: list[T] = [each for each in things if isinstance(each, Goods) and each.in_use]
     return [each for each in things if each in foes][:1] or held or things

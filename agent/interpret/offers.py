@@ -14,10 +14,23 @@ _SYNONYMS = {
     "yes": r"y|yes|yeah|yep|ok|okay|sure|do it|go (on|ahead|for it)|roll( it)?|confirm",
     "no": r"n|no|nope|nah|cancel|wait|never ?mind|forget it",
 }
+_HEDGES = r"\b(but|first|instead|if|unless|wait|actually|no|not)\b"
 
 
 def offer_of(option: Option) -> Offer:
     return Offer(steps=(Step.of(option.action),), **option.model_dump())
+
+
+def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
+    """A yes or a no to the question just asked, and whatever the line goes on to say."""
+    for offer in offers:
+        if synonyms := _SYNONYMS.get(offer.command):
+            word = rf"(?:{synonyms})(?:[,.! ]+(?:please|{synonyms}))*"
+            found = re.fullmatch(rf"{word}(?:[.!]*|[,.!]+ (?P<rest>.*))", line, re.I)
+            rest = (found and found["rest"]) or ""
+            if found and not (rest and (not offer.steps or re.search(_HEDGES, rest, re.I))):
+                return offer, rest
+    return None, ""
 
 
 def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
@@ -29,10 +42,6 @@ def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
         return Refusal(code="no-option", message=f"There is no option {number[1]} here.")
     for offer in offers:
         if said in (offer.command.casefold(), offer.label.casefold()):
-            return offer
-        if (synonyms := _SYNONYMS.get(offer.command)) and re.fullmatch(
-            rf"(?:{synonyms})(?:,? (?:please|{synonyms}))?", said
-        ):
             return offer
     # "The wounded one" answers "Which do you mean?"
     hint = words(said) - {"one"}

@@ -96,7 +96,7 @@ def _meaning(c: Clause) -> Reading | None:
     if first and first.certain and (first.action or c.verb == "wear"):
         return first
     other = next((each for each in _other_meanings(c) if each and each.certain), None)
-    return other or first or stunt(c.afresh()) or _verbless(c.afresh(verb="")) or _tackled(c)
+    return other or first or stunt(c.afresh()) or _verbless(c.afresh(verb=""))
 
 
 def _other_meanings(c: Clause) -> Iterator[Reading | None]:
@@ -125,18 +125,12 @@ def _is_safe(c: Clause, reading: Reading) -> bool:
     return reading.kind != "answer"
 
 
-def _tackled(c: Clause) -> Reading | None:
-    """A strange verb on a thing that has ways: perhaps one of those is meant."""
-    c = c.afresh(verb=c.verb or "use")
-    owners = c.object(c.place.features) if c.words[0] not in CUES["article"] else []
-    offer = None if c.left(c.whole) else c.ask(ways.attempts(owners))
-    return offer and offer._replace(certain=False)
-
-
 def is_gesture(c: Clause) -> bool:
     gesture = CUES["gesture"].at(c.words, 0)
     readied = c.words[0] in CUES["gear"] and CUES["readied"].at(c.words, 1)
-    return bool(readied or (gesture and len(gesture.span) >= len(c.verb_words)))
+    held = len(c.words) == 2 and c.words[1].text.endswith(("ing", "up", "raised"))
+    posed = held and c.words[0] in CUES["body"] and c.verb in ("", "give")  # "hands shaking"
+    return bool(readied or posed or (gesture and len(gesture.span) >= len(c.verb_words)))
 
 
 def _tried(c: Clause) -> Reading | None:
@@ -157,9 +151,8 @@ def _senses(c: Clause) -> list[str]:
 def _is_enquiry(c: Clause) -> bool:
     """A word such as "exits" or "inventory", alone."""
     bare = c.afresh(verb="")
-    if not (asked := subject(bare)) or (
-        c.verb and (len(c.words) > 1 or c.words[0].text in VERBS.words)
-    ):
+    verbal = c.verb and (len(c.words) > 1 or c.words[0].text in VERBS.words)
+    if verbal or not (asked := subject(bare)):
         return False
     return set(bare.left()) <= set(asked.span) and not talking.raises_topic(bare)
 
@@ -193,9 +186,11 @@ def _leads_away(c: Clause) -> bool:
 def _verbless(c: Clause) -> Reading | None:
     """A direction or a name alone, or words meant for whoever is listening."""
     first = c.words[0].text
+    if first == "by" and (bought := _tried(c.afresh(verb="buy"))) and bought.action:
+        return bought if bought.certain else None
     if first == "again":
         return _again(c)
-    if DIRECTIONS.at(c.words, 0) or first in ("back", "to", "into", "out", "outside", "inside"):
+    if DIRECTIONS.at(c.words, 0) or first in CUES["wayward"].words:
         heading = _tried(c.afresh(verb="leave" if first == "out" else "go", spent=False))
         return heading if heading and (heading.certain or len(first) > 3) else None
     if CUES["greeting"].at(c.words, 0) and c.people:
@@ -204,7 +199,7 @@ def _verbless(c: Clause) -> Reading | None:
         return spoken
     if first in ("a", "an") and c.spot(c.pack, c.after("from", "of")):
         return _tried(c.afresh(verb="craft", spent=False))
-    bought = c.says("please") and _tried(c.afresh(verb="buy", spent=False))
+    bought = _tried(c.afresh(verb="buy", spent=False)) if c.says("please") else None
     return bought if bought and bought.action and bought.certain else _named_alone(c)
 
 

@@ -5,7 +5,7 @@ from agent.interpret.clause import Clause, not_carried
 from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES, DIRECTIONS, SUBJECTS, Found
-from rules.scene import Figure, Goods, Thing
+from rules.scene import Figure, Fixture, Goods, Thing
 
 # Subjects that a thing named in the same breath answers better.
 _PARTICULAR = ("prices", "health", "inventory", "recipes", "place", "people", "exits", "caps")
@@ -39,9 +39,7 @@ def look(c: Clause) -> Reading | None:
     if asked:
         c.used.update(asked.span)
     c.heed("question", c.free())
-    c.used.update(
-        at for at in c.free() if c.words[at].forms & {"much", "many", "left", "look", "get"}
-    )
+    c.heed("inquisitive", c.free())
     if things and (not asked or asked.label in _PARTICULAR):
         return c.answer(" ".join(describe(c, each) for each in things[:3]))
     if asked and asked.label == "inventory" and (gear := c.lacking()):
@@ -73,7 +71,7 @@ def _named(c: Clause, asked: Found | None) -> list[Thing]:
     if not mention or (asked and mention.fit <= SORT and c.says("i", "my", "what")):
         return []
     found = c.find(things, span)
-    near = [each for each in found if isinstance(each, Figure | Goods) or each in c.place.features]
+    near: list[Thing] = [each for each in found if isinstance(each, Figure | Goods | Fixture)]
     return near or found
 
 

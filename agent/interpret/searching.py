@@ -26,8 +26,8 @@ def take(c: Clause) -> Reading | None:
         return c.do((do.Take(item=each.id) for each in items), rest)
     stocked = any(c.spot(each.wares, span) for each in c.people) and not c.says("my")
     holder = c.spot(c.people, [*source, *(at for at in span if c.words[at].owns)])
-    if stocked and (holder or not c.spot(c.pack, span)):
-        if c.says("paying", "pocket", "snatch", "nab", "yoink"):
+    if stocked and (holder or c.cued("ordering") or not c.spot(c.pack, span)):
+        if c.cued("snatching"):
             return dealing.steal(c.afresh(verb="steal"))
         return dealing.buy(c, doubtful=not c.says("get", "have", "will"))
     if holder:
@@ -44,9 +44,8 @@ def take(c: Clause) -> Reading | None:
         return loot(c) if not c.left() or c.spot([*c.place.features, *c.place.people]) else None
     if fixed := c.object(c.place.features, span):
         reply = sentence(f"{the(fixed[0].name)} is not something you can carry off.")
-        return c.ask(ways.attempts(fixed)) or c.refusal(Refused("fixed", reply))._replace(
-            certain=False
-        )
+        refusal = c.refusal(Refused("fixed", reply))
+        return c.ask(ways.attempts(fixed)) or refusal._replace(certain=False)
     if c.spot(c.everything()) or not c.left() or (c.says("a", "an") and not c.lacking()):
         return None
     raise not_here(c.stranger())
@@ -82,6 +81,10 @@ def loot(c: Clause) -> Reading | None:
 def search(c: Clause) -> Reading | None:
     sought = c.words[max(c.verb_words)].text == "for"
     if c.guessed and not c.says("for"):
+        if c.verb == "harvest" and SEARCHES.within(c.words):  # "pick some berries"
+            return _search_for(c)
+        if c.says("check") and (boxes := [f for f in c.find(c.place.features) if _is_open(f)]):
+            return ways.any_way(c, boxes)
         return None
     if c.verb == "search" and not sought and (found := _search_thing(c, c.before("for"))):
         return found
@@ -89,8 +92,17 @@ def search(c: Clause) -> Reading | None:
         return take(c)
     if c.words[1:2] and c.words[1].text == "my":
         return None  # "gather my thoughts"
+    return _search_for(c)
+
+
+def _is_open(box: Fixture) -> bool:
+    """Whether it has only to be looked in."""
+    return [way.id for way in box.ways] == ["open"]
+
+
+def _search_for(c: Clause) -> Reading | None:
     kinds = [each.label for each in c.heed(SEARCHES, c.free())]
-    how = kinds[0] if kinds and c.verb in ("search", "harvest") else c.verb
+    how = kinds[-1] if kinds and c.verb != "scout" else c.verb
     c.find([c.place])
     c.heed("hereabouts")
     return c.do([do.Search.model_validate({"how": "here" if how == "search" else how})])
@@ -115,8 +127,7 @@ def _search_thing(c: Clause, span: range) -> Reading | None:
 
 
 def open_up(c: Clause) -> Reading | None:
-    owners: list[ways.Owner] = [*c.place.features, *c.people]
-    found = c.object(owners)
+    found = c.object(c.owners)
     if not found and c.spot(c.place.exits):
         return going.go(c)
     if not found and c.left():
@@ -132,6 +143,5 @@ def open_up(c: Clause) -> Reading | None:
 
 def _is_shut(c: Clause, thing: ways.Owner) -> bool:
     barring = any(thing.name in each.barred_by for each in c.place.exits)
-    return barring or any(
-        way.id == "open" or way.task in ("lockpick", "force") for way in thing.ways
-    )
+    lidded = any(way.id == "open" or way.task in ("lockpick", "force") for way in thing.ways)
+    return barring or lidded

@@ -6,6 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from agent.interpret import words as lexicon
+from agent.interpret.idioms import IDIOM_WORDS
 from agent.interpret.words import CUES, Word, forms
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -17,6 +18,7 @@ _WORTH_MENDING = (
 )
 _TARGETS = [word for each in _WORTH_MENDING for word in sorted(each.words)]
 _KNOWN = frozenset(_TARGETS).union(
+    IDIOM_WORDS,
     *(each.words for each in (lexicon.SENSES, lexicon.STUNTS, lexicon.NOTIONS, lexicon.SORTS)),
     *(each.words for each in (lexicon.NUMBERS, lexicon.SEARCHES, *CUES.values())),
 )
@@ -26,7 +28,7 @@ def corrected(words: Sequence[Word], names: Collection[str], prose: Collection[s
     """Slips are mended towards the `names` in sight first. Words of `prose` are no slips."""
     known, targets = _KNOWN.union(names, prose), [*sorted(names), *_TARGETS]
     odd = [word.text for word in words if word.text.isalpha() and not _is_known(word, known)]
-    mended = {typed: _meant(typed, targets) for typed in odd[:_MOST_SLIPS]}
+    mended = {typed: _meant(typed, targets) for typed in list(dict.fromkeys(odd))[-_MOST_SLIPS:]}
     return [
         word._replace(text=text, forms=forms(text), mended=True)
         if (text := mended.get(word.text))

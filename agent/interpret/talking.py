@@ -9,13 +9,12 @@ from agent.interpret.clause import Clause
 from agent.interpret.nouns import SORT, vocabulary
 from agent.interpret.questions import subject
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, KIN, SPEECH, SUBJECTS, tokens
+from agent.interpret.words import CUES, KIN, NOTIONS, SPEECH, SUBJECTS, tokens
 from rules.actions import Action, Attempt, Talk
 from rules.base import Refused
 from rules.scene import Choice, Figure
 
 MAX_SPEECH = 80  # words
-_BEFORE_MATTER = ("about", "if", "whether", "that", "for", "what", "where", "why", "how", "who")
 
 
 class _Fit(NamedTuple):
@@ -46,10 +45,10 @@ def talk(c: Clause) -> Reading | None:
     rest = _further(c)
     found = _matter(c, likely) or (None if people or c.view.talking_to else _matter(c, speakers))
     if found:
-        return found._replace(rest=rest if found.action else "")
-    if traders and (
-        c.spot(traders[0].wares) or "prices" in {s.label for s in SUBJECTS.within(c.words)}
-    ):
+        bare = found.certain and not c.cued("opinion")
+        return found._replace(rest=rest if found.action else "", certain=bare)
+    pricing = any(each.label == "prices" for each in SUBJECTS.within(c.words))
+    if traders and (pricing or c.spot(traders[0].wares)):
         return c.answer(prices(c))
     if plea := _plea(c, likely):
         return plea
@@ -57,7 +56,8 @@ def talk(c: Clause) -> Reading | None:
     topic = c.text(c.left()) if c.verb and c.says("about") and not spoken else ""
     c.about += [each.id for each in likely[:1]]
     reading = c.do((Talk(person=each.id, topic=topic) for each in likely), rest)
-    plain = c.verb in ("talk", "ask") or bool(greeted)
+    hailing = c.verb in ("talk", "ask") or bool(greeted)
+    plain = hailing and (c.guessed or not (c.cued("opinion") or c.cued("question")))
     return reading and reading._replace(certain=reading.certain and plain)
 
 
@@ -73,13 +73,21 @@ def overheard(c: Clause, *, asking: bool = False) -> Reading | None:
     """Words with no verb of speaking are speech if they are plainly meant for someone."""
     hearers = [each for each in c.people if each.id == c.view.talking_to]
     to_you = c.says("you", "your") and not CUES["claim"].at(c.words, 0)
-    if not hearers or (asking and not to_you and (c.says("i", "my") or subject(c))):
+    turned = any(_is_paraphrase(c, each) for each in hearers)
+    to_game = asking and not (to_you or turned) and (c.says("i", "my") or subject(c))
+    if not hearers or to_game:
         return None
     reading = talk(c)
     if not reading or to_you:
         return reading
     raised = isinstance(reading.action, Talk) and reading.action.topic
-    return reading if raised and (asking or len(c.left()) < 2) else None
+    return reading if (raised and (asking or len(c.left()) < 2)) or turned else None
+
+
+def _is_paraphrase(c: Clause, hearer: Figure) -> bool:
+    """Whether a whole phrase stands for something that the hearer has an answer to."""
+    phrases = {each.label for each in NOTIONS.within(c.words) if len(each.span) > 1}
+    return any(phrases & ways.notions(each) for each in (*hearer.topics, *hearer.ways))
 
 
 def _further(c: Clause) -> str:
@@ -115,7 +123,7 @@ def _bars(c: Clause, person: Figure) -> bool:
 def _addressed(c: Clause) -> list[Figure]:
     """Who is named as the one spoken to. Someone who is not here stops the clause."""
     uttering = not c.verb or CUES["uttering"].at(c.words, 0)
-    span: Sequence[int] = c.before(*_BEFORE_MATTER)
+    span: Sequence[int] = c.before(*CUES["matter"].words)
     if c.verb and c.words[max(c.verb_words)].text == "about":
         return []
     if uttering:
@@ -152,11 +160,8 @@ def _matter(c: Clause, people: Sequence[Figure]) -> Reading | None:
     c.about.insert(0, best.person.id)
     actions = [each.action for each in fits if each.score == best.score]
     costly = isinstance(best.action, Attempt) and not best.choice.task
-    if (
-        costly
-        and best.score < ways.KEYWORD + ways.AKIN
-        and (ways.is_weighty(best.choice) or c.left())
-    ):
+    slight = best.score < ways.KEYWORD + ways.AKIN
+    if costly and slight and (ways.is_weighty(best.choice) or c.left()):
         return c.ask(actions)
     return c.do(actions)
 
@@ -167,9 +172,9 @@ def _fit(c: Clause, person: Figure, choice: Choice) -> _Fit:
     verb = _verb_worth(c, choice, is_topic)
     score: float = sum(clues.values()) + verb
     if not is_topic and c.verb != "persuade" and not choice.label.startswith("Ask"):
-        enquiring = c.says("how", "what", "why", "who", "about")  # to ask is not to do
+        enquiring = c.cued("enquiring")  # to ask is not to do
         score = 0 if enquiring and not choice.task else score - c.says("about")
-    refusing = not is_topic and not choice.task and c.says("not", "never", "no", "refuse")
+    refusing = not is_topic and not choice.task and c.cued("refusing")
     enough = ways.LABELLED if is_topic and len(c.left()) < 3 else ways.AKIN
     if refusing or score < enough or not (any(clues.values()) or verb >= ways.KEYWORD):
         score = 0
@@ -198,7 +203,7 @@ def _business(c: Clause, trader: Figure) -> Reading | None:
     if c.says("my") and c.says("buy", "sell") and c.spot(c.pack):
         c.heed("wanting")
         return dealing.sell(c)
-    pricing = c.says("much", "price", "cost", "any", "about", "do")
+    pricing = c.cued("pricing")
     if c.spot(trader.wares) and not pricing and c.heed("wanting"):
         return dealing.buy(c, doubtful=not c.says("buy", "take", "have"))
     return None

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from agent.interpret.clause import Clause
 from agent.interpret.nouns import SORT, Mention, mentions, vocabulary
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, KIN, NOTIONS, Phrases, Word, forms, is_filler, terms, tokens
+from agent.interpret.words import CUES, KIN, NOTIONS, Word, forms, is_filler, terms, tokens
 from rules.actions import Attempt
 from rules.base import Task
 from rules.scene import Choice, Figure, Fixture, Goods, Thing
@@ -18,7 +18,8 @@ Owner = Fixture | Figure
 KEYWORD, AKIN, LABELLED = 3, 2, 1
 QUOTED = 4  # so many words of a label in a row count, however small they are
 # Verbs that leave it to the rest of the clause to say which way is meant.
-_OPEN_VERBS = ("use", "open", "give", "take", "put", "throw", "search", "go", "sneak", "draw")
+_HANDLING_VERBS = ("use", "open", "give", "take")
+_OPEN_VERBS = (*_HANDLING_VERBS, "put", "throw", "search", "go", "sneak", "draw")
 
 
 class Match(NamedTuple):
@@ -39,20 +40,31 @@ def keywords(choice: Choice) -> set[str]:
     return {form for each in choice.words for term in terms(each) for form in forms(term)}
 
 
+def _keywords_said(words: Sequence[Word], choice: Choice) -> set[str]:
+    """A keyword of several words counts only when all are said: "log in", but not "log"."""
+    said = {form for word in words for form in word.forms}
+    whole = [each for each in map(terms, choice.words) if len(each) == 1 or said.issuperset(each)]
+    return {form for each in whole for term in each for form in forms(term)}
+
+
 def evidence(words: Sequence[Word], span: Iterable[int], choice: Choice) -> dict[int, int]:
     """What each of these words says in favour of a way or a topic."""
-    keys, label = keywords(choice), label_terms(choice)[1:]
+    keys, label = _keywords_said(words, choice), label_terms(choice)[1:]
     labelled = {form for term in label for form in forms(term)}
-    notions = _families(NOTIONS, choice)
-    found, seen = {}, set[str]()
+    about = notions(choice)
+    found: dict[int, int] = {}
+    seen = set[str]()
     for at in span:
         word, worth = words[at], 0
         if not word.forms.isdisjoint(keys):
             worth = LABELLED if is_filler(word) else KEYWORD
         elif tuple(each.text for each in words[at : at + QUOTED]) in _runs(label):
             worth = AKIN
+        elif akin := [each for each in NOTIONS.every(words, at) if each.label in about]:
+            worth = AKIN
+            found |= dict.fromkeys(akin[0].span, 0)
         elif not is_filler(word):
-            worth = AKIN if NOTIONS.labels(word) & notions else bool(word.forms & labelled)
+            worth = bool(word.forms & labelled)
         if worth:
             found[at] = worth * (word.text not in seen)
             seen.add(word.text)
@@ -65,15 +77,23 @@ def _runs(label: tuple[str, ...]) -> set[tuple[str, ...]]:
 
 
 @lru_cache(maxsize=1024)
-def _families(table: Phrases, choice: Choice) -> set[str]:
-    """The families of words that an author's keywords belong to."""
+def notions(choice: Choice) -> set[str]:
+    """What a way or a topic is about, by its keywords and its label."""
+    verb, *matter = label_terms(choice) or [""]
+    words = tokens(", ".join([*choice.words, " ".join(matter) if verb == "ask" else verb]))
+    return {each.label for each in NOTIONS.within(words)}
+
+
+@lru_cache(maxsize=1024)
+def _families(choice: Choice) -> set[str]:
+    """The families of verbs that an author's keywords belong to."""
     words = tokens(" ".join([*choice.words, *label_terms(choice)[:1]]))
-    return {label for word in words for label in table.labels(word)}
+    return {label for word in words for label in KIN.labels(word)}
 
 
 def attempt(c: Clause, owners: Sequence[Owner] | None = None) -> Reading | None:
     """The way that the clause describes, if it describes one."""
-    owners = [*c.place.features, *c.people] if owners is None else owners
+    owners = c.owners if owners is None else owners
     if not (owners := [each for each in owners if each.ways]):
         return None
     objects = c.free(range(1, len(c.words)))
@@ -111,12 +131,15 @@ def is_weighty(way: Choice) -> bool:
 def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) -> Match | None:
     objects = c.free(range(1, len(c.words)))
     own = [each for each in named if owner in each.things]
-    own += [each for each in mentions(c.words, objects, [owner], c.recent) if each.fit > SORT]
+    alone: list[Thing] = [owner]
+    own += [each for each in mentions(c.words, objects, alone, c.recent) if each.fit > SORT]
     naming = {at for each in own for at in each.span}
     clues = _clues(c, way)
     telling = sum(worth for at, worth in clues.items() if at not in naming)
     verb = _verb_worth(c, way)
-    if not _is_meant(c, verb, telling, owned=bool(own)):
+    tool = any(clues.get(at) == KEYWORD for at in c.after("with", "using"))
+    tooled = tool and own and isinstance(owner, Fixture)  # the tool says more than the verb
+    if not (tooled or _is_meant(c, verb, telling, owned=bool(own))):
         return None
     words = {0, *c.verb_words, *naming, *clues}
     strange = [at for at in c.left() if at not in words and not _is_manner(c.words[at])]
@@ -143,7 +166,7 @@ def _clues(c: Clause, way: Choice) -> dict[int, int]:
     clues = evidence(c.words, range(1, len(c.words)), way)
     needed = {part for need in way.needs for part in need.split("-")}
     needed.update(*(vocabulary(item) for item in c.pack if item.id in way.needs))
-    families = {way.task, *(_families(KIN, way) & {"pay"})}
+    families = {way.task, *(_families(way) & {"pay"})}
     for at in c.free(range(1, len(c.words))):
         word = c.words[at]
         tool = c.verb in ("use", "open", "give") or c.words[at - 1].text in ("my", "the", "a")
@@ -170,13 +193,9 @@ def _is_astray(c: Clause, named: list[Mention[Thing]], strange: int, words: set[
 def _verb_worth(c: Clause, way: Choice) -> int:
     verb, keys, opening = c.words[0], keywords(way), label_terms(way)[:1]
     parted = {c.words[at].text for at in c.verb_words if at}
-    idle = {
-        "open",
-        "down",
-        "off",
-        "through",
-        *(["up", "out"] if c.verb in ("use", "attack") else []),
-    }
+    idle = {"open", "down", "off", "through"}
+    if c.verb in ("use", "attack"):
+        idle |= {"up", "out"}
     if verb.forms & {*keys, *opening}:
         if verb not in CUES["vague"] and parted <= {*label_terms(way), *idle}:
             return KEYWORD
@@ -184,7 +203,7 @@ def _verb_worth(c: Clause, way: Choice) -> int:
     families = KIN.labels(verb) if parted <= idle else set()
     if c.verb == "persuade":
         families.add("speech")
-    theirs = _families(KIN, way) - (set(get_args(Task)) if way.task else set())
+    theirs = _families(way) - (set(get_args(Task)) if way.task else set())
     return AKIN if families & {way.task, *theirs} else 0
 
 
@@ -203,7 +222,7 @@ def _is_meant(c: Clause, verb: int, telling: int, *, owned: bool) -> bool:
     if verb:
         return telling >= LABELLED + (not owned)
     if c.verb in _OPEN_VERBS:
-        return telling >= KEYWORD + (not owned and c.verb not in _OPEN_VERBS[:4])
+        return telling >= KEYWORD + (not owned and c.verb not in _HANDLING_VERBS)
     if c.verb:
         return c.verb in ("attack", "punch", "stab") and telling >= 2 * KEYWORD
     return telling >= 2 * KEYWORD - 2 * owned

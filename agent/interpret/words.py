@@ -8,10 +8,15 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-_TABLES = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
+_TABLES = {
+    name: table
+    for file in files(__package__).joinpath("lexicon").iterdir()
+    if file.name.endswith(".toml")
+    for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items()
+}
 _TOKEN = re.compile(
     r"""(?P<speech>["“„«][^"“”»]*["”“»]?|(?<![\w.])['\u2018](?=\w)[^"]+?['\u2019](?!\w))"""
-    r"|\b[wW]/|[^\W_]+(?:['\u2019][^\W_]+)?|[.!?;:,&@\n\u2014]|(?<=\s)-+(?=\s)"
+    r"|\b[wW]/|[^\W_]+(?:['\u2019][^\W_]+)?|[.!?;:,&+@\n\u2014]|(?<=\s)-+(?=\s)"
 )
 # Remarks out of character and BBCode, as in forum posts.
 _ASIDE = re.compile(r"[(\[]\s*ooc\b[^)\]]*[)\]]*|\(\([^)]*\)\)|\[/?[biu]\]", re.IGNORECASE)
@@ -124,6 +129,7 @@ SORTS = Phrases(_TABLES["sorts"])
 RANKS = Phrases(_TABLES["ranks"])
 NUMBERS = Phrases(_TABLES["numbers"])
 SEARCHES = Phrases(_TABLES["searches"])
+IDIOMS: Mapping[str, str] = _TABLES["idioms"]
 CUES = {name: Phrases({name: text}) for name, text in _TABLES["cues"].items()}
 
 

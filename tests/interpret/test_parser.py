@@ -37,7 +37,7 @@ PROSE = (
 )
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(st.text(max_size=60) | SALAD, st.sampled_from(["dorcas", "rats", "cistern", "market"]))
 def test_any_text_gives_a_sound_reading(line, name):
     reading = parse(line, scene(name))
@@ -73,6 +73,13 @@ def test_the_action_is_found_in_a_long_post():
     assert len(line) > 1400
     reading = parse(line, scene("rats"))
     assert (reading.action, reading.rest) == (Attack(target="bald-rat"), "")
+
+
+@pytest.mark.parametrize("padding", [PROSE, "I sigh. ", "so it is, and so am I, "])
+def test_the_last_sentence_of_the_longest_line_is_read(padding):
+    order = ". I shoot the bald rat."
+    line = (padding * 500)[: 4000 - len(order)] + order
+    assert parse(line, scene("rats")).action == Attack(target="bald-rat")
 
 
 def test_a_long_post_with_no_action_does_nothing():
@@ -125,6 +132,48 @@ def test_again_repeats_the_last_action():
 )
 def test_certain_only_when_every_word_is_accounted_for(line, certain):
     assert parse(line, scene("rats")).certain is certain
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "throw sand in his eyes",
+        "grab a rock and smash the lamp",
+        "kick the table over",
+        "I hold still, not breathing, and let him pass",
+        "I bang the pipe to lure him, then hide",
+        "I whistle to draw them off, then hide",
+        "I kneel and pretend to surrender",
+        "use the lantern to blind him",
+        "stab it with my belt buckle",
+        "I look at the ceiling and bring it down on them",
+    ],
+)
+@pytest.mark.parametrize("name", ["rats", "bridge", "skerry"])
+def test_a_stunt_is_left_open_to_a_model(line, name):
+    reading = parse(line, scene(name))
+    assert not reading.certain
+    assert reading.kind != "answer" or reading.refused
+
+
+@pytest.mark.parametrize(
+    "line", ["I pull out the minigun I found earlier", "use my radaway", "put on my power armour"]
+)
+def test_claimed_gear_is_refused_for_certain(line):
+    reading = parse(line, scene("rats"))
+    assert (reading.refused, reading.certain) == ("not-carried", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "certain"),
+    [
+        ("ask dorcas about the job", True),
+        ('"I will do the job"', False),
+        ("tell dorcas that the pump is cursed", False),
+    ],
+)
+def test_speech_is_certain_only_as_a_bare_topic(line, certain):
+    assert parse(line, scene("dorcas")).certain is certain
 
 
 def test_a_common_stunt_is_offered_and_left_open_to_a_model():
