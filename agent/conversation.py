@@ -5,13 +5,14 @@ the context, it starts again from the log.
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 import prompts
 from agent import tools
 from agent.campaign.store import Campaign
-from agent.model.protocol import Message, Reply, Request
+from agent.model.protocol import Message, Reply, Request, ToolCall
 from agent.model.tidy import flat
 from agent.tokens import tokens
 from rules.base import Refusal
@@ -19,6 +20,7 @@ from rules.scene import View
 
 Task = Literal["interpret", "answer", "narrate"]
 _FRAMING = 8  # tokens that a chat template puts round a message
+_STATUS = 40  # and those that say what became of a call
 _PROLOGUE = 1 / 24  # the share of the context given to the story so far
 
 
@@ -31,6 +33,7 @@ class Briefing:
     view: View
     guess: str = ""  # the parser's reading, as a command
     refusal: Refusal | None = None
+    results: Sequence[Refusal | None] = ()  # of its last calls, as far as they were tried
     facts: list[str] = field(default_factory=list)
     read_aloud: str = ""
     note: str | None = None  # set when retelling
@@ -80,12 +83,16 @@ class Conversation:
         """Keep a reply's calls. Words sent with them came before the dice, so they are dropped."""
         self._add(Message(role="assistant", calls=reply.calls, extra=reply.extra))
 
-    def said(self, prose: str) -> None:
+    def said(self, prose: str, *, awaiting: bool = False) -> None:
         """Close the turn with what the player was shown, which is not always what was sent."""
-        if self._messages and self._messages[-1].calls:
-            self._tell(prompts.render("unplayed"))
+        if self._unanswered:
+            self._tell("", (), awaiting=awaiting)
         if self._messages and self._messages[-1].role != "assistant":
             self._add(Message(role="assistant", content=prose or "..."))
+
+    @property
+    def _unanswered(self) -> list[ToolCall]:
+        return self._messages[-1].calls if self._messages else []
 
     def _add_briefing(self, briefing: Briefing, story: list[str], spare: int) -> bool:
         """A first message is cut until it fits. A later one is added whole or not at all."""
@@ -93,12 +100,12 @@ class Conversation:
         scene, recalled = self._news(scene), self._news(self._recall(briefing, story))
         facts, line = list(briefing.facts), briefing.line
         read_aloud = _shortened(briefing.read_aloud, 1_600 if self._roomy else 280)
-        replying = bool(self._messages and self._messages[-1].calls)
+        calls = self._unanswered
         while True:
             lists = {"story": story, "recalled": recalled, "scene": scene, "facts": facts}
-            said = {"line": "" if replying else line, "read_aloud": read_aloud}
+            said = {"roomy": self._roomy, "line": "" if calls else line, "read_aloud": read_aloud}
             text = prompts.render("turn", **vars(briefing) | lists | said)
-            if tokens(text) + spare + _FRAMING <= self._room:
+            if tokens(text) + spare + _FRAMING + _STATUS * len(calls) <= self._room:
                 break
             if self._messages:
                 return False
@@ -111,7 +118,7 @@ class Conversation:
             else:
                 break
         self._known |= {_heading(each): each for each in (*scene, *recalled)}
-        self._tell(text)
+        self._tell(text, briefing.results)
         return True
 
     def _news(self, lines: list[str]) -> list[str]:
@@ -134,12 +141,17 @@ class Conversation:
             lines.pop(0)
         return lines
 
-    def _tell(self, text: str) -> None:
+    def _tell(
+        self, text: str, results: Sequence[Refusal | None], *, awaiting: bool = False
+    ) -> None:
         """Every call needs a result. The last one's carries the news."""
-        if not (calls := self._messages[-1].calls if self._messages else []):
+        if not (calls := self._unanswered):
             self._add(Message(role="user", content=text))
-        for call in calls:
-            content = text if call is calls[-1] else "..."
+        for place, call in enumerate(calls):
+            made = place < len(results)
+            refusal = made and results[place]
+            status = prompts.render("call_result", made=made, refusal=refusal, awaiting=awaiting)
+            content = f"{status}\n{text}".strip() if place == len(calls) - 1 else status
             self._add(Message(role="tool", call_id=call.id, content=content))
 
     def _add(self, message: Message) -> None:

@@ -31,6 +31,7 @@ class Draft:
     dice: Sequence[int] = ()  # physical dice, for the first step
     steps: list[Step] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    results: list[Refusal | None] = field(default_factory=list)  # of the steps last tried
 
     @cached_property
     def view(self) -> View:
@@ -42,21 +43,32 @@ class Draft:
 
     def play(self, steps: Sequence[Step], *, confirm: bool) -> Refusal | Question | None:
         """Resolve steps in order, stopping at one that is refused or needs the player's consent."""
+        self.results, refusal = [], None
         for place, step in enumerate(steps):
-            if isinstance(action := self._interruption() or action_of(step), Refusal):
-                return action
-            if confirm and step.caller == "model":
-                plan = engine.plan(self.state, self.actor, action, step.caller)
-                if isinstance(plan, Plan) and plan.confirm:
-                    return _question(plan, steps[place:])
-            dice = () if self.steps else self.dice
-            outcome = engine.decide(self.state, self.actor, action, step.caller, dice)
-            if isinstance(outcome, Refusal):
-                return outcome
-            self.steps.append(step)
-            self.events += outcome.events
-            self.state = outcome.state
-            vars(self).pop("view", None)
+            if confirm and (plan := self._risky(step)):
+                return _question(plan, steps[place:])
+            self.results.append(refusal := self._interruption() or self._do(step))
+            if refusal and not _is_incidental(step, refusal):
+                return refusal
+        return None if None in self.results else refusal
+
+    def _risky(self, step: Step) -> Plan | None:
+        if step.caller != "model" or isinstance(action := action_of(step), Refusal):
+            return None
+        plan = engine.plan(self.state, self.actor, action, step.caller)
+        return plan if isinstance(plan, Plan) and plan.confirm else None
+
+    def _do(self, step: Step) -> Refusal | None:
+        if isinstance(action := action_of(step), Refusal):
+            return action
+        dice = () if self.steps else self.dice
+        outcome = engine.decide(self.state, self.actor, action, step.caller, dice)
+        if isinstance(outcome, Refusal):
+            return outcome
+        self.steps.append(step)
+        self.events += outcome.events
+        self.state = outcome.state
+        vars(self).pop("view", None)
         return None
 
     def _interruption(self) -> Refusal | None:
@@ -65,6 +77,12 @@ class Draft:
         if any(each.kind == "fight-began" and each.detail != "attacked" for each in self.events):
             return Refusal(code="interrupted", message="You are interrupted.")
         return None
+
+
+def _is_incidental(step: Step, refusal: Refusal) -> bool:
+    """A model's own flourish, whose refusal is no reason to stop what the player asked for."""
+    flourish = step.verb in ("note", "reward", "introduce") or refusal.code == "already-done"
+    return flourish and step.caller == "model"
 
 
 def _question(plan: Plan, steps: Sequence[Step]) -> Question:

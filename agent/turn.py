@@ -56,17 +56,19 @@ class Turn:
         line, first = progress["unread"], not self.draft.steps
         if "steps" in progress and not line:
             return {"next": "resolve"}
-        if first and (exact := offers.chosen(line, self.offers)):
+        answer, rest = offers.consent(line, self.offers)
+        if first and (exact := answer or offers.chosen(line, self.offers)):
             if isinstance(exact, Refusal):
                 return {"next": "save", "refusal": exact}
             self.entry = self.entry.model_copy(update={"label": exact.label})
             if not exact.steps:
                 return {"next": "save", "reply": "You think better of it."}
-            return {"next": "resolve", "steps": exact.steps, "unread": "", "agreed": True}
+            return {"next": "resolve", "steps": exact.steps, "unread": rest, "agreed": True}
 
         reading = self.parse(line, self._situation())
-        guess = reading if first else progress["guess"]
-        if not progress.get("readings") and self._needs_model(reading):
+        guess = progress.get("guess", reading)
+        settled = progress.get("readings") or progress.get("agreed")
+        if not settled and self._needs_model(reading):
             if not first:  # the model reads the whole line afresh, and the dice will fall the same
                 self.draft = replace(self.draft, state=self.campaign.state, steps=[], events=[])
             return {"next": "interpret", "guess": guess}
@@ -100,7 +102,9 @@ class Turn:
             self.draft.view,
             guess=command(guess.action) if guess.action else "",
             refusal=progress.get("refusal"),
+            results=self.draft.results,
         )
+        self.draft.results = []
         match interpret(self.consultation, briefing):
             case Refusal() as refusal:
                 return {"next": "interpret", "refusal": refusal, "readings": readings}
@@ -123,7 +127,7 @@ class Turn:
                 repair = from_model and self.consultation and not self.draft.steps
                 if repair:
                     return {"next": "interpret", "refusal": refusal}
-                more = bool(progress["unread"]) or len(steps) > len(self.draft.steps) + 1
+                more = bool(progress["unread"]) or len(steps) > len(self.draft.results)
                 return _refused(refusal, more=more)
         return {"next": "read" if progress["unread"] else "save", "refusal": None}
 
@@ -151,7 +155,8 @@ class Turn:
         """Tell what happened. Only sentences that pass the fact check are shown."""
         telling, seen = Telling(self.audience), self.draft.seen
         if self.consultation and seen:
-            briefing = Briefing("narrate", self.entry.label or self.entry.input, self.draft.view)
+            said, refusal = self.entry.label or self.entry.input, self.entry.refusal
+            briefing = Briefing("narrate", said, self.draft.view, "", refusal, self.draft.results)
             tell(self.consultation, briefing, seen, self._fact_check(), self.entry.number, telling)
             telling.paragraph(_aside(progress))
             self.entry = self._recorded({"narration": telling.text})
@@ -159,7 +164,7 @@ class Turn:
         else:
             telling.write(self.entry.narration)
             if self.consultation:
-                self.consultation.conversation.said(telling.text)
+                self.consultation.conversation.said(telling.text, awaiting=bool(self.entry.offers))
         return {}
 
     def _situation(self) -> Situation:

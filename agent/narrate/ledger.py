@@ -33,7 +33,7 @@ _NOTES = {
 
 
 def roll_line(event: Event) -> str:
-    """A roll on one line. Its modifiers are shortened, or summed, only if they would not fit."""
+    """A roll on one line. Its modifiers' names are shortened only if they would not fit."""
     if not (roll := event.roll):
         raise ValueError(f"A {event.kind} event holds no roll.")
     check = roll.check
@@ -44,8 +44,6 @@ def roll_line(event: Event) -> str:
     forms = (
         ", ".join(f"{each.label} {each.value:+}" for each in modifiers),
         ", ".join(f"{_short(each.label)} {each.value:+}" for each in modifiers),
-        " ".join(f"{each.value:+}" for each in modifiers),
-        "",
     )
     lines = [f"{head}: {_sum(roll, f' ({form})' if form else '')}" for form in forms]
     return next((line for line in lines if len(line) <= WIDTH), lines[-1])
@@ -122,6 +120,8 @@ def _short(label: str) -> str:
     """'Perception' becomes 'Per', and 'no Small Guns T2' becomes 'no perk'."""
     if label.startswith("no "):
         return "no perk"
+    if label == "circumstances":
+        return "edge"
     first, *rest = label.split()
     return " ".join([first[:3], *rest]) if first.istitle() else label.split()[-1]
 

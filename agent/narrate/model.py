@@ -11,6 +11,8 @@ from agent.narrate.facts import facts
 from agent.text import inert
 from rules.events import Event
 
+_BOOKKEEPING = ("noted", "forgot", "rewarded")
+
 
 class Gate:
     """Passes whole sentences on, and shuts for good at the first that contradicts the game."""
@@ -59,7 +61,8 @@ def tell(
     if told:
         briefing.read_aloud = narrate(events[:told], briefing.view, variety)
         telling.paragraph(briefing.read_aloud)
-    briefing.facts = facts(events[told:], briefing.view)
+    story = [event for event in events[told:] if event.kind not in _BOOKKEEPING]
+    briefing.facts = facts(story, briefing.view)
     telling.paragraph()
     gate = Gate(check, telling.write)
     reply = consultation.ask(briefing, gate.hear)

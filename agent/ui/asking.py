@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from functools import cache
 
 import typer
-from rich.padding import Padding
 from rich.text import Text
 
 from agent.text import inert
@@ -40,7 +39,7 @@ def choose(question: str, choices: Mapping[str, tuple[str, str]]) -> str:
     for number, (label, about) in enumerate(choices.values(), 1):
         screen.line(Text.assemble((f"{number:>3} ", "bold yellow"), inert(label)))
         if about:
-            screen.console.print(Padding.indent(Text(inert(about), "dim"), 4), width=screen.width)
+            screen.line(about, "dim", indent=4)
     keys = list(choices)
     labels = {label.lower(): key for key, (label, _) in choices.items()}
     while True:

@@ -23,10 +23,12 @@ class Screen:
     def width(self) -> int:
         return min(self.console.width - 1, _WIDEST)
 
-    def line(self, text: str | Text = "", style: str = "") -> None:
+    def line(self, text: str | Text = "", style: str = "", indent: int = 0) -> None:
         self.settle()
         shown = Text(inert(text), style) if isinstance(text, str) else text
-        self.console.print(shown, width=self.width)
+        for row in shown.wrap(self.console, self.width - indent):
+            row.rstrip()
+            self.console.print(Text(" " * indent) + row)
 
     def gap(self) -> None:
         """One blank line before whatever comes next."""

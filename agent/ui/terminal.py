@@ -59,7 +59,7 @@ class Terminal(Audience):
             if event.roll:
                 judged = "green" if event.roll.passed else "red"
                 mine = event.who and event.who.id == self._session.actor and event.roll.chance
-                self._screen.line(f"  {roll_line(event)}", judged if mine else "dim")
+                self._screen.line(roll_line(event), judged if mine else "dim", indent=2)
         self._screen.gap()
 
     def hears(self, prose: str) -> None:
@@ -74,7 +74,7 @@ class Terminal(Audience):
             return
         if not self._heard:
             screen.flow(report.narration)
-        if report.refusal and report.refusal.choices:
+        if report.refusal and report.refusal.choices and not report.model_calls:
             screen.line(f"Perhaps: {', '.join(report.refusal.choices)}.", "dim")
         for note, style in (
             (" · ".join(changes(report.events, report.view)), "cyan"),
@@ -87,7 +87,7 @@ class Terminal(Audience):
         if report.view.ended:
             screen.line(f"THE END: {report.view.ended}", "bold yellow")
             screen.line("/recap tells the story, /undo takes back a turn, and /quit leaves.", "dim")
-        elif report.events or report.options != self._listed:
+        elif report.options != self._listed or (report.events and report.view.fight):
             self._situation(report)
             self._options(report.options)
         self._listed = report.options

@@ -134,8 +134,25 @@ def _plan_haggle(state: State, who: Character, trader: Character) -> Plan:
     return Plan(f"Haggle with {the(trader.name)}", run, check)
 
 
+def _plan_tip(state: State, who: Character, friend: Character, caps: int) -> Plan:
+    require_peace(state, who)
+    if caps > who.caps:
+        raise Refused("too-poor", f"You have only {who.caps} caps.")
+
+    def run(t: Turn) -> None:
+        if friend.player:
+            pay(t, friend, caps, "given")
+        else:
+            t.update(friend, caps=friend.caps + caps)
+        pay(t, who, -caps, "paid")
+
+    return Plan(f"Give {caps} caps to {the(friend.name)}", run)
+
+
 def _plan_gift(state: State, who: Character, action: Trade) -> Plan:
     friend = somebody(state, who, action.person, others(state, who))
+    if action.item.lower() in ("caps", "cap"):
+        return _plan_tip(state, who, friend, action.count)
     item = carried(state, who, action.item)
     person = state.find(Person, friend.id)
     if person and (plan := way_needing(state, who, item.id, [person])):

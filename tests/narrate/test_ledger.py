@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from agent.narrate.ledger import WIDTH, changes, explain, roll_line
+from agent.narrate.ledger import changes, explain, roll_line
 from rules.view import view, visible
 from tests.games import Table
 from tests.narrate.scenes import PICK, WORLD, scene
@@ -32,10 +34,10 @@ def test_why_cites_each_modifier_and_the_exact_chance():
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_roll_fits_on_a_line(game):
+def test_every_modifier_of_every_roll_is_named(game):
     lines = [roll_line(e) for events, _ in played(*game) for e in events if e.roll]
     assert lines
-    assert max(map(len, lines)) <= WIDTH
+    assert not [line for line in lines if re.search(r"(\(|\d,? )[+-]\d", line.replace("T1 ", ""))]
 
 
 def test_changes_are_short_and_name_anyone_else():

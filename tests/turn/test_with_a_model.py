@@ -46,6 +46,32 @@ def test_a_stunt_can_be_called_off(answer):
     assert report.turn == 0 and "yes" not in [option.command for option in report.options]
 
 
+@pytest.mark.parametrize(
+    ("answer", "place"),
+    [("Go ahead. Then go north", "office"), ("ok, do it!", "platform"), ("yes, but not yet", None)],
+)
+def test_a_yes_may_go_on_but_may_not_hedge(answer, place):
+    game = session(Scripted(STUNT))
+    game.play(UNFORESEEN)
+    report = game.play(answer)
+    assert (report.view.place.id if "improvised" in kinds(report) else None) == place
+
+
+def test_a_refused_flourish_stops_nothing_and_each_call_gets_its_own_result():
+    praise = call("reward", why="Such juggling")
+    model = Scripted([praise, praise, call("go", to="office"), call("go", to="moon"), STUNT])
+    assert session(model).play(UNFORESEEN).view.place.id == "office"
+    results = [m.content.split()[0] for m in model.requests[-1].messages if m.role == "tool"]
+    assert results == ["Done.", "Refused:", "Done.", "Refused:", "Not"]
+
+
+def test_caps_can_be_given_away_but_not_overdrawn():
+    game = session()
+    assert game.play("trade how=give person=ruth item=caps count=5").view.sheet.caps == 45
+    assert game.campaign.state.character("ruth").caps >= 105
+    assert game.play("trade how=give person=ruth item=caps count=46").refusal.code == "too-poor"
+
+
 def test_confirming_can_be_switched_off():
     game = session(Scripted(STUNT))
     game.play("/confirm off")
