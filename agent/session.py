@@ -48,6 +48,7 @@ class Session:
         self.campaign, self.settings = campaign, settings or Settings()
         self.model = model or connect(self.settings)
         self.actor = campaign.state.game.party[0]
+        self.questions: list[str] = []  # put to /rule, for follow-ups; never saved
         self._conversation: Conversation | None = None
         self._viewed: tuple[str, View] | None = None
         self._model_is_down = False

@@ -123,19 +123,33 @@ def _retell(session: "Session", given: Given) -> Report:
 
 
 @_command
-def _rule(session: "Session", given: Given) -> Report | str:
+def _rule(session: "Session", given: Given) -> Report:
     """Ask about the rules: /rule how does bleeding work?"""
-    from agent.desk.rulings import answer
+    from agent.desk.consultation import Consultation
 
     if not given.words:
         return session.refuse("malformed", "Ask a question: /rule my chance at an easy lock?")
     state = session.campaign.state
+    talk = Consultation(
+        state.rules.NAME,
+        session.model,
+        session.settings,
+        state.character(session.actor),
+        state.house,
+        earlier=session.questions,
+        sparing=True,
+    )
     try:
-        return answer(
-            given.words, state.rules.NAME, state.character(session.actor), state.house
-        ).answer
+        answered = talk.ask(given.words)
     except ValueError as error:
         return session.refuse("malformed", str(error))
+    session.questions = talk.earlier
+    return session.report(
+        answered.ruling.answer,
+        page=True,
+        notice=answered.notice,
+        model_calls=len(answered.exchanges),
+    )
 
 
 @_command

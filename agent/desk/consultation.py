@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agent.campaign.records import Exchange
 from agent.desk import evidence, rulings
-from agent.desk.reading.routes import MAX_EARLIER
+from agent.desk.reading.routes import MAX_EARLIER, understand
 from agent.desk.rulings import Ruling
 from agent.desk.tools import Finding
 from agent.model.protocol import Allowance, Model
@@ -33,6 +33,7 @@ class Consultation:
     house: House = field(default_factory=House)
     own_rulings: Sequence[str] = ()
     earlier: list[str] = field(default_factory=list)
+    sparing: bool = False  # keep the model for compound questions and unanswered ones
 
     def ask(self, question: str) -> Answered:
         """Raises `ValueError` as `rulings.answer` does, and then forgets the question."""
@@ -41,8 +42,10 @@ class Consultation:
         found = rulings.findings(question, desk, earlier)
         own = rulings.relevant(self.own_rulings, question)
         self.earlier = [*earlier, question][-MAX_EARLIER:]
-        if not self.model:
-            return Answered(question=question, ruling=rulings.ruling(found, desk, own))
+        built_in = rulings.ruling(found, desk, own)
+        is_hard = built_in.basis == "unanswered" or understand(question, desk).says("compound")
+        if not self.model or (self.sparing and not is_hard):
+            return Answered(question=question, ruling=built_in)
 
         from agent.desk.graph import Inquiry, run
 
