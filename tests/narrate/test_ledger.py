@@ -37,7 +37,7 @@ def test_why_cites_each_modifier_and_the_exact_chance():
 def test_every_modifier_of_every_roll_is_named(game):
     lines = [roll_line(e) for events, _ in played(*game) for e in events if e.roll]
     assert lines
-    assert not [line for line in lines if re.search(r"(\(|\d,? )[+-]\d", line.replace("T1 ", ""))]
+    assert not [line for line in lines if re.search(r"(\(|, )[+-]\d", line)]
 
 
 def test_changes_are_short_and_name_anyone_else():
