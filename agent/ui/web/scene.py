@@ -37,7 +37,7 @@ def scene(session: Session) -> Json:
             if name not in here
         ],
         "recipes": [each.model_dump(include=_OF_A_RECIPE) for each in blueprints(state)],
-        "map": [_waypoint(each) for each in known_map(state, session.actor)],
+        "map": [_waypoint(each, view) for each in known_map(state, session.actor)],
         "start": state.content.adventure.start,
     }
 
@@ -50,8 +50,11 @@ def _person(figure: Figure) -> Json:
     return figure.model_dump(include=_OF_A_PERSON)
 
 
-def _waypoint(place: Waypoint) -> Json:
-    return place.model_dump() | {"command": command(Go(to=place.id))}
+def _waypoint(place: Waypoint, view: View) -> Json:
+    """Only an option's command, or one with its field named, is sure to need no interpreting."""
+    usual, exact = command(Go(to=place.id)), f"go to={place.id}"
+    offered = any(each.command == usual for each in view.options)
+    return place.model_dump() | {"command": usual if offered else exact, "exact": exact}
 
 
 def _fight(view: View, rules: RuleSet) -> Json | None:

@@ -9,8 +9,8 @@ from agent.settings import Settings
 from tests.model_server import ModelServer
 from tests.ui.web.support import Site
 
-# Without these, Chromium calls home as it starts.
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# Imitating a GPU would only slow the tests.
+FLAGS = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic"]
 
 
 def missing(reason):
@@ -42,12 +42,12 @@ def narrated(running, model):
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     if not (path := next(filter(None, map(shutil.which, names)), None)):
         missing("The browser tests need Chromium on the PATH.")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture

@@ -261,7 +261,6 @@ def test_every_page_passes_axe_and_fits_a_phone(page, site, audit):
         "model": (None, "form"),
         "desk": (".quiet", ".histogram"),
         "forecast": (".primary", ".bars"),
-        "rulebook": (None, ".rule"),
         "tables": (None, ".card"),
         "table/table": (None, ".intent"),
         "play/halt": (".roll summary", ".battlefield"),
@@ -275,6 +274,9 @@ def test_every_page_passes_axe_and_fits_a_phone(page, site, audit):
     for tab in page.get_by_role("tab").all()[1:]:
         tab.click()
         audit(".side")
+    page.goto(f"{site.url}/#/rulebook")
+    page.get_by_label("Find").fill("bleed")  # axe takes seconds over the whole book
+    audit()
 
 
 def test_reduced_motion_stills_the_page(page, site):

@@ -1,5 +1,6 @@
 import pytest
 
+from agent.settings import save_settings, saved_settings
 from tests.command_line import overseer
 from tests.ui.web.support import saved
 
@@ -63,3 +64,17 @@ def test_a_table_command_is_run_once_and_the_terminal_sees_it(site):
     assert [site.ask("/api/tables/mill/commands", command).status for _ in "12"] == [200, 409]
     assert "Ox" in overseer("table", "-c", "mill", "status").out
     assert "party's campaign" in site.game("mill")["detail"]
+
+
+def test_a_place_on_the_map_is_reached_with_no_interpreting(narrated, model):
+    saved("north")
+    commands = {each["id"]: each["command"] for each in narrated.game()["map"]}
+    assert narrated.play(commands["siding"])["game"]["place"] == "Siding"
+    assert len(model.requests) == 1  # to narrate
+
+
+def test_going_without_a_model_keeps_the_saved_key(narrated, model):
+    elsewhere = model.settings(base_url=f"{model.url}/other", api_key="sk-a-scripted-key")
+    save_settings(elsewhere)
+    assert narrated.ask("/api/model/none", {}).json["model"] is None
+    assert saved_settings() == elsewhere.model_copy(update={"model": None})

@@ -7,7 +7,7 @@ from agent.model import providers
 from agent.model.protocol import ModelError
 from agent.settings import MINIMUM_CONTEXT, Settings, checked, save_settings, saved_settings
 from agent.text import inert
-from agent.ui.web.games import Open
+from agent.ui.web.games import Games, Open
 from agent.ui.web.routes.given import Given
 from agent.ui.web.story import Json
 
@@ -60,10 +60,21 @@ def test(choice: Choice, games: Open) -> Json:
 
 @router.post("")
 def save(choice: Choice, games: Open) -> Json:
-    settings = choice.to_save()
+    return _keep(choice.to_save(), choice.to_use(games.settings), games)
+
+
+@router.post("/none")
+def go_without(games: Open) -> Json:
+    """The address and its key stay, for next time."""
+    none = {"model": None}
+    to_save, to_use = (each.model_copy(update=none) for each in (saved_settings(), games.settings))
+    return _keep(to_save, to_use, games)
+
+
+def _keep(to_save: Settings, to_use: Settings, games: Games) -> Json:
     try:
-        save_settings(settings)
+        save_settings(to_save)
     except OSError as error:
         raise ValueError(f"Could not save the settings: {error}") from None
-    games.settings = choice.to_use(games.settings)
-    return show(games) | {"warnings": providers.overrides(settings)}
+    games.settings = to_use
+    return show(games) | {"warnings": providers.overrides(to_save)}

@@ -32,10 +32,14 @@ export async function modelPage() {
   });
 
   function moved() {
-    const { name, context_tip: setting } = providerAt(address.value);
+    const { name, hosted, context_tip: setting } = providerAt(address.value);
     const kept = current.has_key && address.value === current.base_url;
-    key.placeholder = kept ? "Kept, unless you type another" : "A local server needs none";
-    fill(tip, setting ? `No more than ${name} holds (${setting}).` : "More buys more history.");
+    const needed = hosted ? `From your ${name} account` : "A local server needs none";
+    key.placeholder = kept ? "Saved; type to replace" : needed;
+    fill(
+      tip,
+      setting ? `No more than ${name} holds (${setting}).` : "A larger one buys more history.",
+    );
     fill(inUse, current.model ? `In use: ${current.model}.` : "In use: the built-in narrator.");
   }
 
@@ -63,8 +67,8 @@ export async function modelPage() {
     return lines.join("\n");
   }
 
-  async function save(changes) {
-    current = await post("model", { ...choice(), ...changes });
+  async function save(path) {
+    current = await post(path, choice());
     [key.value, model.value, address.value] = ["", current.model ?? "", current.base_url];
     moved();
     return ["Saved.", ...current.warnings].join(" ");
@@ -72,7 +76,6 @@ export async function modelPage() {
 
   moved();
   const choices = providers.map(({ name }) => ({ id: name, title: name }));
-  const none = () => save({ model: null, base_url: current.base_url, api_key: "" });
   const content = screen(
     h("h1", "Model"),
     h(
@@ -81,13 +84,13 @@ export async function modelPage() {
     ),
     inUse,
     form(
-      () => run("Saving", save),
+      () => run("Saving", () => save("model")),
       cards("Provider", "provider", choices, providerAt(current.base_url).name, pick),
       h(
         "div.fields",
         field("Server address", address),
         field("API key", key, "It is only ever sent to the address that it was saved for."),
-        field("Model name", model, "Find models fills in the choices."),
+        field("Model name", model, "“Find models” lists them here."),
         field("Context, in tokens", context, tip),
         names,
       ),
@@ -96,7 +99,7 @@ export async function modelPage() {
         button("Find models", () => run("Asking the server", list)),
         button("Test", () => run("Testing. A local model may take minutes to load", test)),
         h("button.primary", "Save"),
-        button("Use no model", () => run("Saving", none)),
+        button("Use no model", () => run("Saving", () => save("model/none"))),
       ),
       status,
     ),

@@ -120,7 +120,7 @@ function recipes(game, play) {
     return entry(
       each.name,
       each.bench && `at a ${each.bench}`,
-      h("p.flavour", sentence(each.parts)),
+      h("p.flavour", `From ${each.parts}`),
       h("small", each.text),
       ready &&
         button(

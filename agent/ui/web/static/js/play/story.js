@@ -9,13 +9,16 @@ export function storyLog(rules) {
   const element = h("div.log");
   let drawn = new Map(); // kept between turns, so that an opened dice card stays open
   let arriving = null;
+  let journeys = new Map(); // a click on the map is logged as a command, and shown in words
+  const draw = (told) => passage({ ...told, said: journeys.get(told.said) ?? told.said }, rules);
 
-  function show({ story, previously }) {
+  function show({ story, previously, map }) {
+    journeys = new Map(map.map(({ exact, name }) => [exact, `Go to ${name}`]));
     const before = drawn;
     drawn = new Map();
     for (const told of story) {
       const key = `${told.number} ${told.prose}`;
-      drawn.set(key, before.get(key) ?? passage(told, rules));
+      drawn.set(key, before.get(key) ?? draw(told));
     }
     arriving = null;
     const recap = previously.length > 0 && h("p.previously", `Previously: ${previously.join(" ")}`);
@@ -25,7 +28,7 @@ export function storyLog(rules) {
   /** Show the turn now being played, or as much of it as is known. */
   function begin(told) {
     arriving?.element.remove();
-    arriving = { element: passage({ ...UNTOLD, ...told }, rules), prose: "" };
+    arriving = { element: draw({ ...UNTOLD, ...told }), prose: "" };
     arriving.element.classList.add("arriving");
     element.append(arriving.element);
   }
