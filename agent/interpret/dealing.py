@@ -91,6 +91,8 @@ def haggle(c: Clause) -> Reading | None:
 
 def give(c: Clause) -> Reading | None:
     how: Literal["give", "plant"] = "plant" if c.verb == "plant" else "give"
+    if any(c.words[at] in CUES["caps"] for at in c.after("for")) and c.spot(c.pack):
+        return sell(c)
     people = c.find(c.people, c.after("to", "on", "in", "into"))
     items = c.find(c.pack)
     people = people or c.find(c.people)
