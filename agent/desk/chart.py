@@ -17,6 +17,7 @@ def chart(check: Check) -> Iterator[str]:
     yield f"{check.dice:<6}" + "".join(f"{n:>3}" for n in results)
     yield "passes" + "".join(f"{'#' if check.passes(n) else '.':>3}" for n in results)
     yield ""
+    yield "With a further modifier:"
     for label, chance in shifted(check):
         bar = "#" * round(chance * _BAR)
         yield f"{label:>6}  {bar:.<{_BAR}} {float(chance):>6.1%}  {ratio(chance)}"

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from agent.campaign.records import Exchange
 from agent.desk import evidence, rulings
-from agent.desk.reading.routes import MAX_EARLIER, understand
+from agent.desk.findings import findings
+from agent.desk.reading.routes import MAX_EARLIER, read_alone
 from agent.desk.rulings import Ruling
 from agent.desk.tools import Finding
 from agent.model.protocol import Allowance, Model
@@ -39,11 +40,11 @@ class Consultation:
         """Raises `ValueError` as `rulings.answer` does, and then forgets the question."""
         earlier = self.earlier
         desk = rulings.desk_for(question, self.rules, self.character, self.house, earlier)
-        found = rulings.findings(question, desk, earlier)
+        found = findings(question, desk, earlier)
         own = rulings.relevant(self.own_rulings, question)
         self.earlier = [*earlier, question][-MAX_EARLIER:]
         built_in = rulings.ruling(found, desk, own)
-        is_hard = built_in.basis == "unanswered" or understand(question, desk).says("compound")
+        is_hard = built_in.basis == "unanswered" or read_alone(question, desk).says("compound")
         if not self.model or (self.sparing and not is_hard):
             return Answered(question=question, ruling=built_in)
 

@@ -32,7 +32,7 @@ MOST_CALLS = 4  # in a round
 _REPLY_TOKENS = 300
 _FRAMING = 24  # tokens that a chat template puts round a message or a call
 _TOOL_SHARE = 0.45  # of the context
-_NOT_FOR_MODELS = ("otherwise", "attack")
+_NOT_FOR_MODELS = ("otherwise", "attack", "unread")
 _ALWAYS_OFFERED = ("search", "check")
 
 

@@ -13,6 +13,9 @@ from rules.rulebook import Rule, rulebook
 
 _UNHEARD = 0.55  # with this share of a question in no rule at all, no rule is its answer
 _CLOSE = 0.6  # of the best score, for another rule to be quoted too
+# What a word is worth, by where a rule has it. A short title's words share more between them.
+_IN_TEXT, _IN_PHRASE, _IN_TITLE, _TITLE_SHARE, _KEYWORD = 1.0, 1.4, 1.6, 1.2, 2.0
+_WHOLE_PHRASE = 2.5  # more for each of its words, when they are all asked
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s|ly)$")
 
 
@@ -23,17 +26,18 @@ class Results(NamedTuple):
 
 class _Entry(NamedTuple):
     rule: Rule
-    weights: dict[str, float]  # 1 for a word of its text, more for its keywords and title
+    weights: dict[str, float]
     phrases: list[frozenset[str]]
 
 
 def search(question: str, rules: str) -> Results:
     ranked, is_answer = _ranked(question, rules)
     subjects = list(_subjects(question, rules))
-    answers = subjects[0] if subjects else ranked[:1] * is_answer
-    if subjects and not answers:
+    if not subjects:
+        return Results(ranked[:1], ranked[1:]) if is_answer else Results([], ranked[:2])
+    if not (answers := subjects[0]):
         return Results([], [])
-    others = [*(each[0] for each in subjects if each), *ranked[: 1 if subjects else None]]
+    others = [*(each[0] for each in subjects if each), *(ranked[:1] if is_answer else ())]
     near = {rule.id: rule for rule in others if rule not in answers}
     return Results(answers, list(near.values())[:2])
 
@@ -65,15 +69,23 @@ def _ranked(question: str, rules: str) -> tuple[list[Rule], bool]:
 
     def score(entry: _Entry) -> float:
         words = sum(weight * entry.weights.get(word, 0) for word, weight in asked.items())
-        return words + sum(2.5 * len(each) for each in entry.phrases if each <= asked.keys())
+        return words + sum(
+            _WHOLE_PHRASE * len(each) for each in entry.phrases if each <= asked.keys()
+        )
 
     best, *others = sorted(entries, key=score, reverse=True)[:3]
-    keyed = any(best.weights.get(word, 0) > 1 for word in asked)
-    if not (keyed or (asked and asked.keys() <= best.weights.keys())):
+    if not _is_about(best, set(asked)):
         return [], False
     unheard = sum(weight for word, weight in asked.items() if word not in rarity)
     close = [each.rule for each in others if score(each) >= _CLOSE * score(best)]
     return [best.rule, *close], unheard <= _UNHEARD * sum(asked.values())
+
+
+def _is_about(entry: _Entry, asked: set[str]) -> bool:
+    """It takes a keyword, a word of the title, a whole phrase, or every word that was asked."""
+    has_keyword = any(entry.weights.get(word, 0) > _IN_PHRASE for word in asked)
+    has_phrase = any(phrase <= asked for phrase in entry.phrases)
+    return has_keyword or has_phrase or (bool(asked) and asked <= entry.weights.keys())
 
 
 def overlap(question: str, text: str) -> bool:
@@ -128,13 +140,14 @@ def _examples(rules: str) -> frozenset[str]:
 def _index(rules: str) -> tuple[list[_Entry], dict[str, float]]:
     entries = []
     for rule in rulebook(rules).values():
-        weights = dict.fromkeys(stems(rule.text), 1.0)
+        weights = dict.fromkeys(stems(rule.text), _IN_TEXT)
         asks = lexicon().asks[rules].get(rule.id, "").split(",")
         phrases = {frozenset(stems(each)) for each in (*rule.keywords, *asks, rule.title)}
         for phrase in sorted(phrases, key=len, reverse=True):
-            weights |= dict.fromkeys(phrase, 2.0 if len(phrase) == 1 else 1.4)
+            weights |= dict.fromkeys(phrase, _KEYWORD if len(phrase) == 1 else _IN_PHRASE)
         heading = stems(rule.title)
-        weights |= {word: max(weights[word], 1.6 + 1.2 / len(heading)) for word in heading}
+        for word in heading:
+            weights[word] = max(weights[word], _IN_TITLE + _TITLE_SHARE / len(heading))
         entries.append(_Entry(rule, weights, [each for each in phrases if len(each) > 1]))
     counts = Counter(word for entry in entries for word in entry.weights)
     return entries, {word: log(1 + len(entries) / n) for word, n in counts.items()}

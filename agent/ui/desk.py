@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from rules.character import Character
     from rules.house import House
 
-Words = Annotated[list[str], typer.Argument(metavar="TEXT")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
 Switches = Annotated[
     list[str] | None, typer.Option("--house", metavar="NAME=VALUE", help="A house switch.")
@@ -30,10 +29,18 @@ Switches = Annotated[
 Sheet = Annotated[str | None, typer.Option(help="Whose sheet to use: a name or a file.")]
 Range = Literal["contact", "short", "intermediate", "long", "very-long"]
 _WIDEST = 88
+_CHAT_HELP = """\
+Ask in your own words, then follow up:
+  per 6 agi 7, no lockpick perk, easy lock      and with agi 9?
+  dex 10 skill 2 difficult, rolled 7            how does bleeding work
+Type quit, or press Ctrl-D, to leave.
+"""
 
 
 def rule(
-    question: Annotated[list[str] | None, typer.Argument(metavar="[QUESTION]")] = None,
+    question: Annotated[
+        list[str] | None, typer.Argument(metavar="QUESTION", help="In your own words, in quotes.")
+    ] = None,
     rules: flags.Rules = None,
     as_json: AsJson = False,
     character: Sheet = None,
@@ -91,7 +98,7 @@ def converse(
     from agent.desk.recording import Recorder
 
     recorder, notice = Recorder(record, talk) if record else None, ""
-    for line in [" ".join(question)] if question else _questions():
+    for line in [" ".join(question)] if question else _questions(as_json):
         try:
             answered = talk.ask(line)
         except ValueError as error:
@@ -101,12 +108,21 @@ def converse(
             continue
         if recorder:
             recorder.add(answered)
-        if answered.notice not in ("", notice):
-            typer.echo(_wrapped(answered.notice), err=True)
-        notice = answered.notice
+        before, notice = notice, answered.notice or ("" if as_json else _rules_assumed(talk))
+        if notice not in ("", before):
+            typer.echo(_wrapped(notice), err=True)
         _show(answered.ruling, as_json)
         if not (question or as_json):
             typer.echo()
+
+
+def _rules_assumed(talk: "Consultation") -> str:
+    from agent.desk.reading.routes import infer_rules
+    from agent.desk.rulings import USUAL_RULES
+
+    if talk.rules or talk.character or infer_rules(talk.earlier):
+        return ""
+    return f"I assume the {USUAL_RULES} rules. Name the others in the question, or use --rules."
 
 
 def roll(
@@ -134,7 +150,7 @@ def roll(
 
 
 def odds(
-    check: Words,
+    check: Annotated[list[str], typer.Argument(metavar="CHECK", help="The stats and the task.")],
     rules: flags.Rules = None,
     character: Sheet = None,
     house: Switches = None,
@@ -143,10 +159,11 @@ def odds(
     """Chart the odds of a check or an attack: overseer odds A7 P6 small guns, aimed"""
     from agent.desk import rulings
     from agent.desk.chart import chart
+    from agent.desk.findings import findings
 
     question, switches = f"odds: {' '.join(check)}", _house(house)
     desk = rulings.desk_for(question, rules, _sheet(character, rules, switches), switches, ())
-    found = rulings.findings(question, desk)
+    found = findings(question, desk)
     ruling = rulings.ruling(found, desk, {})
     if ruling.chance is None:
         example = "Give the stats and the task, as in: per 6 agi 7, easy lock"
@@ -158,22 +175,34 @@ def odds(
 
 
 def legal(
-    build: Words, rules: flags.Rules = None, house: Switches = None, as_json: AsJson = False
+    build: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="BUILD", help="Such as: S5 P7 E6 C4 I5 A8 L5, sneak. Or a name or a file."
+        ),
+    ],
+    rules: flags.Rules = None,
+    house: Switches = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Check a character, typed out or in a file. Exits 1 if it is not legal."""
+    """Check a character, typed out or in a file. Exits 1 if illegal, 2 if not understood."""
     from agent.desk import rulings
+    from agent.desk.findings import findings
     from agent.desk.tools import Desk
-    from agent.desk.tools.common import judge
+    from agent.desk.tools.legality import judge
     from rules import content, engine
 
     text, switches = " ".join(build), _house(house)
-    if text.lower().endswith(".toml") or (len(build) == 1 and not re.search(r"\d\D*\d\D*\d", text)):
+    is_a_name = len(build) == 1 and len(re.findall(r"\d", text)) < 3
+    if is_a_name or text.lower().endswith(".toml"):
         sheet = content.character(text, _named_or_first(rules))
         desk = Desk(engine.rule_set(sheet.rules), switches)
         found = [judge(desk, sheet)]
     else:
         desk = rulings.desk_for(text, rules, None, switches, ())
-        found = rulings.findings(f"{text}, legal?", desk)
+        found = findings(f"{text}, legal?", desk)
+    if found[0].legal is None and found[0].tool == "legal":
+        raise ValueError(_wrapped("\n".join((found[0].verdict, *found[0].working[-1:]))))
     if found[0].legal is None:
         stats = ", ".join(desk.rules.CREATION.stats)
         raise ValueError(_wrapped(f"I cannot read a whole character in that. Give {stats}."))
@@ -187,10 +216,12 @@ def forecast(
         list[str] | None, typer.Option(help="Names or files, with commas between. [default: juno]")
     ] = None,
     rules: flags.Rules = None,
-    start: Annotated[Range, typer.Option("--range", case_sensitive=False)] = "short",
+    start: Annotated[
+        Range, typer.Option("--range", case_sensitive=False, help="How far off the foes start.")
+    ] = "short",
     fights: Annotated[int, typer.Option(help="How many to play.")] = 400,
     house: Switches = None,
-    seed: str = "forecast",
+    seed: Annotated[str, typer.Option(help="The same seed gives the same fights.")] = "forecast",
     as_json: AsJson = False,
 ) -> None:
     """Play a fight many times, and report how it tends to go."""
@@ -205,8 +236,8 @@ def forecast(
     if as_json:
         return typer.echo(result.model_dump_json())
     against = ", ".join(f"{foe} x{enemies.count(foe)}" for foe in dict.fromkeys(enemies))
-    typer.echo(_wrapped(f"{', '.join(result.party)} against {against} ({result.rules})"))
-    typer.echo(f"\n{f'{fights:,} fights':<24}{'':>7}  95% interval")
+    typer.echo(_wrapped(f"{', '.join(result.party)} against {against}, from {start} range"))
+    typer.echo(f"\n{f'{fights:,} fights, {result.rules}':<24}{'':>7}  95% interval")
     typer.echo(_row("Party wins", result.win, ".1%"))
     for name, dies in zip(result.party, result.dies, strict=True):
         typer.echo(_row(f"{inert(name)[:18]} dies", dies, ".1%"))
@@ -223,14 +254,17 @@ def _row(label: str, estimate: "Estimate", form: str) -> str:
     return f"{label:<24}{estimate.value:>7{form}}  {estimate.low:{form}} to {estimate.high:{form}}"
 
 
-def _questions() -> Iterator[str]:
+def _questions(as_json: bool) -> Iterator[str]:
     from agent.ui import lines
 
-    hint = "Ask about the rules, then follow up: 'and with agi 9?'. Ctrl-D leaves."
+    hint = "Ask about the rules. Type help for examples, or quit."
     for line in lines.typed(tuple, lambda: hint) if sys.stdin.isatty() else lines.piped():
-        if line.strip().lower().lstrip("/") in ("quit", "exit"):
+        word = line.strip().lower().lstrip("/")
+        if word in ("quit", "exit"):
             return
-        if line.strip():
+        if word in ("help", "?") and not as_json:
+            typer.echo(_CHAT_HELP)
+        elif line.strip():
             yield line
 
 
@@ -259,9 +293,10 @@ def _house(switches: list[str] | None) -> "House":
 
 
 def _named_or_first(rules: str | None) -> str:
+    from agent.desk.rulings import USUAL_RULES
     from rules import engine
 
-    return engine.rule_set(rules or next(iter(engine.RULE_SETS))).NAME
+    return engine.rule_set(rules or USUAL_RULES).NAME
 
 
 def _sheet(name: str | None, rules: str | None, house: "House") -> "Character | None":

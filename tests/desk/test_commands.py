@@ -77,6 +77,32 @@ def test_legal_reads_words_or_a_file(tmp_path):
         run("legal", "S4 P8 E5")
 
 
+@pytest.mark.parametrize(
+    ("build", "unread"),
+    [
+        ("5/7/6/4/5/8/5, small guns, basket weaving", "basket weaving"),
+        ("5/7/6/4/5/8/5 sneak and swimming", "swimming"),
+        ("5/7/6/4/5/8/5 guns", "guns"),
+        ("5/7/6/4/5/8/5, rifles", "rifles"),
+        ("5/7/6/4/5/8/5, sneak t7", "7"),
+        ("skills: juggling, sneak. 5/7/6/4/5/8/5", "juggling"),
+        ("str 7 end 7 dex 7 int 7 cha 7 guns 1 pilot 1", "pilot"),
+    ],
+)
+def test_legal_never_passes_a_skill_that_it_does_not_know(build, unread):
+    with pytest.raises(ValueError, match=f"do not know '{unread}'"):
+        run("legal", build)
+
+
+def test_legal_takes_no_name_or_gear_for_a_skill():
+    assert run("legal", "Mae, 5/7/6/4/5/8/5, sneak, background: cook, a 10mm").exit_code == 0
+
+
+def test_rule_says_when_it_has_assumed_the_rule_set():
+    assert "I assume the special rules" in run("rule", "how does armour work").stderr
+    assert not run("rule", "2d6, how does armour work").stderr
+
+
 def test_foes_are_counted():
     foes = read_foes("2 Raiders, dog x2 and a veteran,", "special")
     assert foes == ["raider", "raider", "wild-dog", "wild-dog", "veteran"]

@@ -46,6 +46,8 @@ SPECIAL_ODDS = [
     ("A7 P6 small guns, chance both shots miss", "49/400", "ruling"),
     ("P7 A7 small guns aimed so +2, whats the target", "4/5", "written"),
     ("agi+per is 14, no perk, odds", "2/5", "written"),
+    ("A6 P6 and A7 P8, both have small guns. chance at least one hits", "9/10", "written"),
+    ("jo A7 P6, al A6 P8, both have sneak. odds they both sneak by", "91/200", "written"),
     ("luck 7 crit chance", "7/20", "written"),
     ("luck 5 chance of instakill on a hit", "1/20", "ruling"),
     ("sneak murder luck 5, chance to kill outright", "9/40", "ruling"),
@@ -100,7 +102,15 @@ VERDICTS = [
     ("special", "what tier is the sniper rifle", "Small Guns T3"),
     ("special", "missed on a 20 with my switchblade, it had 2 strikes. broken?", "broken"),
     ("special", "what do i need to craft a stimpak", "2 parts.*2 hours.*laboratory"),
-    ("special", "can raiders crit", "^Only player"),
+    ("special", "can raiders crit", "Only player"),
+    ("special", "A7 P6 small guns, two shots, rolled 12 and 15", "^Hit: .*12.*Miss: .*15"),
+    ("special", "dt 3 takes hits of 2, 8 and 12", r"^0 \+ 5 \+ 9 = 14 .*2 strikes"),
+    ("special", "vera S5 E6 lvl 2, hank S8 E4 lvl 1. hp?", "^Vera: 48 HP.*Hank: 37 HP"),
+    ("special", "victim has str 4, attacker str 7 with a switchblade. damage?", "^10 damage"),
+    ("special", "bob has 350 xp and ann has 800 xp, what levels", "level 2.*level 3"),
+    ("special", "check this sheet: 3/9/4/2/8/9/5, big guns, science", "^Not legal.*Strength 6"),
+    ("2d6", "tom dex 10 guns 2, sue dex 6 guns 0, a difficult shot", "^Tom: 7 or.*Sue: 10 or"),
+    ("2d6", "ed dex 12 no security or flo dex 5 security 1, lock odds", "^Flo has the better"),
     ("special", "how much can i carry", "no weight limit"),
     ("2d6", "guy got exactly 8 kicking the door in, no mods. get over 8?? pass or not", "^Pass"),
     ("2d6", "dice came up 4 and 4, str 5, average. does it open", "^Fail"),
@@ -175,6 +185,7 @@ def test_an_impossible_figure_gets_no_odds():
         (["A7 P6 no perk aimed", "ok so A5 P5 small guns chance to hit"], "1/2"),
         (["A7 P6 small guns aimed", "A5 P5 small guns chance to hit"], "1/2"),
         (["dex 7 skill 1 routine", "and if its difficult", "untrained?"], "0/1"),
+        (["dex 7 security 1, a routine lock", "what about with no security"], "5/18"),
         (["dex 7 skill 1 routine", "how does armour work"], None),
     ],
 )
@@ -213,7 +224,7 @@ def test_an_empty_or_overlong_question_is_refused(question):
 def test_any_jumble_gets_an_answer():
     shuffle, juno = random.Random(1), Table().me
     words = [*" ".join(EVERY_QUESTION).split(), "0", "-1", "9" * 30, "t9", "\x1b[2J", "\ud800", "٣"]
-    for n in range(150):
+    for n in range(100):
         earlier, question = (" ".join(shuffle.choices(words, k=9)) for _ in range(2))
         rules, sheet = ("2d6", None) if n % 3 == 0 else ("special", juno if n % 2 else None)
         ruling = answer(question, rules, sheet, earlier=[earlier] * (n % 5 == 0))

@@ -1,12 +1,12 @@
 """Questions that are put the same way under either rule set."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain, repeat
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 from agent.desk.reading.question import Question
 from agent.desk.tools import Calculator, Desk
-from agent.desk.tools.common import Craft, Legal, Lookup, Price
+from agent.desk.tools.common import Craft, Lookup, Price
 from rules import content
 from rules.catalogue import Foe, Recipe
 from rules.character import Origin
@@ -43,38 +43,13 @@ def as_foe(q: Question, desk: Desk) -> Calls:
         yield Lookup(thing=who.id)
 
 
-def is_build(q: Question, desk: Desk) -> bool:
-    stats = len(desk.rules.CREATION.stats)
-    if q.says("odds") or q.gives("rolled") or len(q.stats) < stats - 1:
-        return False
-    asks_more = q.says(
-        "rolling",
-        "hitting",
-        "aim",
-        "damage",
-        "crit",
-        "price",
-        "craft",
-        "hp",
-        "healing",
-        "movement",
-        "initiative",
-        "modifier",
-        "xp",
-    )
-    doing = asks_more or q.items or set(q.tasks) - set(q.skills)
-    if len(q.stats) == stats and q.skills and not doing:
-        return len(q.skills) > 1 or q.says("legal", "learn")  # a bare sheet is there to be checked
-    return q.says("legal") and not (doing and q.says("rolling", "hitting", "aim"))
-
-
-def build(q: Question, desk: Desk) -> Legal:
-    """A skill named with no value takes the best that a new character has left."""
-    skills = {name: value for name, value in q.skills.items() if value is not None}
-    starting = desk.rules.CREATION.starting_skills
-    left = chain(starting[len(skills) :], repeat(starting[-1]))
-    skills |= {name: next(left) for name in q.skills if name not in skills}
-    return Legal(stats=q.stats, skills=skills, level=q.take("level") or 0, origin=origin(q))
+def with_each_roll(q: Question, calls: Sequence[Calculator]) -> list[Calculator]:
+    """With several dice given, each roll takes its own, or a lone roll is judged on them all."""
+    if not (calls and q.unused("rolled") and q.used.get("rolled")) or q.says("crit"):
+        return list(calls)
+    dice = q.take_all("rolled")
+    rolls = zip(cycle(calls), dice)
+    return [type(call).model_validate(call.model_dump() | {"rolled": die}) for call, die in rolls]
 
 
 def prices(q: Question, desk: Desk, haggler: str) -> Calls:
@@ -100,7 +75,7 @@ def prices(q: Question, desk: Desk, haggler: str) -> Calls:
 
 
 def crafting(q: Question) -> Calls:
-    about_the_roll = q.stats and not q.says("terms")
+    about_the_roll = q.stats and (q.says("odds") or not q.says("terms"))
     if q.says("craft") and not about_the_roll and (q.items or grade(q) or q.gives("tier")):
         yield Craft(item=q.items[0].id if q.items else "", grade=grade(q) or q.take("tier") or 1)
 
@@ -108,6 +83,8 @@ def crafting(q: Question) -> Calls:
 def lookups(q: Question) -> Calls:
     if q.says("uses"):
         return
-    if q.says("figures") or len(q.text.split()) <= 3 or (len(q.items) > 1 and q.says("either")):
+    is_a_bare_name = len(q.text.split()) <= 3 and not q.strange
+    is_a_comparison = len(q.items) > 1 and q.says("either")
+    if q.says("figures") or is_a_bare_name or is_a_comparison:
         names = q.foes if q.foes and q.says("hp") else [item.id for item in q.items] or q.foes
         yield from (Lookup(thing=name) for name in names[:3])

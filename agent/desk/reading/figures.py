@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from agent.desk.reading.lexicon import Label, whole
+from agent.desk.reading.lexicon import Label, lexicon, whole
+from rules.ruleset import RuleSet
 
 _NUMBER = re.compile(
     r"(?<![\d.])(?:(?<![a-z])t|[+-] ?)?\d{1,12}(?![\d%]|mm|(?:st|nd|rd|th)\b|d\d|\.\d|/\d)"
@@ -15,7 +16,9 @@ _TO_NUMBER = re.compile(
     r"[ :=(]*(?:(?:of|is|at|was|a|an|exactly|just|only|score|to|about|now|perk|skill|be|were) )*"
 )
 _TO_LABEL = re.compile(r"[ -]?(?:(?:points? )?(?:in|of) |more |for )?")
-_TOUCHING = 20
+_TOUCHING = 20  # added to a claim with no space in it, as in 'str7'
+_SIGNED = 2  # taken from a claim on '+1', which is as likely to be a modifier
+_TESTED = 5  # taken from the stat's claim in 'rolled 9 str check'
 
 
 class Token(NamedTuple):
@@ -35,6 +38,22 @@ class Token(NamedTuple):
     @property
     def tier(self) -> bool:
         return self.text[0] == "t"
+
+
+def labels(rules: RuleSet) -> dict[str, Label]:
+    """Every word that may take a number: 'stat:luck', 'skill:sneak', and the lexicon's own."""
+    words, signed = lexicon(), rules.NAME in lexicon().signed
+    stat = Label(words="", after=14, before=13, most=99, signs="+-" if signed else "")
+    skill = Label(words="", after=7, before=5, most=4, signs="+" if signed else "")
+    spelt = {s: rf"(?:{words.stats[s]})(?: mod(?:ifier)?| bonus)?" for s in rules.CREATION.stats}
+    return (
+        {f"stat:{s}": stat.model_copy(update={"words": p}) for s, p in spelt.items()}
+        | {
+            f"skill:{s}": skill.model_copy(update={"words": p})
+            for s, p in words.skills[rules.NAME].items()
+        }
+        | words.labels
+    )
 
 
 def pair_up(text: str, labels: Mapping[str, Label]) -> list[tuple[Token | None, Token | None]]:
@@ -81,7 +100,7 @@ def _claim(text: str, left: Token, right: Token, labels: Mapping[str, Label]) ->
         claim = label.after * bool(_TO_NUMBER.fullmatch(gap))
     else:
         tested = re.match(r" (?:check|test|roll)\b", text[word.end :]) and not number.tier
-        claim = (label.before - 5 * bool(tested)) * bool(_TO_LABEL.fullmatch(gap))
+        claim = (label.before - _TESTED * bool(tested)) * bool(_TO_LABEL.fullmatch(gap))
     if claim <= 0:
         return 0
-    return claim - 2 * number.signed + _TOUCHING * (gap in ("", "="))
+    return claim - _SIGNED * number.signed + _TOUCHING * (gap in ("", "="))

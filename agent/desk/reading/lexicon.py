@@ -1,4 +1,4 @@
-"""The desk's vocabulary, which is kept as data beside this file."""
+"""The desk's vocabulary, which is kept as data in the folder `words`."""
 
 import re
 from functools import cache
@@ -21,31 +21,54 @@ class Label(Frozen):
     signs: str = ""  # those that its number may have, as in 'dex -1'
 
 
+class Kinds(Frozen):
+    """Groups of cues. cues.toml says what each is for."""
+
+    deniable: Words
+    subjects: Words
+    same_weapon: Words
+    beyond_a_build: Words
+    personal: Words
+    one_of: list[Words]
+
+
 class Lexicon(Frozen):
     filler: Words
     plain: Words
+    like_skills: Words
     spellings: Words
     signed: list[str]
-    rewrites: list[tuple[str, str]]
+    too_common: frozenset[str]
+    usual: dict[str, str]
     numbers: dict[str, int]
     stats: dict[str, str]
+    short_stats: dict[str, str]
     skills: dict[str, dict[str, str]]
     tasks: dict[str, str]
     labels: dict[str, Label]
-    cues: dict[str, str]
+    phrases: dict[str, str]
     signs: dict[str, str]
+    rewrites: list[tuple[str, str]]
+    cues: dict[str, str]
+    kinds: Kinds
     asks: dict[str, dict[str, str]]
     subjects: dict[str, list[tuple[list[str], list[str]]]]  # patterns, and the rules for them
 
 
 @cache
 def lexicon() -> Lexicon:
-    folder = Path(__file__).parent
-    others = {name: read_toml(folder / f"{name}.toml") for name in ("asks", "subjects")}
-    return Lexicon(**read_toml(folder / "lexicon.toml"), **others)
+    files = map(read_toml, (Path(__file__).parent / "words").glob("*.toml"))
+    return Lexicon(**{name: value for file in files for name, value in file.items()})
 
 
 @cache
 def whole(pattern: str) -> re.Pattern[str]:
     """A pattern that matches only whole words. A digit may touch one, as in 'str7'."""
     return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])")
+
+
+@cache
+def phrase(pattern: str) -> re.Pattern[str]:
+    """A pattern in which <name> stands for one of the lexicon's phrases, or <stat> for any stat."""
+    phrases = lexicon().phrases | {"stat": "|".join(lexicon().stats.values())}
+    return re.compile(re.sub(r"<([a-z-]+)>", lambda name: f"(?:{phrases[name[1]]})", pattern))

@@ -1,19 +1,30 @@
 """Choosing the calculators for a question about the SPECIAL rules."""
 
-from agent.desk.reading import common
+import re
+
+from agent.desk.reading import builds, common
 from agent.desk.reading.common import Calls
 from agent.desk.reading.question import Question
 from agent.desk.reading.special_rolls import band, rolls
 from agent.desk.reading.special_wounds import wear, wounds
 from agent.desk.tools import Calculator, Desk
-from agent.desk.tools.special_rolls import Handling
+from agent.desk.tools.special_attacks import Handling
 from agent.desk.tools.special_sheet import Derived, Learning, Levels
 from rules.special.tables import E, P, S
 
+_ROLLS = re.compile(
+    r"\brolled (?:an? )?\d+(?:(?:,? and(?: then)?|,? then|,) (?:an? )?\d+)+(?=\s*(?:$|[,.?!]))"
+)
+
+
+def prepare(text: str) -> str:
+    """With one die to a roll, 'rolled 12 and 15' is two rolls."""
+    return _ROLLS.sub(lambda dice: "rolled " + ", rolled ".join(re.findall(r"\d+", dice[0])), text)
+
 
 def calculators(q: Question, desk: Desk) -> list[Calculator]:
-    if common.is_build(q, desk):
-        return [common.build(q, desk), *_hit_points(q, desk), *_healing(q, desk)]
+    if builds.is_build(q, desk):
+        return [builds.build(q, desk), *_hit_points(q, desk), *_healing(q, desk)]
     if learning := list(_learning(q)):
         return [*learning, *_hit_points(q, desk), *_levels(q, desk)]
     foe = list(common.as_foe(q, desk))
@@ -30,15 +41,20 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
     return [*(rolled or _handling(q)), *others, *foe]
 
 
-def _learning(q: Question) -> Calls:
+def _is_about_learning(q: Question) -> bool:
     about_a_roll = q.says("odds", "aim", "dice") or (q.stats and q.tasks and common.grade(q))
-    deed = q.says("rolling", "hitting") or q.lacks or set(q.tasks) - {*q.skills, "barter"}
-    higher = any((tier or 0) > 1 for tier in q.skills.values()) and not q.gives("die", "got")
-    hinted = not deed and (
-        q.says("fine") or (q.gives("level") and higher and not q.says("hp", "xp"))
-    )
-    hinted = hinted or (q.says("use") and bool(q.stats))
-    if not (q.says("learn") or hinted) or about_a_roll or q.says("craft", "price") or q.items:
+    if about_a_roll or q.says("craft", "price") or q.items:
+        return False
+    if q.says("learn") or (q.says("use") and q.stats):
+        return True
+    is_a_deed = q.says("rolling", "hitting") or q.lacks or set(q.tasks) - {*q.skills, "barter"}
+    higher_tier = any((tier or 0) > 1 for tier in q.skills.values()) and not q.gives("die", "got")
+    tier_at_level = higher_tier and q.gives("level") and not q.says("hp", "xp")
+    return not is_a_deed and (q.says("fine") or tier_at_level)
+
+
+def _learning(q: Question) -> Calls:
+    if not _is_about_learning(q):
         return
     tier = q.take("tier") or common.grade(q) or 1
     wanted = [skill for skill in q.skills if skill not in q.owned] or list(q.skills)
@@ -99,25 +115,33 @@ def _levels(q: Question, desk: Desk) -> Calls:
     if q.says("xp") and not q.gives("xp") and not q.gives("level") and q.gives("loose", "got"):
         q.adopt("xp")
     asked = q.says("xp") and not q.foes and ("xp" in q.text or not (q.says("hp") or q.skills))
-    if q.gives("xp") or (asked and (q.gives("level") or desk.character)):
-        levels = q.take_all("level")[-2:]
-        if len(levels) == 1 and "next" in q.text and not q.gives("xp"):
-            levels.append(levels[0] + 1)
-        gained = q.take_all("xp")
-        if gained and q.says("gain"):
-            gained += [n for n in q.take_all("got", "bonus", "loose") if n not in gained]
-        if len(gained) > 1:
-            q.assume(f"I added the XP up: {' + '.join(map(str, gained))}.")
-        yield Levels(xp=sum(gained) if gained else None, levels=tuple(levels))
+    if not (q.gives("xp") or (asked and (q.gives("level") or desk.character))):
+        return
+    levels = q.take_all("level")[-2:]
+    if len(levels) == 1 and "next" in q.text and not q.gives("xp"):
+        levels.append(levels[0] + 1)
+    yield from (Levels(xp=xp, levels=tuple(levels)) for xp in _xp_totals(q) or [None])
+
+
+def _xp_totals(q: Question) -> list[int | None]:
+    """Several amounts are one character's if any is gained, and otherwise several characters'."""
+    amounts = q.take_all("xp")
+    if not (amounts and q.says("gain")):
+        return [*amounts]
+    amounts += [n for n in q.take_all("got", "bonus", "loose") if n not in amounts]
+    if len(amounts) > 1:
+        q.assume(f"I added the XP up: {' + '.join(map(str, amounts))}.")
+    return [sum(amounts)]
 
 
 def _handling(q: Question) -> Calls:
     item = q.item("weapon", "trap", "aid")
     if item and item.task and (q.says("which-skill") or (item.range and band(q) is not None)):
         tiers = [tier for tier in q.skills.values() if tier] or q.take_all("tier")
+        held = None if q.says("is-it-tier") else next(iter(tiers), None)
         yield Handling(
             item=item.id,
             band=band(q),
-            tier=0 if q.lacks or q.says("untrained") else next(iter(tiers), None),
+            tier=0 if q.lacks or q.says("untrained") else held,
             stats=q.stats,
         )

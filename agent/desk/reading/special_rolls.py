@@ -6,22 +6,20 @@ from typing import Any
 from agent.desk.reading import common
 from agent.desk.reading.common import Calls
 from agent.desk.reading.lexicon import lexicon
-from agent.desk.reading.question import Question
+from agent.desk.reading.question import ROLLED, Question
+from agent.desk.reading.special_tasks import ATTACKS, bare_stat, tasks
 from agent.desk.tools import Desk
-from agent.desk.tools.base import title
-from agent.desk.tools.special_rolls import Attack, Attempt, skill_for
+from agent.desk.tools.special_attacks import Attack, skill_for
+from agent.desk.tools.special_rolls import Attempt
 from rules.catalogue import Item
 from rules.special.checks import MISSING_PERK, speech_tier
-from rules.special.combat import TARGETED
-from rules.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS, C, I, P, S
+from rules.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS, C
 from rules.world.trade import STAKES
 
-_ATTACKS = (*TARGETED, "big-guns", "throwing")
 _BANDS = ("contact", "short", "intermediate", "long", "very-long")
-_CRAFTS = ("repair", "science", "survival", "medicine")
 _ROLLS = {str(task): roll for task, roll in (CHALLENGE_ROLLS | UNLISTED_ROLLS).items()}
-_DOUBLED = {first: task for task, (first, second, _) in UNLISTED_ROLLS.items() if first == second}
 _AIMED = 2  # only to recognise it when a question repeats it
+_MOST_ROLLS = 3
 _GAPS = {"lower": -1, "equal": 0, "higher": 1}
 
 
@@ -30,15 +28,23 @@ def rolls(q: Question, desk: Desk, *, only_if_asked: bool) -> Calls:
     known = desk.who(q.stats).stats
     if not (known or q.gives("target") or (q.says("formula") and (q.tasks or q.skills))):
         return
-    tasks = _tasks(q, desk) or ([] if only_if_asked else _bare_stat(q))
-    able = [task for task in tasks if q.gives("target") or known.keys() >= _stats(q, task)]
-    wanted = q.says("odds", "rolling", "aim", "twice")
-    if q.says("crit", "murder"):
-        wanted = q.says("to-hit", "aim") and not q.says("per-attack") and not q.gives("rolled")
-    if (only_if_asked and not (able and wanted)) or (q.says("which-skill") and not able):
+    asked = tasks(q, desk) or ([] if only_if_asked else bare_stat(q))
+    able = [task for task in asked if q.gives("target") or known.keys() >= _stats(q, task)]
+    if only_if_asked and not (able and _wants_the_roll(q)):
         return
-    for task in able[:3] or tasks[:1]:
-        yield attack(q, desk, task) if task in _ATTACKS else _attempt(q, desk, task)
+    if q.says("which-skill") and not able:
+        return
+    chosen = able[:_MOST_ROLLS] or asked[:1]
+    calls = [
+        attack(q, desk, task) if task in ATTACKS else _attempt(q, desk, task) for task in chosen
+    ]
+    yield from common.with_each_roll(q, calls)
+
+
+def _wants_the_roll(q: Question) -> bool:
+    if q.says("crit", "murder"):
+        return q.says("to-hit", "aim") and not q.says("per-attack") and not q.gives("rolled")
+    return q.says("odds", "rolling", "aim", "twice")
 
 
 def band(q: Question) -> int | None:
@@ -55,16 +61,12 @@ def attack(q: Question, desk: Desk, task: str) -> Attack:
         fields["skills"]["sneak"] = 2
         q.assume("I assumed Sneak T2, which a sneak attack needs.")
     twice = q.says("twice")
-    mode = "both" if q.says("both") else "twice" if twice else "once"
-    if q.says("aim"):
-        choosing = q.says("either") and not (q.gives("rolled") or q.says("verdict"))
-        mode = "compare" if twice or choosing else "aimed"
     own = {
         "weapon": weapon.id if weapon else "",
         "task": task,
         "grade": needed,
         "band": band(q),
-        "mode": mode,
+        "mode": _mode(q),
         "tries": 1 if twice else q.take("shots", "tries") or 1,
         "cover": q.says("cover"),
         "unseen": q.says("unseen", "murder"),
@@ -72,6 +74,13 @@ def attack(q: Question, desk: Desk, task: str) -> Attack:
     if twice:
         q.take_all("shots", "tries", "loose")
     return Attack.model_validate(fields | own)
+
+
+def _mode(q: Question) -> str:
+    if not q.says("aim"):
+        return q.which("both", "twice") or "once"
+    choosing = q.says("either") and not (q.gives("rolled") or q.says("verdict"))
+    return "compare" if choosing or q.says("twice") else "aimed"
 
 
 def _weapon(q: Question, desk: Desk, task: str) -> Item | None:
@@ -82,75 +91,6 @@ def _weapon(q: Question, desk: Desk, task: str) -> Item | None:
     if named and task == "throwing":
         return desk.item("throwing-spear" if named[0].wound == "sharp" else "rock")
     return next(iter(named), None)
-
-
-def _tasks(q: Question, desk: Desk) -> list[str]:
-    """What is being rolled: a deed if one is described, or else a skill that is named."""
-    named = [skill for skill in (*q.skills, *sorted(q.lacks)) if skill not in q.held]
-    skills = [{"explosives": "traps"}.get(each, each) for each in (*named, *sorted(q.held))]
-    if q.says("gather"):
-        return ["survival" if "survival" in (*skills, *q.tasks) else "prospecting"]
-    if q.says("craft"):
-        recipe = common.recipe(q, desk)
-        usual = recipe.task if recipe else "repair"
-        crafts = [skill for skill in skills if skill in _CRAFTS]
-        return crafts[:1] if crafts and usual not in crafts else [usual]
-    unlisted: list[str] = [task for task in q.tasks if task in UNLISTED_ROLLS]
-    if deeds := _deeds(q):
-        return deeds
-    if "notice" not in unlisted and (attacks := _attacks(q, desk, skills)):
-        return attacks
-    if unlisted and not (named and skills[0] not in _ATTACKS):
-        return unlisted[:1]
-    if skills:
-        return ["barter" if s == "speech" and "barter" in q.text else s for s in skills[:2]]
-    if q.says("healing") and I in q.stats:
-        return ["medicine"]
-    if q.gives("target"):
-        return ["small-guns" if q.says("untrained") else "luck"]
-    return []
-
-
-def _bare_stat(q: Question) -> list[str]:
-    """'A Strength check' rolls that stat doubled."""
-    tested = q.named_stats or list(q.stats if len(q.stats) == 1 else ())
-    if tested and q.says("dice", "odds") and not (q.says("crit") or q.strange):
-        return [_DOUBLED.get(tested[0], "speech")]
-    return []
-
-
-def _deeds(q: Question) -> list[str]:
-    deeds: list[str] = [
-        task for task in q.tasks if task in CHALLENGE_ROLLS and task not in _ATTACKS
-    ]
-    blows = [task for task in q.tasks if task in _ATTACKS]
-    if blows and q.item("weapon"):
-        return []
-    if (blows or q.says("aim", "to-hit", "unseen")) and "sneak past" not in q.text:
-        deeds = [task for task in deeds if task != "sneak"]
-    aid = q.item("aid")
-    return deeds or ["medicine"] * bool(aid and aid.task) or ["traps"] * bool(q.item("trap"))
-
-
-def _attacks(q: Question, desk: Desk, skills: list[str]) -> list[str]:
-    blows = [task for task in q.tasks if task in _ATTACKS]
-    arms = [skill for skill in skills if skill in _ATTACKS]
-    if "throwing" in blows:
-        return ["throwing"]
-    if weapons := [str(item.task) for item in q.items if item.kind == "weapon"]:
-        return list(dict.fromkeys(weapons))[: 1 + q.says("either")]
-    in_hand = [str(desk.item(desk.character.weapon).task)] if desk.character else []
-    if "small-guns" in blows:
-        guns = [each for each in arms + in_hand if each not in ("melee", "unarmed", "throwing")]
-        return guns[:1] or ["small-guns"]
-    if blows or not q.says("aim", "twice", "hitting", "unseen"):
-        return blows[:1]
-    if q.says("twice") and not q.says("aim", "hitting") and skills and not arms:
-        return []
-    usual = "melee" if S in q.stats and P not in q.stats else "small-guns"
-    if not (arms or in_hand):
-        q.assume(f"No weapon is named, so I assumed {title(usual)}.")
-    return arms[:2] or in_hand or [usual]
 
 
 def _purpose(q: Question, task: str) -> str:
@@ -170,6 +110,8 @@ def _attempt(q: Question, desk: Desk, task: str) -> Attempt:
     needed = common.grade(q) or 1
     if source and (purpose or source.task == task):
         needed = source.grade
+        if purpose == "craft" and needed > 1:
+            q.assume(f"By our house recipe that is tier {needed} work. You may rule it lower.")
     elif listener is not None:
         needed = speech_tier(desk.who(q.stats).stats[C], listener)
     elif task == "gambling" and (stake := q.take("caps", "price")):
@@ -191,18 +133,29 @@ def _attempt(q: Question, desk: Desk, task: str) -> Attempt:
 def _listener(q: Question, desk: Desk) -> int | None:
     """The listener's Charisma. If theirs was given first, the speaker's is put right."""
     first, second = q.stats.get(C), q.take(C, "loose")
-    if first is not None and (second is not None or desk.character):
-        other = lexicon().cues["listener"]
-        score = rf"(?:(?:{lexicon().stats[C]})\D{{0,4}}{first}|{first} (?:{lexicon().stats[C]}))\b"
-        theirs = rf"\b(?:{other})(?: has| with| is| of| at| got|s)* \(?{score}"
-        if re.search(rf"{theirs}|\b(?:a|an|the) {score} (?:{other})", q.text):
-            del q.stats[C]
-            q.stats |= {} if second is None else {C: second}
-            return first
+    has_speaker = second is not None or desk.character is not None
+    if first is not None and has_speaker and _is_the_listeners(q, first, second):
+        del q.stats[C]
+        q.stats |= {} if second is None else {C: second}
+        return first
     own, gap = desk.who(q.stats).stats.get(C), q.which(*_GAPS)
     if own is None:
         return None
     return own + _GAPS[gap] if second is None and gap else second
+
+
+def _is_the_listeners(q: Question, score: int, other_score: int | None) -> bool:
+    """It is if it stands by a word for the listener, or the other stands by the Speech skill."""
+    listener, charisma = lexicon().cues["listener"], lexicon().stats[C]
+    this, other = (
+        rf"(?:(?:{charisma})\D{{0,4}}{n}|{n} (?:{charisma}))\b" for n in (score, other_score)
+    )
+    signs = (
+        rf"\b(?:{listener})(?: has| with| is| of| at| got|s)* \(?{this}",
+        rf"\b(?:a|an|the) {this} (?:{listener})",
+        rf"{other}(?: with| and| has)* speech",
+    )
+    return any(re.search(sign, q.text) for sign in signs)
 
 
 def _roll(q: Question, desk: Desk, skill: str | None, needed: int) -> dict[str, Any]:
@@ -214,7 +167,7 @@ def _roll(q: Question, desk: Desk, skill: str | None, needed: int) -> dict[str, 
         skills[skill], other = _likely_tier(q, skill, needed)
         otherwise = {} if other is None else {skill: other}
     lacking = skills.get(skill or "", needed) < needed
-    rolled = q.take("rolled", "die", "got")
+    rolled = q.take(*ROLLED)
     if rolled is None and q.says("verdict") and not q.says("odds"):
         rolled = q.take("loose")
     return {
@@ -236,11 +189,8 @@ def _stated_tier(q: Question, skill: str) -> int | None:
         return tier
     if q.says("untrained") and not (q.lacks or skill in q.held):
         return 0
-    if (
-        skill not in q.skills
-        and MISSING_PERK in q.figures.get("bonus", ())
-        and not q.says("bonus-cause")
-    ):
+    gives_the_penalty = MISSING_PERK in q.figures.get("bonus", ()) and not q.says("bonus-cause")
+    if gives_the_penalty and skill not in q.skills:
         return 0
     return q.take("tier", "skill")
 

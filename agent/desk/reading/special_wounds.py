@@ -4,7 +4,7 @@ from typing import Any
 
 from agent.desk.reading import common
 from agent.desk.reading.common import Calls
-from agent.desk.reading.question import Question
+from agent.desk.reading.question import ROLLED, Question
 from agent.desk.reading.special_rolls import attack
 from agent.desk.tools import Desk
 from agent.desk.tools.common import Lookup
@@ -34,7 +34,7 @@ def wounds(q: Question, desk: Desk) -> Calls:
 
 def wear(q: Question) -> Calls:
     item = q.item("weapon", "armour")
-    if not item or q.says("odds", "bleed") or q.gives("damage", "dealt") or len(q.items) > 1:
+    if not item or q.says("odds", "bleed") or q.gives("damage", "dealt") or _is_a_blow(q):
         return
     if q.says("repair") and (q.says("wear") or not item.repairable):
         yield Wear(item=item.id, repair_tier=q.skills.get("repair") or q.take("tier") or 1)
@@ -46,10 +46,14 @@ def wear(q: Question) -> Calls:
         yield Wear(item=item.id, taken=taken + fumbles)
 
 
+def _is_a_blow(q: Question) -> bool:
+    return len(q.items) > 1 or (q.gives("threshold") and q.item("weapon") is not None)
+
+
 def _critical(q: Question, desk: Desk) -> Calls:
     row = q.take("table")
     has_luck = L in q.stats or (desk.character is not None and not row)
-    dice = q.take_all("rolled", "die", "got")
+    dice = q.take_all(*ROLLED)
     if not (dice or row or q.says("odds")) and q.adopt("roll"):
         dice = q.take_all("roll")
     if row is None and dice and (len(dice) > has_luck or "table" in q.text):
@@ -79,30 +83,32 @@ def _critical(q: Question, desk: Desk) -> Calls:
 
 
 def _damage(q: Question, desk: Desk) -> Calls:
-    weapon, damages = _weapon(q, desk), _damages(q)
-    foe = None if q.gives("hp") or _armoured(q) else common.foe(q, desk)
-    foe = foe if q.says("kill", "damage") and not q.says("mine-hurt") else None
-    adds_strength = (_is_melee(weapon) or q.says("plus-strength")) and S in desk.who(q.stats).stats
-    worked_out = adds_strength or foe or _hits(q) > 1 or (desk.character and not q.items)
-    wanted = (
-        (
-            _armoured(q)
-            and not q.says("price", "healing")
-            and (q.says("damage") or not q.says("odds"))
-        )
-        or (q.says("damage", "kill") and worked_out and not (damages and q.says("bleed")))
-        or (q.gives("hp") and A not in q.stats and not q.says("bleed", "healing"))
-        or (q.says("bleed") and q.says("damage") and not damages)
-    )
-    if not wanted:
+    is_killing_a_foe = q.says("kill") and not (q.gives("hp") or _armoured(q) or q.says("mine-hurt"))
+    foe = common.foe(q, desk) if is_killing_a_foe else None
+    if not _wants_damage(q, desk, against_foe=foe is not None):
         return
-    fields = _hit(q, desk) | {"hits": _hits(q)}
+    fields = _hit(q, desk) | {"hits": _hits(q), "later_hits": _damages(q)[1:]}
     if foe:
         fields |= {"hp": foe.hp, "armour": foe.armour or ""}
-    for damage in (fields["damage"], *damages[1:]):
-        yield Damage.model_validate(fields | {"damage": damage})
+    yield Damage.model_validate(fields)
     if foe:
         yield Lookup(thing=foe.id)
+
+
+def _wants_damage(q: Question, desk: Desk, *, against_foe: bool) -> bool:
+    """Whether there is a sum to do. If not, the weapon's own figures are the answer."""
+    if q.says("bleed") and q.says("damage") and not _damages(q):
+        return True
+    if _armoured(q) and not q.says("price", "healing") and (q.says("damage") or not q.says("odds")):
+        return True
+    if q.gives("hp") and A not in q.stats and not q.says("bleed", "healing"):
+        return True
+    takes_strength = _is_melee(_weapon(q, desk)) or q.says("plus-strength")
+    adds_strength = takes_strength and S in desk.who(q.stats).stats
+    from_the_sheet = desk.character is not None and not q.items
+    has_a_sum = adds_strength or against_foe or _hits(q) > 1 or from_the_sheet
+    is_only_the_wound = bool(_damages(q)) and q.says("bleed")
+    return q.says("damage", "kill") and has_a_sum and not is_only_the_wound
 
 
 def _bleeding(q: Question, desk: Desk) -> Bleeding:

@@ -2,9 +2,9 @@
 
 import re
 
-from agent.desk.reading import common
+from agent.desk.reading import builds, common
 from agent.desk.reading.common import Calls
-from agent.desk.reading.question import Question
+from agent.desk.reading.question import ROLLED, Question
 from agent.desk.reading.two_d6_checks import check, is_check
 from agent.desk.tools import Calculator, Desk
 from agent.desk.tools.two_d6_sheet import Damage, Derived, Training
@@ -24,14 +24,15 @@ def prepare(text: str) -> str:
 
 
 def calculators(q: Question, desk: Desk) -> list[Calculator]:
-    if common.is_build(q, desk):
-        return [common.build(q, desk), *_sheet(q, desk)]
+    if builds.is_build(q, desk):
+        return [builds.build(q, desk), *_sheet(q, desk)]
     if training := list(_training(q)):
         return training
     foe, damage = list(common.as_foe(q, desk)), list(_damage(q, desk))
     others = [*_sheet(q, desk), *damage, *common.prices(q, desk, "barter"), *common.crafting(q)]
     asked = q.says("odds") or (is_check(q) and q.stats and not q.gives("margin"))
-    calls = [*(check(q, desk) if asked or not others else ()), *others, *foe]
+    rolls = common.with_each_roll(q, list(check(q, desk))) if asked or not others else []
+    calls = [*rolls, *others, *foe]
     if q.stats and not calls and not q.strange and not q.says("learn", "start", "legal"):
         return [Derived(wanted="modifiers", stats=q.stats)]
     return calls
@@ -44,7 +45,7 @@ def _sheet(q: Question, desk: Desk) -> Calls:
         if scores or q.stats or (known and q.says("mine")):
             yield Derived(wanted="modifiers", stats=q.stats, scores=tuple(scores))
     if q.says("initiative") and DEX in known:
-        rivals = q.take_all(DEX, "loose") or [known[DEX]] * q.says("tie")
+        rivals = q.take_all(DEX, "loose") or ([known[DEX]] if q.says("tie") else [])
         yield Derived(wanted="initiative", stats=q.stats, scores=tuple(rivals))
     if q.says("movement") and known.keys() & {DEX, STR} and not (q.items or q.says("odds")):
         yield Derived(wanted="movement", stats=q.stats, metres=q.take("metres"))
@@ -82,7 +83,7 @@ def _damage(q: Question, desk: Desk) -> Calls:
     elif margin is None and q.stats and (rolls := list(check(q, desk))):
         margin = rolls[0].margin(desk)
     elif margin is not None and dice is None:
-        dice = q.take("rolled", "die", "got")
+        dice = q.take(*ROLLED)
     if margin is None:
         q.assume(f"Add however much the attack beat {TARGET} by: I assumed 0.")
     yield Damage(

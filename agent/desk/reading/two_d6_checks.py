@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from agent.desk.reading import common
-from agent.desk.reading.question import Question
+from agent.desk.reading.question import ROLLED, Question
 from agent.desk.tools import Desk, Missing
-from agent.desk.tools.base import title
 from agent.desk.tools.two_d6_checks import Attempt
+from agent.desk.tools.wording import title
 from rules.catalogue import Item
 from rules.two_d6.checks import TARGET, UNTRAINED, modifier
 from rules.two_d6.tables import CRAFT_GRADES, DIFFICULTIES, SKILLS, TASKS
@@ -26,31 +26,22 @@ def is_check(q: Question) -> bool:
 def check(q: Question, desk: Desk) -> Iterator[Attempt]:
     if not _is_asked(q, desk):
         return
-    weapon, difficulty = q.item("weapon"), q.which(*reversed(DIFFICULTIES))
-    if not weapon and desk.character and q.says("hitting") and not q.tasks:
-        weapon = desk.item(desk.character.weapon)
-    tested = _tested(q, weapon)
-    if q.says("craft"):
-        recipe, weapon = common.recipe(q, desk), None
-        tested = TASKS[recipe.task] if recipe else next(iter(q.skills), "repair")
-        if (grade := recipe.grade if recipe else common.grade(q)) and not difficulty:
-            difficulty = CRAFT_GRADES[grade - 1]
-            q.assume(f"Our crafting rule makes that {title(difficulty)}.")
-    if difficulty and (word := re.search(r"\b(?:very )?hard\b|\bvery easy\b", q.text)):
-        q.assume(f"I took '{word[0]}' as {title(difficulty)}.")
+    weapon = _weapon(q, desk)
+    tested = _crafted_with(q, desk) if q.says("craft") else _tested(q, weapon)
+    difficulty = _difficulty(q, desk)
     if q.says("aim", "twice") and (weapon or tested == "guns"):
         q.assume("These rules have no aimed attacks, and one attack a turn.")
     if weapon and q.gives("metres"):
         q.assume(f"The {weapon.name} has a range of {weapon.range} m.")
     fields = _characteristic(q, desk, tested) | _skill(q, desk, tested) | _dice(q)
     bonus = q.bonus(
-        DIFFICULTIES[difficulty or "average"],
+        DIFFICULTIES[difficulty],
         UNTRAINED * fields.get("untrained", False),
         0 if fields["score"] is None else modifier(fields["score"]),
     )
     tool = "makeshift" if q.says("makeshift") else "good" if q.says("good-tool") else ""
     circumstances = {
-        "difficulty": difficulty or "average",
+        "difficulty": difficulty,
         "modifier": bonus,
         "tool": "" if bonus else tool,  # a figure that is given stands for the tool or the help
         "helped": q.says("helped") and not bonus,
@@ -67,23 +58,53 @@ def check(q: Question, desk: Desk) -> Iterator[Attempt]:
 def _is_asked(q: Question, desk: Desk) -> bool:
     if q.says("which-score") and not q.stats:
         return False
-    if q.stats or q.gives("mod", "score") or desk.character:
-        deed = q.tasks or q.says("hitting") or (q.named_stats and q.says("rolling"))
-        figures = q.gives("rolled", "die", "got", "total", "bonus", "target", "tier")
-        if desk.character and not q.stats:
-            return bool(deed or q.skills) and q.says("odds", "rolling", "mine")
-        return bool(is_check(q) or deed or figures or q.says("rolling") or q.item("weapon"))
+    is_a_deed = bool(q.tasks or q.says("hitting") or (q.named_stats and q.says("rolling")))
+    if desk.character and not q.stats:
+        return bool(is_a_deed or q.skills) and q.says("odds", "rolling", "mine")
+    if q.stats or q.gives("mod", "score"):
+        has_figures = q.gives(*ROLLED, "total", "bonus", "target", "tier")
+        return bool(
+            is_check(q) or is_a_deed or has_figures or q.says("rolling") or q.item("weapon")
+        )
+    return _is_asked_without_a_score(q)
+
+
+def _is_asked_without_a_score(q: Question) -> bool:
     skilled = q.gives("skill", "tier") or any(n is not None for n in q.skills.values())
-    modified = skilled or q.gives("bonus") or q.says("untrained") or q.which(*DIFFICULTIES)
-    rolled = q.gives("rolled", "die", "got", "total", "loose", "target")
+    graded = q.says(*DIFFICULTIES)
+    modified = skilled or graded or q.gives("bonus") or q.says("untrained")
+    has_number = q.gives(*ROLLED, "total", "loose", "target")
     if q.says("odds"):
-        return bool(modified or rolled or q.says("rolling", "modifier"))
-    return bool(
-        (q.says("verdict") and rolled)
-        or (modified and (q.says("needing") or q.gives("rolled", "die")))
-        or (skilled and q.which(*DIFFICULTIES))
-        or (q.item("weapon") and q.gives("metres"))
-    )
+        return modified or has_number or q.says("rolling", "modifier")
+    wants_a_verdict = q.gives("total") or (q.says("verdict") and has_number)
+    wants_the_sum = modified and (q.says("needing") or q.gives("rolled", "die"))
+    is_a_shot = q.item("weapon") is not None and q.gives("metres")
+    return wants_a_verdict or wants_the_sum or (skilled and graded) or is_a_shot
+
+
+def _weapon(q: Question, desk: Desk) -> Item | None:
+    if q.says("craft"):
+        return None
+    if not q.item("weapon") and desk.character and q.says("hitting") and not q.tasks:
+        return desk.item(desk.character.weapon)
+    return q.item("weapon")
+
+
+def _difficulty(q: Question, desk: Desk) -> str:
+    if named := q.which(*reversed(DIFFICULTIES)):
+        if word := re.search(r"\b(?:very )?hard\b|\bvery easy\b", q.text):
+            q.assume(f"I took '{word[0]}' as {title(named)}.")
+        return named
+    recipe = common.recipe(q, desk)
+    if q.says("craft") and (grade := recipe.grade if recipe else common.grade(q)):
+        q.assume(f"Our crafting rule makes that {title(CRAFT_GRADES[grade - 1])}.")
+        return CRAFT_GRADES[grade - 1]
+    return "average"
+
+
+def _crafted_with(q: Question, desk: Desk) -> str:
+    recipe = common.recipe(q, desk)
+    return TASKS[recipe.task] if recipe else next(iter(q.skills), "repair")
 
 
 def _tested(q: Question, weapon: Item | None) -> str:
@@ -133,7 +154,7 @@ def _skill(q: Question, desk: Desk, tested: str) -> dict[str, Any]:
 
 
 def _dice(q: Question) -> dict[str, Any]:
-    rolled, total, target = q.take("rolled", "die", "got"), q.take("total"), q.take("target")
+    rolled, total, target = q.take(*ROLLED), q.take("total"), q.take("target")
     if q.says("odds") and target is None and not q.stats:
         aimed_at = re.search(
             r"\d(?:\+| or (?:more|better|higher))|(?:over|above|beat\w*|least) (?:an? )?\d", q.text

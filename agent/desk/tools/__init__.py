@@ -2,6 +2,8 @@
 
 from agent.desk.tools import (
     common,
+    legality,
+    special_attacks,
     special_criticals,
     special_rolls,
     special_sheet,
@@ -14,14 +16,14 @@ from agent.desk.tools.base import Calculator, Desk, Finding, Missing, calculate
 _COMMON: tuple[type[Calculator], ...] = (
     common.Search,
     common.Lookup,
-    common.Legal,
+    legality.Legal,
     common.Price,
     common.Craft,
 )
 _OWN: dict[str, tuple[type[Calculator], ...]] = {
     "special": (
         special_rolls.Attempt,
-        special_rolls.Attack,
+        special_attacks.Attack,
         special_wounds.Damage,
         special_criticals.Criticals,
         special_wounds.Bleeding,
@@ -29,7 +31,7 @@ _OWN: dict[str, tuple[type[Calculator], ...]] = {
         special_sheet.Levels,
         special_sheet.Learning,
         special_wounds.Wear,
-        special_rolls.Handling,
+        special_attacks.Handling,
     ),
     "2d6": (
         two_d6_checks.Attempt,

@@ -7,12 +7,13 @@ from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field
 
+from agent.desk.tools.wording import odds
 from rules import content, engine
 from rules.base import Frozen, Id, Refused
 from rules.catalogue import Item
 from rules.character import Character
 from rules.house import House
-from rules.odds import Check, ratio
+from rules.odds import Check, Roll
 from rules.rulebook import rulebook
 from rules.ruleset import RuleSet
 from rules.state import Content, Dice, Game, key
@@ -36,6 +37,7 @@ Bonus = Annotated[int, Field(ge=-30, le=30)]
 Tries = Annotated[int, Field(ge=1, le=20)]
 Name = Annotated[str, Field(max_length=80)]
 ARENA = "arena"
+UNKILLABLE = 10**6  # HP, for a victim on whom damage is measured
 
 
 @dataclass
@@ -155,18 +157,10 @@ def arena(rules: str, depth: int = 1, **tables: object) -> Content:
     return Content(rules=rules, catalogue=catalogue, adventure=tale.model_copy(update=tables))
 
 
-def odds(chance: Fraction) -> str:
-    if chance in (0, 1):
-        return "certain (100%)" if chance else "impossible (0%)"
-    return f"{ratio(chance)} ({float(chance) * 100:.4g}%)"
-
-
-def plural(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
-def title(name: str) -> str:
-    return name.replace("-", " ").title()
+def passed_by(margin: int) -> Roll:
+    """A roll that has passed, for engine functions that want one."""
+    check = Check(name="Given", dice="2d6", rule="", needs="over", target=0)
+    return Roll(check=check, faces=(), numbers=(), total=margin, passed=True, chance=None)
 
 
 def cited(check: Check) -> list[str]:
@@ -175,7 +169,12 @@ def cited(check: Check) -> list[str]:
 
 def repeated(found: Finding, chance: Fraction, tries: int, *, every: bool) -> None:
     """Lead with the chance over several tries: that every one succeeds, or that any does."""
-    chances = {"At least one of": 1 - (1 - chance) ** tries, "All": chance**tries}
-    lines = [f"{which} {tries} tries: {odds(each)}." for which, each in chances.items()]
-    found.working = [f"Each try: {found.verdict}", *found.working, lines[not every]]
-    found.verdict, found.chance = lines[every], list(chances.values())[every]
+    always, once = chance**tries, at_least_once(chance, tries)
+    all_of = f"All {tries} tries: {odds(always)}."
+    any_of = f"At least one of {tries} tries: {odds(once)}."
+    found.working = [f"Each try: {found.verdict}", *found.working, any_of if every else all_of]
+    found.verdict, found.chance = (all_of, always) if every else (any_of, once)
+
+
+def at_least_once(chance: Fraction, tries: int) -> Fraction:
+    return 1 - (1 - chance) ** tries

@@ -3,35 +3,25 @@
 from pydantic import Field
 
 from agent.desk.search import search
-from agent.desk.tools.base import (
-    Calculator,
-    Desk,
-    Finding,
-    Missing,
-    Name,
-    Skills,
-    Stats,
-    plural,
-    title,
-)
+from agent.desk.tools.base import Calculator, Desk, Finding, Missing, Name, Skills, passed_by
+from agent.desk.tools.wording import plural, title
 from rules import content
-from rules.base import Grade, Refused, slug
+from rules.base import Grade, slug
 from rules.catalogue import Foe, Item
-from rules.character import MAX_LEVEL, Build, Origin
-from rules.odds import Check, Roll
-from rules.rulebook import rulebook
+from rules.rulebook import Rule, rulebook
 from rules.world.crafting import parts_for, tally
 from rules.world.inventing import describe
 from rules.world.names import listed, matches, sentence
-from rules.world.populate import equipped
 from rules.world.trade import buying_price, selling_price
+
+MAX_SEARCH = 2_000
 
 
 class Search(Calculator):
     """The rulebook's entries on a subject."""
 
     name = "search"
-    words: str = Field(max_length=2000)
+    words: str = Field(max_length=MAX_SEARCH)
 
     def run(self, desk: Desk) -> Finding:
         answers, near = search(self.words.lower(), desk.rules.NAME)
@@ -40,7 +30,7 @@ class Search(Calculator):
             hint = [f"Nearest is {r.title} ({r.basis}): {r.text}" for r in near[:1]]
             return Finding(verdict, [], hint, computed=False)
         working = [f"See also {rule.title} ({rule.basis}): {rule.text}" for rule in near]
-        verdict = " ".join(rule.text for rule in answers)
+        verdict = " ".join(map(_quoted, answers))
         return Finding(verdict, [rule.id for rule in answers], working, computed=False)
 
 
@@ -56,21 +46,6 @@ class Lookup(Calculator):
         if found := matches(self.thing, foes):
             return _foe(desk, book.foes.get(self.thing, found[0]))
         return _item(desk, desk.item(self.thing))
-
-
-class Legal(Calculator):
-    """Whether a whole character is legal."""
-
-    name = "legal"
-    stats: Stats = Field(description="by full name")
-    skills: Skills = Field({}, description="tier or value of each")
-    level: int = Field(0, ge=0, le=MAX_LEVEL)
-    origin: Origin = "wasteland"
-
-    def run(self, desk: Desk) -> Finding:
-        if absent := [s.title() for s in desk.rules.CREATION.stats if s not in self.stats]:
-            raise Missing(listed(absent), "creation")
-        return judge(desk, Build(name="Build", rules=desk.rules.NAME, **self.model_dump()))
 
 
 class Price(Calculator):
@@ -97,11 +72,7 @@ class Price(Calculator):
         half = ", and a merchant pays half" if self.selling else ""
         found.add(f"The list price is {item.caps}{' each' * (self.count > 1)}{half}.")
         if self.haggled:
-            check = Check(name="Barter", dice="2d6", rule="prices", needs="over", target=0)
-            roll = Roll(
-                check=check, faces=(), numbers=(), total=self.margin, passed=True, chance=None
-            )
-            margin = desk.rules.barter_margin(desk.who({}, self.skills), roll)
+            margin = desk.rules.barter_margin(desk.who({}, self.skills), passed_by(self.margin))
             better = price(item, margin) * self.count
             found.verdict = f"{verb} {better:,} caps on a successful roll, or {plain:,} otherwise."
             found.add(f"This success improves the price by {margin}%.")
@@ -134,39 +105,9 @@ class Craft(Calculator):
         return Finding(verdict, cites, [working])
 
 
-def judge(desk: Desk, build: Build) -> Finding:
-    creation, book = desk.rules.CREATION, rulebook(desk.rules.NAME)
-    problems = desk.rules.problems(build, desk.house)
-    if not problems:
-        try:
-            equipped(desk.scratch(), "build", build)
-        except Refused as refused:
-            problems = [str(refused)]
-    found = Finding(f"Not legal. {' '.join(problems)}" if problems else "Legal.", ["creation"])
-    found.legal = not problems
-    if creation.points:
-        total = sum(build.stats.values())
-        spare = (
-            f" {plural(creation.points - total, 'point')} left to spend."
-            if total < creation.points
-            else ""
-        )
-        added = " + ".join(map(str, build.stats.values()))
-        found.add(f"{added} = {total} points of {creation.points}.")
-        found.verdict += spare
-    if build.skills:
-        held = listed(f"{title(skill)} {value}" for skill, value in build.skills.items())
-        found.add(
-            f"Skills checked: {held}.", "starting-skills", *(s for s in build.skills if s in book)
-        )
-    bounded = all(creation.lowest <= n <= creation.highest for n in build.stats.values())
-    wider = {
-        "stat-limits": not bounded,
-        "picks": build.level,
-        "vault-dwellers": build.origin == "vault",
-    }
-    found.cites += [rule for rule, needed in wider.items() if needed and rule in book]
-    return found
+def _quoted(rule: Rule) -> str:
+    """An entry's text leans on its title. A house rule gets a lead of its own."""
+    return rule.text if rule.basis == "house" else f"{rule.title}: {rule.text}"
 
 
 def _goods(caps: int) -> Item:

@@ -6,22 +6,18 @@ from typing import Literal
 
 from pydantic import Field
 
-from agent.desk.tools.base import (
-    Calculator,
-    Desk,
-    Finding,
-    Stats,
-    Tries,
-    odds,
-    plural,
-    repeated,
-    require,
-)
-from agent.desk.tools.special_rolls import D20, Attack
+from agent.desk.tools.base import Calculator, Desk, Finding, Stats, Tries, repeated, require
+from agent.desk.tools.special_attacks import Attack
+from agent.desk.tools.special_rolls import D20
+from agent.desk.tools.wording import odds, plural
+from rules import special
+from rules.odds import Modifier
+from rules.rulebook import rulebook
 from rules.special.criticals import BLUNT, SHARP, SNEAK_MURDER, Critical, roll_critical
 from rules.special.tables import L
 
 Wound = Literal["sharp", "blunt", "burn"]
+_FACES = range(1, 21)
 
 
 class Criticals(Calculator):
@@ -43,42 +39,56 @@ class Criticals(Calculator):
         who = desk.who(self.stats)
         luck = who.stats[L]
         require(who, "critical-hits")
-        bonus = (SNEAK_MURDER,) if self.sneak_murder else ()
-        wound = "blunt" if self.wanted == "knockout" else self.wound or "sharp"
-
-        def rolled(*dice: int) -> Critical:
-            return roll_critical(desk.scratch(who, dice=dice), who, luck, wound, *bonus)
-
-        target = sum(bool(rolled(die, 1).name) for die in range(1, 21))
-        rows, chance = [rolled(1, die) for die in range(1, 21)], Fraction(target, 20)
+        target = sum(bool(self._rolled(desk, die, 1).name) for die in _FACES)
+        chance = Fraction(target, len(_FACES))
         verdict = f"A hit is critical on {target} or under on a d20: {odds(chance)}."
-        found = Finding(verdict, ["critical-hits", *(each.rule for each in bonus)], [], chance)
-        found.add(f"Luck {luck}{''.join(f' + {m.value} ({m.label})' for m in bonus)}.")
+        found = Finding(
+            verdict, ["critical-hits", *(each.rule for each in self._bonus)], [], chance
+        )
+        found.add(f"Luck {luck}{''.join(f' + {m.value} ({m.label})' for m in self._bonus)}.")
         if self.wanted != "critical":
-            count = sum(row.kills if self.wanted == "kill" else row.knocks_out for row in rows)
-            found.chance = chance * Fraction(count, 20)
-            what = "kills outright" if self.wanted == "kill" else "knocks out, if blunt"
-            found.verdict = f"The chance that a hit {what}: {odds(found.chance)}."
-            found.add(verdict)
-            found.add(f"Then {count} of the table's 20 faces do it.", table_rule(wound))
-            found.cites += ["critical-dice", *(["past-the-table"] if bonus else [])]
-        if self.attack and found.chance is not None:
-            hit = self.attack.check(desk).chance
-            found.add(found.verdict, "critical-dice")
-            found.add(f"The attack hits {odds(hit)}.")
-            found.chance *= hit
-            found.verdict = f"For each attack, counting misses: {odds(found.chance)}."
-        if self.tries > 1 and found.chance is not None:
-            repeated(found, found.chance, self.tries, every=False)
+            chance = self._on_the_table(desk, found, chance)
+        if self.attack:
+            chance = _counting_misses(found, chance, self.attack.check(desk).chance)
+        found.chance = chance
+        if self.tries > 1:
+            repeated(found, chance, self.tries, every=False)
         if self.luck_roll is not None:
-            passed = rolled(self.luck_roll, 1).name
-            needing = f"rolled {self.luck_roll}, needing {target} or under"
-            found.verdict = f"{'A critical' if passed else 'No critical'}: {needing}."
-            if passed and self.table_roll:
-                row = self._looked_up(self.table_roll)
-                found.verdict += f" {row.verdict}"
-                found.cites += row.cites
+            self._judge(found, self.luck_roll, target)
         return found
+
+    @property
+    def _bonus(self) -> tuple[Modifier, ...]:
+        return (SNEAK_MURDER,) if self.sneak_murder else ()
+
+    @property
+    def _table(self) -> Wound:
+        return "blunt" if self.wanted == "knockout" else self.wound or "sharp"
+
+    def _rolled(self, desk: Desk, luck_roll: int, table_roll: int) -> Critical:
+        who = desk.who(self.stats)
+        t = desk.scratch(who, dice=(luck_roll, table_roll))
+        return roll_critical(t, who, who.stats[L], self._table, *self._bonus)
+
+    def _on_the_table(self, desk: Desk, found: Finding, critical: Fraction) -> Fraction:
+        """Lead with the chance of a kill or a knockout, and return it."""
+        rows = [self._rolled(desk, 1, die) for die in _FACES]
+        count = sum(row.kills if self.wanted == "kill" else row.knocks_out for row in rows)
+        chance = critical * Fraction(count, len(rows))
+        what = "kills outright" if self.wanted == "kill" else "knocks out, if blunt"
+        found.add(found.verdict)
+        found.add(f"Then {count} of the table's 20 faces do it.", table_rule(self._table))
+        found.cites += ["critical-dice", *(["past-the-table"] if self.sneak_murder else [])]
+        found.verdict = f"The chance that a hit {what}: {odds(chance)}."
+        return chance
+
+    def _judge(self, found: Finding, die: int, target: int) -> None:
+        outcome = "A critical" if die <= target else "No critical"
+        found.verdict = f"{outcome}: rolled {die}, needing {target} or under."
+        if die <= target and self.table_roll:
+            row = self._looked_up(self.table_roll)
+            found.verdict += f" {row.verdict}"
+            found.cites += row.cites
 
     def _looked_up(self, die: int) -> Finding:
         total = die + SNEAK_MURDER.value * (self.sneak_murder and die <= 20)
@@ -87,8 +97,21 @@ class Criticals(Calculator):
         found = Finding(" ".join(rows), [table_rule(wound) for wound in wounds])
         if total != die:
             found.add(f"{die} + {SNEAK_MURDER.value} (sneak murder) = {total}.", "sneak-murder")
-        found.cites += ["past-the-table"] * (total > 20) + ["burns"] * (self.wound == "burn")
+        if total > 20:
+            found.cites.append("past-the-table")
+        if self.wound == "burn":
+            found.cites.append("burns")
+        if "sharp" in wounds and row_at("sharp", total).bleeds:
+            found.add(rulebook(special.NAME)["heavy-bleeding"].text, "heavy-bleeding")
         return found
+
+
+def _counting_misses(found: Finding, on_a_hit: Fraction, to_hit: Fraction) -> Fraction:
+    """Lead with the chance for each attack, and return it."""
+    found.add(found.verdict, "critical-dice")
+    found.add(f"The attack hits {odds(to_hit)}.")
+    found.verdict = f"For each attack, counting misses: {odds(on_a_hit * to_hit)}."
+    return on_a_hit * to_hit
 
 
 def first_row(multiplier: int) -> int:

@@ -1,6 +1,5 @@
-"""SPECIAL challenge rolls and attacks."""
+"""SPECIAL challenge rolls."""
 
-from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -11,37 +10,30 @@ from agent.desk.tools.base import (
     Calculator,
     Desk,
     Finding,
-    Name,
     Skills,
     Stats,
     Tries,
-    blank,
     calculate,
     cited,
-    odds,
-    plural,
     repeated,
     require,
-    title,
 )
-from agent.desk.tools.special_sheet import Derived, Learning
+from agent.desk.tools.special_sheet import Learning
+from agent.desk.tools.wording import odds, perk
 from rules import special
-from rules.base import Grade, Limb, Refused, Task
-from rules.catalogue import Item
+from rules.base import Grade, Limb, Task
 from rules.character import Character
 from rules.odds import Challenge, Check, Modifier
-from rules.rulebook import rulebook
-from rules.ruleset import Blow
-from rules.special.checks import MISSING_PERK, speech_tier
-from rules.special.combat import weapon_skill
-from rules.special.tables import BANDS, STATS, C
+from rules.special.checks import speech_tier
+from rules.special.tables import STATS, C
 
 D20 = Annotated[int, Field(ge=1, le=20)]
-Band = Annotated[int, Field(ge=0, le=4, description="0 contact, 1 short ... 4 very long")]
 _ARMS: tuple[Limb, ...] = ("left-arm", "right-arm")
 
 
-class _Roll(Calculator):
+class ChallengeRoll(Calculator):
+    """What an attack and any other roll have in common."""
+
     stats: Stats = Field({}, description="by full name")
     skills: Skills = Field({}, description="tiers held; none means untrained")
     modifier: Bonus = 0
@@ -64,7 +56,7 @@ class _Roll(Calculator):
                 found.add(f"Mind that these stats could not have learnt it: {bar}")
         for skill, tier in self.otherwise.items():
             other = self.model_copy(update={"skills": self.skills | {skill: tier}, "otherwise": {}})
-            assumed, instead = _perk(skill, self.skills.get(skill, 0)), _perk(skill, tier)
+            assumed, instead = perk(skill, self.skills.get(skill, 0)), perk(skill, tier)
             verdict = calculate(other, desk).verdict
             found.add(f"I assumed {assumed}. With {instead}: {verdict}")
         return found
@@ -85,23 +77,30 @@ class _Roll(Calculator):
         return check.model_copy(update=changes)
 
     def _judged(self, check: Check, passes: str, fails: str) -> Finding:
-        found = Finding(_needs(check), cited(check), [_working(check)], check.chance, check=check)
+        found = Finding(
+            describe_target(check),
+            cited(check),
+            [describe_working(check)],
+            check.chance,
+            check=check,
+        )
         if self.rolled is not None:
             outcome = passes if check.passes(self.rolled) else fails
             found.verdict = f"{outcome}: rolled {self.rolled}, needing {check.target} or under."
             found.add(f"The chance was {odds(check.chance)}.", "challenge-rolls")
-        extreme = self.rolled in (1, 20) and check.passes(self.rolled) != (self.rolled == 1)
-        if (
-            check.chance in (0, 1)
-            or extreme
-            or (check.naturals and not 0 < (check.target or 0) < 20)
-        ):
+        if self._naturals_are_in_question(check):
             how = "decide by themselves here" if check.naturals else "are not special"
             found.add(f"A natural 1 and a natural 20 {how}.", "naturals")
         return found
 
+    def _naturals_are_in_question(self, check: Check) -> bool:
+        beyond_the_die = not 0 < (check.target or 0) < 20
+        failed_on_1 = self.rolled == 1 and not check.passes(1)
+        passed_on_20 = self.rolled == 20 and check.passes(20)
+        return beyond_the_die or failed_on_1 or passed_on_20
 
-class Attempt(_Roll):
+
+class Attempt(ChallengeRoll):
     """The target and odds of a roll that is not an attack, or whether a die passes."""
 
     name = "check"
@@ -127,191 +126,11 @@ class Attempt(_Roll):
         return self._finished(found, desk)
 
 
-class Attack(_Roll):
-    """The odds of hitting: once, aimed, twice, or aiming compared with attacking twice."""
-
-    name = "attack"
-    weapon: Name = ""
-    task: Task = Field("small-guns", description="if no weapon is named")
-    grade: Grade = 1
-    band: Band | None = None
-    mode: Literal["once", "aimed", "twice", "both", "compare"] = "once"
-    cover: bool = False
-    unseen: bool = False
-
-    def check(self, desk: Desk, *, aimed: bool | None = None) -> Check:
-        who, weapon = self._who(desk), self._weapon(desk)
-        who = who.model_copy(update={"hidden": self.unseen})
-        distance = (1 if self.band is None else self.band) if weapon.range else 0
-        foe = blank("foe", position=distance, in_cover=self.cover)
-        aimed = self.mode == "aimed" if aimed is None else aimed
-        try:
-            check = special.attack_check(Blow(who, foe, weapon, aimed), desk.house)
-        except Refused:
-            require(who, "throwing-range")
-            raise
-        require(who, *cited(check))
-        return self._adjusted(check)
-
-    def run(self, desk: Desk) -> Finding:
-        weapon = self._weapon(desk)
-        try:
-            found = self._compared(desk) if self.mode == "compare" else self._made(desk)
-        except Refused as refused:
-            found = self._refused(desk, refused)
-        if self.band and not weapon.range:
-            found.add(f"It needs contact first: {plural(self.band, 'move')} away.")
-        elif (self.band or 0) > 1 and weapon.task != "throwing":
-            if self.weapon:
-                found.add(f"The {weapon.name} is effective to {reach_of(weapon)}.")
-                found.uses(weapon)
-            else:
-                found.add("No weapon is named, so I assume one that reaches that far.")
-        if weapon.task == "throwing" and self.weapon:
-            found.cites.append("throwing-skills")
-        return self._finished(found, desk)
-
-    def _weapon(self, desk: Desk) -> Item:
-        if self.weapon:
-            return desk.item(self.weapon)
-        reach = 0 if self.task in ("melee", "unarmed") else self.band or 1
-        unnamed = {"id": "weapon", "name": "weapon", "kind": "weapon", "basis": "written"}
-        return Item.model_validate(
-            unnamed | {"task": self.task, "grade": self.grade, "range": reach}
-        )
-
-    def _made(self, desk: Desk) -> Finding:
-        check = self.check(desk)
-        found = self._judged(check, "Hit", "Miss")
-        if self.rolled == 20 and not check.passes(20):
-            found.add("A miss on a 20 gives the weapon a strike.", "weapon-wear")
-        if self.mode in ("twice", "both") and self.rolled is None:
-            once, both = _at_least_once(check.chance), check.chance**2
-            found.chance = both if self.mode == "both" else once
-            lead = "Both hit" if self.mode == "both" else "At least one of two hits"
-            found.verdict = f"{lead}: {odds(found.chance)}."
-            found.add(f"Each attack: {_needs(check)}", "action-costs")
-            found.add(f"At least one: {odds(once)}. Both: {odds(both)}.")
-        return found
-
-    def _compared(self, desk: Desk) -> Finding:
-        aimed = self.check(desk, aimed=True)
-        try:
-            plain = self.check(desk, aimed=False)
-        except Refused:
-            verdict = f"Aim: only an aimed shot reaches. {_needs(aimed)}"
-            return Finding(verdict, cited(aimed), [_working(aimed)], aimed.chance)
-        twice = _at_least_once(plain.chance)
-        if aimed.chance > twice:
-            verdict = f"Aim: {odds(aimed.chance)}, against {odds(twice)} for a hit in two attacks."
-        else:
-            lead = "Attack twice: at least one hit"
-            verdict = f"{lead} {odds(twice)}, against {odds(aimed.chance)} aimed."
-        working = [
-            f"Unaimed: {_working(plain)} Each is {odds(plain.chance)}.",
-            f"Aimed: {_working(aimed)}",
-            f"Expected hits: {float(2 * plain.chance):g} from two attacks, "
-            f"{float(aimed.chance):g} aimed. Both hit: {odds(plain.chance**2)}.",
-        ]
-        cites = [*cited(aimed), *cited(plain), "actions", "action-costs"]
-        return Finding(verdict, cites, working, max(twice, aimed.chance), check=plain)
-
-    def _refused(self, desk: Desk, refused: Refused) -> Finding:
-        weapon, code = self._weapon(desk), refused.refusal.code
-        if code == "cannot-aim":
-            found = self.model_copy(update={"mode": "once", "tries": 1, "otherwise": {}}).run(desk)
-            found.verdict = f"{refused} Unaimed: {found.verdict}"
-            found.cites.append("targeted-attacks")
-            return found
-        if code != "out-of-range":
-            return Finding(f"No. {refused}", ["missing-tier"], chance=Fraction(0))
-        if weapon.task != "throwing":
-            verdict = f"No, too far: the {weapon.name} is effective to {reach_of(weapon)}."
-            return Finding(
-                verdict,
-                ["beyond-range"],
-                chance=Fraction(0),
-            )
-        reach = BANDS[special.reach(self._who(desk), weapon)]
-        return Finding(f"No: that Strength throws to {reach}.", ["throwing-range"], [], Fraction(0))
-
-
-class Handling(Calculator):
-    """The skill and tier that an item calls for, or whether a weapon reaches a range."""
-
-    name = "handling"
-    item: Name
-    band: Band | None = None
-    tier: int | None = Field(None, ge=0, le=3, description="held")
-    stats: Stats = Field({}, description="by full name")
-
-    def run(self, desk: Desk) -> Finding:
-        item = desk.item(self.item)
-        if self.band is not None:
-            return self._reach(desk, item)
-        if not (skill := skill_for(item)):
-            return Finding(f"The {item.name} calls for no skill.", ["throwing-skills"])
-        needs = f"The {item.name} calls for {_perk(skill, item.grade)}."
-        is_listed = item.name.split()[-1].lower() in rulebook(special.NAME)[skill].text.lower()
-        found = Finding(needs, [skill] if is_listed else ["special-items", skill])
-        found.add(Learning(skill=skill, tier=item.grade, stats=self.stats).run(desk).verdict)
-        if self.tier is not None and self.tier < item.grade:
-            forbidden = desk.house.missing_perk == "forbid"
-            found.verdict = f"{'No' if forbidden else f'Only at {MISSING_PERK}'}. {needs}"
-            found.cites += ["missing-perk", "missing-tier"]
-        elif self.tier is not None:
-            found.verdict = f"Yes. {needs}"
-        return found
-
-    def _reach(self, desk: Desk, weapon: Item) -> Finding:
-        if weapon.task == "throwing":
-            return Derived(wanted="throwing", stats=self.stats, band=self.band).run(desk)
-        shot = Attack(weapon=weapon.id, band=self.band, target=0, skills={str(weapon.task): 3})
-
-        def penalty(*, aimed: bool) -> int | None:
-            try:
-                terms = shot.check(desk, aimed=aimed).modifiers
-            except Refused:
-                return None
-            return sum(each.value for each in terms if each.rule == "beyond-range")
-
-        plain, reach = penalty(aimed=False), f"the {weapon.name} is effective to {reach_of(weapon)}"
-        found = Finding(
-            f"Yes: {reach}.", ["sample-gear" if weapon.basis == "written" else "distances"]
-        )
-        found.uses(weapon)
-        if plain != 0 and penalty(aimed=True) == 0:
-            found.verdict = f"Yes, but only aimed: {reach}."
-        elif plain != 0:
-            tried = f"may be tried at {plain}" if plain else "is too far to try"
-            tried = "may be tried only aimed" if plain is None and penalty(aimed=True) else tried
-            found.verdict = f"Not effectively: {reach}. That shot {tried}."
-            found.cites.append("beyond-range")
-        return found
-
-
-def skill_for(item: Item) -> str | None:
-    return "explosives" if item.kind == "trap" else weapon_skill(item)
-
-
-def _perk(skill: str, tier: int) -> str:
-    return f"{title(skill)} T{tier}" if tier else f"no {title(skill)}"
-
-
-def reach_of(weapon: Item) -> str:
-    aimed = f", or {BANDS[weapon.aimed_range]} when aimed" if weapon.aimed_range else ""
-    return BANDS[weapon.range] + aimed
-
-
-def _at_least_once(chance: Fraction) -> Fraction:
-    return 1 - (1 - chance) ** 2
-
-
-def _needs(check: Check) -> str:
+def describe_target(check: Check) -> str:
     return f"{check.target} or under on a d20: {odds(check.chance)}."
 
 
-def _working(check: Check) -> str:
+def describe_working(check: Check) -> str:
     terms = [
         f"{'-' if each.value < 0 else '+'} {abs(each.value)} ({each.label})"
         for each in check.modifiers

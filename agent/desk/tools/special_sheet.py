@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from agent.desk.tools.base import Amount, Calculator, Desk, Finding, Stats, plural, require, title
+from agent.desk.tools.base import Amount, Calculator, Desk, Finding, Stats, require
+from agent.desk.tools.wording import plural, title
 from rules import special
 from rules.base import Id, Refused
 from rules.character import MAX_LEVEL, Build, Character, Origin
@@ -37,6 +38,9 @@ class Derived(Calculator):
             return self._healing(who)
         if self.wanted == "throwing":
             return self._throwing(who)
+        return self._hit_points(who)
+
+    def _hit_points(self, who: Character) -> Finding:
         known = {S: 0, E: who.stats[E]}
         gain = special.hit_points(known, 1) - special.hit_points(known, 0)
         each_level = f"Each level adds Endurance {who.stats[E]} + 2 = {gain}"
@@ -144,20 +148,22 @@ class Learning(Calculator):
         opens = TIER_LEVELS[self.tier]
         needs = [f"{stat.title()} {score}" for stat, score in minimums.items()]
         needs += [f"level {opens}"] if opens else []
-        found = Finding(f"{name} needs {listed(needs)}." if needs else "", [self.skill])
-        found.verdict = found.verdict or f"{name} has no minimum: anyone may take it."
-        found.cites += ["new-skills"] * bool(opens)
-        open_ = [f"{s.title()} is {n} or more" for s, n in minimums.items() if s not in known]
+        terms = f"needs {listed(needs)}" if needs else "has no minimum: anyone may take it"
+        found = Finding(f"{name} {terms}.", [self.skill])
+        found.cites += ["new-skills"] if opens else []
+        unconfirmed = [f"{s.title()} is {n} or more" for s, n in minimums.items() if s not in known]
         if opens and self.level is None and not desk.character:
-            open_.append(f"they are level {opens} or more")
+            unconfirmed.append(f"they are level {opens} or more")
         if problem := self.problem(desk):
             indoors = self.origin == "vault" and self.skill in OUTDOOR_SKILLS
-            found.add(found.verdict, *["vault-dwellers"] * indoors)
+            found.add(found.verdict, *(["vault-dwellers"] if indoors else []))
             found.verdict = f"No: {problem}"
-        elif len(open_) < len(needs):
+        elif len(unconfirmed) < len(needs):
             found.add(found.verdict)
             found.verdict = (
-                f"Yes, provided {' and '.join(open_)}." if open_ else f"Yes: {name} may be taken."
+                f"Yes, provided {' and '.join(unconfirmed)}."
+                if unconfirmed
+                else f"Yes: {name} may be taken."
             )
         book = rulebook(special.NAME)
         found.add(" ".join(book[r].text for r in (self.skill, f"{self.skill}-roll") if r in book))

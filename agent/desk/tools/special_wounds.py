@@ -1,8 +1,11 @@
 """SPECIAL damage, bleeding and wear. Each blow is landed in a throwaway game."""
 
+from itertools import pairwise
+
 from pydantic import Field
 
 from agent.desk.tools.base import (
+    UNKILLABLE,
     Amount,
     Calculator,
     Desk,
@@ -11,26 +14,21 @@ from agent.desk.tools.base import (
     Name,
     Stats,
     blank,
-    plural,
+    passed_by,
     require,
 )
 from agent.desk.tools.special_criticals import Wound, effect, row_at, table_rule
+from agent.desk.tools.wording import plural
 from rules import special
 from rules.catalogue import Item
 from rules.character import Stack
-from rules.odds import Check, Roll
 from rules.ruleset import Blow
 from rules.special.criticals import SNEAK_MURDER, Critical
 from rules.special.health import bleeding_rate
 from rules.special.tables import L, S
 from rules.turn import Turn
 
-_UNKILLABLE = 10**6
 _MOST_HITS = 100
-_A_HIT = Roll(
-    check=Check(name="Hit", dice="d20", rule="challenge-rolls"),
-    faces=(1,), numbers=(None,), total=1, passed=True, chance=None,
-)  # fmt: skip
 
 
 class _Hit(Calculator):
@@ -51,8 +49,9 @@ class _Hit(Calculator):
         plain = Item(id="blow", name="blow", kind="weapon", basis="written", wound="sharp")
         weapon = desk.item(self.weapon) if self.weapon else plain
         if self.damage is not None:
-            weapon = plain.model_copy(update={"damage": str(self.damage), "wound": weapon.wound})
-            weapon = weapon.model_copy(update={"task": "melee" if self.adds_strength else None})
+            task = "melee" if self.adds_strength else None
+            given = {"damage": str(self.damage), "wound": weapon.wound, "task": task}
+            weapon = plain.model_copy(update=given)
         armour = desk.item(self.armour) if self.armour else None
         if armour and 0 < armour.strikes <= self.worn:
             armour = None  # broken already
@@ -70,11 +69,11 @@ class _Hit(Calculator):
             if armour
             else {}
         )
-        victim = blank("victim", hp=_UNKILLABLE, max_hp=_UNKILLABLE, **worn)
+        victim = blank("victim", hp=UNKILLABLE, max_hp=UNKILLABLE, **worn)
         t = desk.scratch(attacker, victim, dice=(1, row) if row else ())
         if armour:
             t.add(armour)
-        special.land(t, Blow(attacker, victim, weapon), _A_HIT if row else None)
+        special.land(t, Blow(attacker, victim, weapon), passed_by(0) if row else None)
         require(attacker, "strength-damage", *_gear_cites(weapon))
         return t
 
@@ -93,6 +92,7 @@ class Damage(_Hit):
     name = "damage"
     table_roll: int | None = Field(None, ge=1, le=25, description="on the critical table")
     sneak_murder: bool = False
+    later_hits: tuple[Amount, ...] = Field((), max_length=10, description="their damage")
 
     def run(self, desk: Desk) -> Finding:
         weapon, armour = self._gear(desk)
@@ -113,6 +113,8 @@ class Damage(_Hit):
             found.cites.append("strikes")
         if crit:
             self._critical(t, found, weapon, crit)
+        elif self.later_hits:
+            self._in_turn(t, found, weapon)
         elif self.hits > 1 or self.hp:
             self._volley(t, found, weapon)
         found.cites = found.cites or ["damage"]
@@ -136,14 +138,27 @@ class Damage(_Hit):
         if self.hp:
             found.add(_left(self.hp, _dealt(t)))
 
+    def _in_turn(self, t: Turn, found: Finding, weapon: Item) -> None:
+        """Hits of different sizes on one victim."""
+        totals = [0, _taken(t)]
+        for damage in self.later_hits:
+            _hit_again(t, weapon.model_copy(update={"damage": str(damage)}))
+            totals.append(_taken(t))
+        each = [after - before for before, after in pairwise(totals)]
+        found.verdict = f"{' + '.join(map(str, each))} = {totals[-1]} damage gets through."
+        if "armour" in found.cites:
+            found.verdict += f" The armour takes {plural(sum(map(bool, each)), 'strike')}."
+        if self.hp:
+            found.verdict += f" {_left(self.hp, totals[-1])}"
+        _note_breakage(t, found)
+
     def _volley(self, t: Turn, found: Finding, weapon: Item) -> None:
         totals = [_dealt(t)]
-        attacker = t.character(t.actor)
         while totals[0] and len(totals) < _MOST_HITS:
             if len(totals) >= self.hits and totals[-1] >= (self.hp or 0):
                 break
-            special.land(t, Blow(attacker, t.character("victim"), weapon), None)
-            totals.append(_UNKILLABLE - t.character("victim").hp)
+            _hit_again(t, weapon)
+            totals.append(_taken(t))
         total = totals[min(self.hits, len(totals)) - 1]
         if self.hits > 1:
             found.verdict += f" {self.hits} hits do {total}."
@@ -152,8 +167,7 @@ class Damage(_Hit):
             if kills := next((n for n, sum_ in enumerate(totals, 1) if sum_ >= self.hp), 0):
                 found.verdict += f" It takes {plural(kills, 'hit')} to kill."
                 found.add("That leaves out bleeding and criticals.", "death")
-        if any(event.kind == "broke" for event in t.events):
-            found.add("The armour breaks on the way, and then stops nothing.", "strikes")
+        _note_breakage(t, found)
 
 
 class Bleeding(_Hit):
@@ -240,7 +254,22 @@ class Wear(Calculator):
 
 
 def _dealt(t: Turn) -> int:
+    """By the first hit."""
     return next((event.amount or 0 for event in t.events if event.kind == "hurt"), 0)
+
+
+def _taken(t: Turn) -> int:
+    """From every hit so far."""
+    return UNKILLABLE - t.character("victim").hp
+
+
+def _hit_again(t: Turn, weapon: Item) -> None:
+    special.land(t, Blow(t.character(t.actor), t.character("victim"), weapon), None)
+
+
+def _note_breakage(t: Turn, found: Finding) -> None:
+    if any(event.kind == "broke" for event in t.events):
+        found.add("The armour breaks on the way, and then stops nothing.", "strikes")
 
 
 def _left(hp: int, damage: int) -> str:

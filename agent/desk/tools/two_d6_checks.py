@@ -15,10 +15,9 @@ from agent.desk.tools.base import (
     Tries,
     blank,
     cited,
-    odds,
     repeated,
-    title,
 )
+from agent.desk.tools.wording import odds, title
 from rules import two_d6
 from rules.base import Refused
 from rules.character import Character
@@ -27,6 +26,7 @@ from rules.ruleset import Blow
 from rules.two_d6.character import MAX_SCORE, MAX_SKILL
 from rules.two_d6.checks import TARGET, TOOLS, task_check
 from rules.two_d6.tables import CHARACTERISTICS, DIFFICULTIES, SKILLS, STR, TASKS
+from rules.world.names import sentence
 
 Score = Annotated[int, Field(ge=0, le=MAX_SCORE)]
 Difficulty = Literal[
@@ -94,33 +94,13 @@ class Attempt(Calculator):
             verdict = f"No: out of range. It reaches {two_d6.describe_distance(limit)} at most."
             return Finding(verdict, ["beyond-range", "weapons"], chance=Fraction(0))
         if self.total is not None:
-            verdict = f"{'Pass' if self.total >= (check.target or 0) else 'Fail'}: a total of"
-            return Finding(f"{verdict} {self.total}, needing {check.target} or more.", ["target"])
-        needed = (check.target or 0) - check.bonus
-        verdict = f"{needed} or more on the dice: {odds(check.chance)}."
-        if check.chance in (0, 1):
-            verdict = f"It cannot {'fail' if check.chance else 'pass'}: {odds(check.chance)}."
-        terms = ", ".join(f"{each.label}: {each.value:+}" for each in check.modifiers)
-        working = f"{terms}. Net {check.bonus:+}, so {needed} on 2d6 makes {check.target}."
-        found = Finding(verdict, cited(check), [working[0].upper() + working[1:]], check.chance)
-        found.check = check
+            outcome = "Pass" if self.total >= (check.target or 0) else "Fail"
+            verdict = f"{outcome}: a total of {self.total}, needing {check.target} or more."
+            return Finding(verdict, ["target"])
+        found = _odds_of(check)
         if self.rolled is not None:
-            outcome, total = check.passes(self.rolled), self.rolled + check.bonus
-            added = f"{self.rolled} {check.bonus:+} = {total}" if check.bonus else total
-            found.verdict = f"{'Pass' if outcome else 'Fail'}: {added}, needing {check.target}"
-            found.verdict += " or more."
-            found.add(f"The chance was {odds(check.chance)}.", "target")
-            if total == check.target:
-                found.add("Equal is enough: the source says 'over' once, but its formulas say >=.")
-        if not 2 < needed <= 12 or self.rolled in (2, 12):
-            found.cites.append("automatic" if check.naturals else "naturals")
-        if self.target is not None and self.target != TARGET:
-            found.cites.append("moved-target")
-            if self.difficulty != "average":
-                found.add("That counts both; we would use only one of them.", "one-difficulty")
-        if DIFFICULTIES[self.difficulty] >= DIFFICULTIES["easy"] and (self.value or 0) >= 2:
-            found.add("The Overseer may let so skilled a character skip the roll.", "trivial")
-        found.cites += ["attack"] * bool(self.weapon)
+            _judge(found, check, self.rolled)
+        self._add_remarks(found, check)
         if self.tries > 1:
             repeated(found, check.chance, self.tries, every=self.every)
         return found
@@ -129,6 +109,18 @@ class Attempt(Calculator):
         """By how much the roll passed: below 0 if it failed, and None if there was none."""
         check = self.check(desk)
         return None if self.rolled is None else self.rolled + check.bonus - (check.target or 0)
+
+    def _add_remarks(self, found: Finding, check: Check) -> None:
+        if not 2 < _needed(check) <= 12 or self.rolled in (2, 12):
+            found.cites.append("automatic" if check.naturals else "naturals")
+        if self.target not in (None, TARGET):
+            found.cites.append("moved-target")
+            if self.difficulty != "average":
+                found.add("That counts both; we would use only one of them.", "one-difficulty")
+        if DIFFICULTIES[self.difficulty] >= DIFFICULTIES["easy"] and (self.value or 0) >= 2:
+            found.add("The Overseer may let so skilled a character skip the roll.", "trivial")
+        if self.weapon:
+            found.cites.append("attack")
 
     def _extras(self) -> list[Modifier]:
         terms = (
@@ -147,3 +139,26 @@ class Attempt(Calculator):
         foe = blank("foe", position=metres if weapon.range else 0, in_cover=self.cover)
         blow = Blow(who.model_copy(update={"hidden": self.unseen, "skills": {}}), foe, weapon)
         return list(two_d6.attack_check(blow, desk.house).modifiers[2:])
+
+
+def _needed(check: Check) -> int:
+    """On the dice."""
+    return (check.target or 0) - check.bonus
+
+
+def _odds_of(check: Check) -> Finding:
+    verdict = f"{_needed(check)} or more on the dice: {odds(check.chance)}."
+    if check.chance in (0, 1):
+        verdict = f"It cannot {'fail' if check.chance else 'pass'}: {odds(check.chance)}."
+    terms = sentence(", ".join(f"{each.label}: {each.value:+}" for each in check.modifiers))
+    working = f"{terms}. Net {check.bonus:+}, so {_needed(check)} on 2d6 makes {check.target}."
+    return Finding(verdict, cited(check), [working], check.chance, check=check)
+
+
+def _judge(found: Finding, check: Check, rolled: int) -> None:
+    outcome, total = "Pass" if check.passes(rolled) else "Fail", rolled + check.bonus
+    added = f"{rolled} {check.bonus:+} = {total}" if check.bonus else total
+    found.verdict = f"{outcome}: {added}, needing {check.target} or more."
+    found.add(f"The chance was {odds(check.chance)}.", "target")
+    if total == check.target:
+        found.add("Equal is enough: the source says 'over' once, but its formulas say >=.")

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from agent.desk.tools.base import (
+    UNKILLABLE,
     Amount,
     Bonus,
     Calculator,
@@ -14,22 +15,20 @@ from agent.desk.tools.base import (
     Name,
     Stats,
     blank,
-    plural,
+    passed_by,
     require,
 )
 from agent.desk.tools.two_d6_checks import Score
+from agent.desk.tools.wording import plural
 from rules import two_d6
 from rules.base import Refused
 from rules.character import Character
 from rules.dice import Notation
-from rules.odds import Check, Roll
 from rules.ruleset import Blow
 from rules.two_d6.character import MAX_SCORE, MAX_SKILL, score_cost, skill_cost
 from rules.two_d6.checks import modifier
 from rules.two_d6.combat import movement
 from rules.two_d6.tables import DEX, END, STR
-
-_UNKILLABLE = 10**6
 
 
 class Damage(Calculator):
@@ -49,29 +48,24 @@ class Damage(Calculator):
             return Finding("No damage: the attack missed.", ["attack"])
         weapon = desk.item(self.weapon or "fists")
         worn = desk.item(self.armour or "leathers")
-        stops = (
-            self.protection if self.protection is not None else worn.protection * bool(self.armour)
-        )
+        usual = worn.protection if self.armour else 0
+        stops = usual if self.protection is None else self.protection
         count, sides, bonus = Notation.parse(weapon.damage)
 
         def dealt(pips: int) -> int:
             attacker = blank("asker")
-            victim = blank("victim", hp=_UNKILLABLE, armour=worn.id)
+            victim = blank("victim", hp=UNKILLABLE, armour=worn.id)
             t = desk.scratch(attacker, victim)
             t.add(worn.model_copy(update={"protection": stops}))
-            check = Check(name="Hit", dice="2d6", rule="attack", needs="over", target=0)
-            hit = Roll(
-                check=check, faces=(), numbers=(), total=self.margin, passed=True, chance=None
-            )
             flat = weapon.model_copy(update={"damage": str(pips + bonus)})
-            two_d6.land(t, Blow(attacker, victim, flat), hit)
-            return _UNKILLABLE - t.character(victim.id).hp
+            two_d6.land(t, Blow(attacker, victim, flat), passed_by(self.margin))
+            return UNKILLABLE - t.character(victim.id).hp
 
         rolled = weapon.damage if self.dice is None else self.dice + bonus
         terms = f"{rolled} + {self.margin} (margin) - {stops} (armour)"
         if self.dice is None:
             verdict = f"{terms}: {dealt(count)} to {dealt(count * sides)} damage."
-            return Finding(verdict, ["damage", "weapons", *["armour"] * bool(self.armour)])
+            return Finding(verdict, ["damage", "weapons", *(["armour"] if self.armour else [])])
         return Finding(f"{dealt(self.dice)} damage.", ["damage"], [f"{terms}."])
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from agent.desk import rulings
 from agent.desk.chart import shifted
 from agent.desk.consultation import Consultation
+from agent.desk.findings import findings
 from agent.desk.forecast import forecast, read_foes
 from agent.desk.reading.routes import MAX_EARLIER
 from agent.model import connect
@@ -42,7 +43,7 @@ def rule(asked: Question, games: Open) -> Json:
     desk = rulings.desk_for(question, asked.rules, None, House(), earlier)
     answered = Consultation(asked.rules, connect(settings), settings, earlier=earlier).ask(question)
     book, ruling = rulebook(desk.rules.NAME), answered.ruling
-    checks = [each.check for each in rulings.findings(question, desk, earlier) if each.check]
+    checks = [each.check for each in findings(question, desk, earlier) if each.check]
     return ruling.model_dump() | {
         "citations": [{"id": name, "title": book[name].title} for name in ruling.citations],
         "charts": [_chart(check) for check in checks],

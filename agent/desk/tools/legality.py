@@ -1,0 +1,75 @@
+"""Whether a character keeps to the rules."""
+
+from pydantic import Field
+
+from agent.desk.tools.base import Calculator, Desk, Finding, Name, Skills, Stats
+from agent.desk.tools.wording import plural, title
+from rules.base import Refused
+from rules.character import MAX_LEVEL, Build, Origin
+from rules.rulebook import rulebook
+from rules.world.names import listed
+from rules.world.populate import equipped
+
+
+class Legal(Calculator):
+    """Whether a whole character is legal."""
+
+    name = "legal"
+    stats: Stats = Field(description="by full name")
+    skills: Skills = Field({}, description="tier or value of each")
+    level: int = Field(0, ge=0, le=MAX_LEVEL)
+    origin: Origin = "wasteland"
+    unread: tuple[Name, ...] = ()  # words that may have been meant as skills
+
+    def run(self, desk: Desk) -> Finding:
+        if absent := [s.title() for s in desk.rules.CREATION.stats if s not in self.stats]:
+            return Finding(
+                f"I cannot check it without {listed(absent)}.", ["creation"], computed=False
+            )
+        fields = self.model_dump(exclude={"unread"})
+        found = judge(desk, Build(name="Build", rules=desk.rules.NAME, **fields))
+        if self.unread:
+            unread = listed((f"'{each}'" for each in self.unread), "or")
+            doubt = f"I do not know {unread} as a skill or a skill's value."
+            if found.legal:
+                found.verdict, found.legal = (
+                    f"I cannot pass it. {doubt} The rest is in order.",
+                    None,
+                )
+            else:
+                found.add(doubt)
+            found.add(f"The skills are {listed(map(title, desk.rules.CREATION.skills))}.")
+        return found
+
+
+def judge(desk: Desk, build: Build) -> Finding:
+    creation, book = desk.rules.CREATION, rulebook(desk.rules.NAME)
+    problems = _problems(desk, build)
+    verdict = f"Not legal. {' '.join(problems)}" if problems else "Legal."
+    found = Finding(verdict, ["creation"], legal=not problems)
+    if creation.points:
+        total, added = sum(build.stats.values()), " + ".join(map(str, build.stats.values()))
+        found.add(f"{added} = {total} points of {creation.points}.")
+        if total < creation.points:
+            found.verdict += f" {plural(creation.points - total, 'point')} left to spend."
+    if build.skills:
+        held = listed(f"{title(skill)} {value}" for skill, value in build.skills.items())
+        found.add(f"Skills checked: {held}.", "starting-skills")
+    in_bounds = all(creation.lowest <= n <= creation.highest for n in build.stats.values())
+    applies = dict.fromkeys(build.skills, True) | {
+        "stat-limits": not in_bounds,
+        "picks": build.level > 0,
+        "vault-dwellers": build.origin == "vault",
+    }
+    found.cites += [rule for rule in applies if applies[rule] and rule in book]
+    return found
+
+
+def _problems(desk: Desk, build: Build) -> list[str]:
+    if problems := desk.rules.problems(build, desk.house):
+        return problems
+    try:
+        equipped(desk.scratch(), "build", build)
+    except Refused as refused:
+        return [str(refused)]
+    return []
