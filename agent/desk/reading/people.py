@@ -78,17 +78,23 @@ def _last_break(text: str, scores: Sequence[_Score]) -> int:
     return scores[-1].start
 
 
+def _name(lead: str, said: Question, rules: RuleSet) -> str:
+    """The last word before someone's scores that means nothing else."""
+    for word in reversed(re.findall("[a-z]{2,}", lead)):
+        if word in said.strange or not (is_known(word) or pair_up(word, labels(rules))):
+            return word
+    return ""
+
+
 def _part(text: str, rules: RuleSet) -> _Part:
     said, scores = read(text, rules), _scores(text, rules)
     lead = phrase("<between-people>").split(text[: scores[0].start if scores else 0])[-1]
     is_opponent = phrase(r"\b<opponent>\b").search(lead) and not (said.skills or said.lacks)
     is_acted_on = bool(is_opponent or phrase(r"\b<acted-on>\b").search(lead))
-    names = [
-        word for word in re.findall("[a-z]{2,}", lead) if word in said.strange or not is_known(word)
-    ]
-    said.strange = [word for word in said.strange if word not in names[-1:]]
+    name = _name(lead, said, rules)
+    said.strange = [word for word in said.strange if word != name]
     said.cues = {cue: value for cue, value in said.cues.items() if cue not in _COMPARING}
-    return _Part(names[-1].title() if names else "", said, is_acted_on)
+    return _Part(name.title(), said, is_acted_on)
 
 
 def _filled_in(own: _Part, parts: Sequence[_Part]) -> Question:

@@ -42,6 +42,7 @@ def _read_things(q: Question, rules: str) -> str:
             if match[1] in lexicon().usual:
                 q.assume(f"I took '{match[1]}' to be the {book.items[found].name}.")
         rest = _blanked(rest, *match.span())
+    q.items.sort(key=lambda item: item.name.lower() not in q.text)  # an alias may be a mere word
     return rest
 
 

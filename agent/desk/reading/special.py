@@ -9,8 +9,8 @@ from agent.desk.reading.special_rolls import band, rolls
 from agent.desk.reading.special_wounds import wear, wounds
 from agent.desk.tools import Calculator, Desk
 from agent.desk.tools.special_attacks import Handling
-from agent.desk.tools.special_sheet import Derived, Learning, Levels
-from rules.special.tables import E, P, S
+from agent.desk.tools.special_sheet import Derived, Learning, Levels, Overview
+from rules.special.tables import STATS, E, P, S
 
 _ROLLS = re.compile(
     r"\brolled (?:an? )?\d+(?:(?:,? and(?: then)?|,? then|,) (?:an? )?\d+)+(?=\s*(?:$|[,.?!]))"
@@ -27,6 +27,8 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
         return [builds.build(q, desk), *_hit_points(q, desk), *_healing(q, desk)]
     if learning := list(_learning(q)):
         return [*learning, *_hit_points(q, desk), *_levels(q, desk)]
+    if overview := list(_overview(q)):
+        return overview
     foe = list(common.as_foe(q, desk))
     others = [
         *(list(wounds(q, desk)) or _hit_points(q, desk)),
@@ -38,7 +40,9 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
         *common.crafting(q),
     ]
     rolled = list(rolls(q, desk, only_if_asked=bool(others)))
-    return [*(rolled or _handling(q)), *others, *foe]
+    calls = [*(rolled or _handling(q)), *others, *foe]
+    is_a_bare_sheet = not calls and len(q.stats) == len(STATS)
+    return [builds.build(q, desk)] if is_a_bare_sheet else calls
 
 
 def _is_about_learning(q: Question) -> bool:
@@ -66,6 +70,14 @@ def _learning(q: Question) -> Calls:
             level=q.take("level") if q.gives("level") else 0 if q.says("start") else None,
             origin=common.origin(q),
         )
+
+
+def _overview(q: Question) -> Calls:
+    is_general = not (q.stats or q.skills or q.tasks or q.items or q.strange)
+    if is_general and q.says("skill-list"):
+        yield Overview()
+    elif is_general and q.says("stat-uses") and len(q.named_stats) == 1 and not q.says("crit"):
+        yield Overview(stat=q.named_stats[0])
 
 
 def _hit_points(q: Question, desk: Desk) -> Calls:

@@ -77,7 +77,7 @@ def _is_asked_without_a_score(q: Question) -> bool:
     if q.says("odds"):
         return modified or has_number or q.says("rolling", "modifier")
     wants_a_verdict = q.gives("total") or (q.says("verdict") and has_number)
-    wants_the_sum = modified and (q.says("needing") or q.gives("rolled", "die"))
+    wants_the_sum = modified and (q.says("needing", "verdict") or q.gives("rolled", "die"))
     is_a_shot = q.item("weapon") is not None and q.gives("metres")
     return wants_a_verdict or wants_the_sum or (skilled and graded) or is_a_shot
 

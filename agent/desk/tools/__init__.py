@@ -32,6 +32,7 @@ _OWN: dict[str, tuple[type[Calculator], ...]] = {
         special_sheet.Learning,
         special_wounds.Wear,
         special_attacks.Handling,
+        special_sheet.Overview,
     ),
     "2d6": (
         two_d6_checks.Attempt,

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from agent.desk.tools.base import Amount, Calculator, Desk, Finding, Stats, require
+from agent.desk.tools.base import Amount, Calculator, Desk, Finding, Name, Stats, require
 from agent.desk.tools.wording import plural, title
 from rules import special
 from rules.base import Id, Refused
@@ -170,6 +170,29 @@ class Learning(Calculator):
         if self.tier > 1:
             found.add("It takes a free pick and, as we read it, the tier below.")
         return found
+
+
+class Overview(Calculator):
+    """Every rule in which a stat counts or, with no stat, the list of skills."""
+
+    name = "overview"
+    stat: Name = ""
+
+    def run(self, desk: Desk) -> Finding:
+        if not self.stat:
+            skills = listed(map(title, MINIMUMS))
+            return Finding(f"The skills are {skills}.", ["stat-minimums"], computed=False)
+        stat, book = self.stat.title(), rulebook(special.NAME).values()
+        rules = [rule for rule in book if rule.basis == "written" and stat in rule.text]
+        if not rules:
+            raise Refused("no-stat", f"The stats are {', '.join(STATS)}.")
+        needing = [rule.title for rule in rules if rule.id in MINIMUMS]
+        using = [rule for rule in rules if rule.id not in MINIMUMS]
+        verdict = f"{stat} counts in {listed(rule.title.lower() for rule in using)}."
+        working = [rule.text for rule in using]
+        if needing:
+            working.append(f"It is also in the entries for {listed(needing)}.")
+        return Finding(verdict, [rule.id for rule in using], working, computed=False)
 
 
 def _picks(level: int) -> Finding:
