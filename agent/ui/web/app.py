@@ -1,8 +1,6 @@
 """The routes, the pages and the guard, put together."""
 
 import mimetypes
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -13,7 +11,6 @@ from fastapi.telemetry import TelemetryConfig
 from pydantic import ValidationError
 
 from agent.campaign.errors import CampaignError, OutOfDate
-from agent.settings import Settings
 from agent.text import inert
 from agent.ui.web.games import Games
 from agent.ui.web.guard import Access, Guard
@@ -22,10 +19,10 @@ from agent.ui.web.routes import campaigns, desk, model, play, table
 STATIC = Path(__file__).parent / "static"
 
 
-def create_app(settings: Settings, access: Access) -> FastAPI:
+def create_app(games: Games, access: Access) -> FastAPI:
     telemetry: TelemetryConfig = {"auto_configure": False}  # or a variable could upload requests
-    app = FastAPI(openapi_url=None, lifespan=_lifespan, telemetry=telemetry)
-    app.state.games = Games(settings)
+    app = FastAPI(openapi_url=None, telemetry=telemetry)
+    app.state.games = games
     for routes in (campaigns, play, model, desk, table):
         app.include_router(routes.router, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
@@ -34,12 +31,6 @@ def create_app(settings: Settings, access: Access) -> FastAPI:
         app.add_exception_handler(fault, _explained)
     app.add_middleware(Guard, access=access)
     return app
-
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    yield
-    app.state.games.close()
 
 
 def _explained(request: Request, error: Exception) -> JSONResponse:

@@ -91,9 +91,15 @@ class Games:
         return next((each for each in list(self._turns.values()) if each.id == ticket), None)
 
     def close(self) -> None:
-        for name, (session, _) in self._sessions.items():
-            if not self._running(name):
-                session.campaign.close()
+        """A turn still being told is left to end with the process. Its outcome is saved first."""
+        with self._lock:
+            while self._sessions:
+                name, (session, _) = self._sessions.popitem()
+                if turn := self._running(name):
+                    turn.messages.append({"kind": "gone"})
+                else:
+                    session.campaign.close()
+            self._turns.clear()
 
     def _running(self, name: str) -> Broadcast | None:
         turn = self._turns.get(name)

@@ -11,6 +11,7 @@ import uvicorn
 from agent.session import warm_up
 from agent.settings import Settings
 from agent.ui.web.app import create_app
+from agent.ui.web.games import Games
 from agent.ui.web.guard import Access
 
 
@@ -26,7 +27,7 @@ def serve(settings: Settings, host: str, port: int, *, open_browser: bool) -> No
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         with suppress(KeyboardInterrupt):
-            server(settings, access).run([listener])
+            Server(Games(settings), access).run([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -42,13 +43,19 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def server(settings: Settings, access: Access) -> uvicorn.Server:
-    config = uvicorn.Config(
-        create_app(settings, access),
-        log_level="error",
-        access_log=False,  # it would show the token
-        proxy_headers=False,
-        ws="none",
-        timeout_graceful_shutdown=1,
-    )
-    return uvicorn.Server(config)
+class Server(uvicorn.Server):
+    def __init__(self, games: Games, access: Access) -> None:
+        config = uvicorn.Config(
+            create_app(games, access),
+            log_level="error",
+            access_log=False,  # it would show the token
+            proxy_headers=False,
+            ws="none",
+            timeout_graceful_shutdown=1,
+        )
+        super().__init__(config)
+        self._games = games
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._games.close()  # first, or it would wait for the pages that are following a turn
+        await super().shutdown(sockets)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agent.settings import Settings
 from agent.ui.web.games import Games
 from agent.ui.web.guard import Access
-from agent.ui.web.server import listen, server
+from agent.ui.web.server import Server, listen
 from tests import sessions
 from tests.model_server import Raw, chunk, stream
 
@@ -23,40 +23,22 @@ class Answer(NamedTuple):
         return json.loads(self.text)
 
 
-class Site:
-    def __init__(self, token=""):
-        self._listener = listen("127.0.0.1", 0)
-        self._server = server(Settings(), Access("127.0.0.1", token))
-        self._thread = threading.Thread(target=self._server.run, args=([self._listener],))
-        self.port = self._listener.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
+class Client:
+    def __init__(self, port):
+        self.port, self.url = port, f"http://127.0.0.1:{port}"
 
-    def __enter__(self):
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.should_exit = True
-        self._thread.join()
-
-    def restart(self, settings):
-        """Forget every game, as a new server would. That is quicker than starting one."""
-        state = self._server.config.app.state
-        state.games.close()
-        state.games = Games(settings)
-        return self
-
-    def ask(self, path, body=None, **headers):
+    def open(self, path, body=None, **headers):
         """A GET or, with a body, a POST. Header names are written with underscores."""
-        named = {"Content-Type": "application/json"}
+        named = {"Content-Type": "application/json", "Connection": "close"}
         named |= {name.replace("_", "-"): value for name, value in headers.items()}
         connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
         method, sent = ("GET", None) if body is None else ("POST", json.dumps(body))
         connection.request(method, path, sent, named)
-        response = connection.getresponse()
-        answer = Answer(response.status, response.headers, response.read().decode())
-        connection.close()
-        return answer
+        return connection.getresponse()
+
+    def ask(self, path, body=None, **headers):
+        with self.open(path, body, **headers) as response:
+            return Answer(response.status, response.headers, response.read().decode())
 
     def game(self, name="halt"):
         return self.ask(f"/api/games/{name}").json
@@ -72,6 +54,29 @@ class Site:
         """The turn's last message."""
         sent = self.send(line, self.game(name)["number"], name)
         return self.follow(sent.json["playing"])[-1]
+
+
+class Site(Client):
+    def __init__(self, token=""):
+        self._listener = listen("127.0.0.1", 0)
+        self._games = Games(Settings())
+        self._server = Server(self._games, Access("127.0.0.1", token))
+        self._thread = threading.Thread(target=self._server.run, args=([self._listener],))
+        super().__init__(self._listener.getsockname()[1])
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.should_exit = True
+        self._thread.join()
+
+    def restart(self, settings):
+        """Forget every game, as a new server would. That is quicker than starting one."""
+        self._games.close()
+        self._games.settings = settings
+        return self
 
 
 def saved(*lines, name="halt", **options):

@@ -3,7 +3,7 @@ import re
 import signal
 import sys
 from subprocess import run
-from urllib.request import ProxyHandler, build_opener
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -11,23 +11,29 @@ from agent.campaign import library
 from agent.settings import save_settings, saved_settings, settings_file
 from agent.ui.web.guard import MAX_BODY, Access
 from tests.command_line import overseer, started
-from tests.model_server import ModelServer, error
+from tests.model_server import STALL, ModelServer, error
 from tests.sessions import HALT
-from tests.ui.web.support import Site, saved
+from tests.ui.web.support import Client, Site, saved
 
 KEY = "sk-a-scripted-key"
 
 
-def test_the_command_listens_on_loopback_and_stops_cleanly():
-    with started("web", "--no-open", "--port", "0") as process:
+def test_the_command_listens_on_loopback_and_stops_cleanly_in_mid_turn(model):
+    saved()
+    model.script(STALL)
+    flags = ("--no-open", "--port", "0", "--model", "scripted", "--base-url", model.url)
+    with started("web", *flags) as process:
         try:
             link = process.stdout.readline().split()[-1]
             assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", link)
-            with build_opener(ProxyHandler({})).open(link) as page:
-                assert b"<title>Overseer" in page.read()
+            client = Client(urlsplit(link).port)
+            stream = client.open(f"/api/turns/{client.send('north', 0).json['playing']}")
+            assert model.hanging.wait(60)
         finally:
             process.send_signal(signal.SIGINT)
+        assert b'"gone"' in stream.read()
         assert (process.wait(), process.stderr.read()) == (0, "")
+    assert library.listings()[0].turn == 1
 
 
 def test_a_port_in_use_is_explained(site):

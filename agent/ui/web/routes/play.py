@@ -13,7 +13,7 @@ from agent.ui.web.story import Json
 
 router = APIRouter()
 _POLL = 0.02  # seconds
-_LAST_WORDS = ("done", "fault")
+_LAST_WORDS = ("done", "fault", "gone")
 
 
 @router.get("/games/{name}")

@@ -10,7 +10,7 @@ export function battlefield({ fight, sheet }) {
       { "data-empty": index > 0 && !fighters.length },
       h("h3", name),
       index === 0 && fighter({ ...sheet, companion: true }),
-      fighters.map(fighter),
+      fighters.map((each) => fighter({ ...each, range: each.range !== name && each.range })),
     );
   const lamps = Array.from({ length: fight.actions_left ?? 0 }, () => h("span.lamp"));
   return h(
