@@ -11,6 +11,7 @@ from agent.narrate.checks.outcomes import Outcomes
 from agent.narrate.checks.presence import Presence
 from agent.narrate.checks.reader import Reader
 from agent.narrate.checks.record import Record
+from agent.narrate.checks.wounds import Wounds
 from rules.events import Event
 from rules.scene import View
 from rules.world.names import sentence as capitalised
@@ -45,6 +46,7 @@ class FactCheck:
         self._judges = (
             Figures(record),
             Blows(record),
+            Wounds(record),
             Fates(record),
             Outcomes(record),
             Goods(record),

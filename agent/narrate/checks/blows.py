@@ -24,14 +24,15 @@ class Blows:
         for clause in sentence.clauses:
             yield from self._attack(clause)
             if not self.record.violent:
-                yield from self._wound(clause)
                 continue
             yield from self._weapon(clause)
             yield from self._count(clause)
-            hit = next(clause.claims("hit"), None)
+            hit = next(iter(clause.claims("hit")), None)
             harmless = clause.asserts("harmless")
             miss = harmless or clause.asserts("miss") or (hit if hit and hit.denied else None)
-            if not miss and not hit and not self.landed:
+            if not miss and not hit and clause.text.endswith("not miss"):
+                hit = clause.denies("miss")
+            elif not miss and not hit and not self.landed:
                 miss = clause.asserts("astray")
             if miss:
                 if problem := self._miss(clause, miss, miss is harmless or miss is hit):
@@ -41,7 +42,6 @@ class Blows:
                 yield from self._hit(clause, hit)
             if hit or clause.has("too-late"):  # "he ducks, but it catches him" is no miss
                 doubts = [each for each in doubts if each[0] != self.attacker]
-            yield from self._wound(clause)
         yield from (problem for _, problem in doubts)
 
     def _turn_to(self, attacker: Ids) -> None:
@@ -81,7 +81,7 @@ class Blows:
                 target and not record.did(who.ids, "moved") and not record.all("fight-began")
             ):
                 yield f"{record.name(who.ids)} made no attack this turn."
-        elif strong and target and not _is_told(record, claim):
+        elif strong and target and not record.retells(claim.match[0]):
             yield f"{record.name(who.ids)} made no attack this turn."
 
     def _follow_the_weapon(self, clause: Clause) -> None:
@@ -100,7 +100,10 @@ class Blows:
             self.which, self.landed = 1, False
         made = self._attacks(self.attacker)
         once = len(made) == 1 and made[0].family not in ("burst", "shotgun")
-        if once and (second or clause.asserts("both-attacks")):
+        if len(made) == 2 and made[0].family != "burst" and clause.asserts("three-attacks"):
+            yield f"{self.record.name(self.attacker)} attacked only twice."
+        traded = len(self.record.attacks) > 1 and "@" not in clause.text  # "the two shots"
+        if once and (second or (clause.asserts("both-attacks") and not traded)):
             yield f"{self.record.name(self.attacker)} attacked only once."
 
     def _meant(self, claim: Claim) -> tuple[Ids, Ids, list[Attack]]:
@@ -147,24 +150,6 @@ class Blows:
             return f"One attack by {record.name(who)} hit."
         return None
 
-    def _wound(self, clause: Clause) -> Iterator[str]:
-        record = self.record
-        fresh = clause.asserts("wounded")
-        if (claim := fresh or clause.asserts("bloodied")) and not claim["V"].vague:
-            whom = claim["V"].ids
-            hurt = record.befell(whom, "hurt", "died", "treated", "healed", "stanched")
-            missed = fresh and self._attacks(NOBODY, whom) and not clause.has("old")
-            whole = all(each.unhurt for each in record.among(whom))
-            others = clause.has("spattering") and record.all("hurt")  # someone else's blood
-            explained = hurt or others or record.did(whom, "treated") or _is_told(record, claim)
-            if (missed or whole) and not explained:
-                yield f"{record.name(whom)} was not hurt."
-        if claim := clause.asserts("unscathed"):
-            whom = claim["V"].ids
-            spared = any(not each.harmed for each in self._attacks(NOBODY, whom))
-            if len(whom) == 1 and record.befell(whom, "hurt") and not spared:
-                yield f"{record.name(whom)} was hurt."
-
     def _weapon(self, clause: Clause) -> Iterator[str]:
         record, used = self.record, self._attacks(self.attacker)
         if not used:
@@ -183,6 +168,7 @@ class Blows:
                 continue
             if not claim["A"].ids:  # "the knife" may be anyone's
                 held += [each.weapon for each in record.people.values()]
+                held += [each.name for each in record.view.place.items]
             if not any(_is_a(claim.match["weapon"], each) for each in held):
                 yield f"{record.name(owner)} used the {held[0]}."
 
@@ -191,9 +177,3 @@ def _is_a(noun: str, weapon: str) -> bool:
     name = plain(weapon)
     kinds = (kind for kind in table("weapons").values() if re.search(rf"\b({kind})\b", name))
     return noun in name or any(re.fullmatch(kind, noun) for kind in kinds)
-
-
-def _is_told(record: Record, claim: Claim) -> bool:
-    """An author's own account of a deed may be retold in any violent words."""
-    shared = record.told_words.intersection(re.findall(r"[a-z]{4,}", claim.match[0]))
-    return bool(shared or record.all("improvised"))

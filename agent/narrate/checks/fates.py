@@ -59,15 +59,18 @@ class Fates:
             if not all(each.dead for each in people):
                 continue
             if not record.befell(ids, "died") or ids <= self.buried or claim["S"].corpse:
-                if not (claim["S"].vague and kind == "speaking"):
+                lying_there = clause.asserts("corpse-like") and (
+                    claim["S"].corpse or kind == "rallying"
+                )
+                if not (lying_there or (claim["S"].vague and kind == "speaking")):
                     yield f"{record.name(ids)} is dead."
             elif kind in ("speaking", "acting") or self._dies_later(ids, sentence):
                 continue
             elif kind != "rallying" or ids & self.blows_told.keys():
                 yield f"{record.name(ids)} died."
-        if claim := clause.asserts("hit"):
+        if record.attacks and (claim := clause.asserts("hit")):
             for name in claim["V"].ids or {each.whom for each in record.attacks}:
-                self.blows_told[name] = self.blows_told.get(name, 0) + 1
+                self.blows_told[name] = self.blows_told.get(name, 0) + 1 + clause.has("both")
 
     def _dies_later(self, ids: Ids, sentence: Sentence) -> bool:
         """Someone may well be on their feet between the first wound and the last."""
@@ -145,16 +148,20 @@ def _over(record: Record, *_: object) -> bool:
     return not record.view.fight
 
 
-def _stanched(record: Record, *_: object) -> bool:
-    return bool(record.all("stanched")) or "bleeding" not in record.people[record.me].conditions
-
-
 def _healed(record: Record, ids: Ids, _: Clause) -> bool:
     return bool(record.all("healed", "treated", "mended", "waited", "stanched", "levelled"))
 
 
 def _whole(record: Record, ids: Ids, _: Clause) -> bool:
     return not record.all("healed", "treated") or any(each.unhurt for each in record.among(ids))
+
+
+def _unaware(record: Record, *_: object) -> bool:
+    return not any(each.detail == "spotted" for each in record.all("fight-began"))
+
+
+def _hurt(record: Record, ids: Ids, _: Clause) -> bool:
+    return not all(each.unhurt for each in record.among(ids))
 
 
 # A claim, whether it holds of the people named, and what to say if not.
@@ -168,7 +175,9 @@ _STATES: dict[str, tuple[Callable[[Record, Ids, Clause], bool], str]] = {
     "befriended": (_feels("friendly", "neutral"), "{} is no friend."),
     "hostile": (_feels("hostile", "wary"), "{} is not hostile."),
     "fight-over": (_over, "The fight is not over."),
-    "stanched": (_stanched, "The bleeding has not stopped."),
+    "fight-on": (lambda record, *_: not record.all("fight-ended"), "The fight is over."),
     "healed": (_healed, "Nothing was healed."),
+    "still-hurt": (_hurt, "{} is unhurt."),
+    "unaware": (_unaware, "{} has seen the player."),
     "whole": (_whole, "{} is not fully healed."),
 }

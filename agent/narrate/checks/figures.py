@@ -19,18 +19,23 @@ class Figures:
         self.record = record
         view, rolls = record.view, [each.roll for each in record.events if each.roll]
         prices = [ware.price for each in view.place.people for ware in each.wares]
-        money = [*self._of("caps", "gambled", "stole"), view.sheet.caps, view.place.caps]
-        harm = self._of("hurt", "healed", "bleeding")
+        coins = [abs(each.amount or 0) for each in record.all("caps")]
+        moved = [*coins, sum(coins), *self._of("gambled", "stole")]
+        money = [*moved, view.sheet.caps, view.place.caps]
         minutes = [each.amount or 0 for each in record.all("waited")]
-        sums = [
-            sum(e.amount or 0 for e in record.befell(frozenset([name]), "hurt"))
-            for name in record.people
-        ]
+        harm = [*self._harm(*record.people), *self._of("bleeding")]
+        health = [view.sheet.hp, *(each.hp for each in view.place.people), *self._left("hurt")]
         # For each kind of figure, those that are true. None means that any will do.
         self.true: dict[str, Iterable[int | None] | None] = {
-            "caps": money if record.all("caps") else [*money, *prices, *self._written()],
-            "damage": [*harm, *sums, view.sheet.hp, view.sheet.max_hp],
-            "health": [view.sheet.hp, *(each.hp for each in view.place.people)],
+            "caps": money if coins else [*money, *prices, *self._written()],
+            "paid": moved if coins else None,
+            "purse": [view.sheet.caps, view.place.caps],
+            "points": [*harm, *health, *self._of("healed"), view.sheet.max_hp],
+            "damage": harm,
+            "suffered": [*self._harm(record.me), *self._of("bleeding")],
+            "healed": self._of("healed"),
+            "health": health,
+            "own-health": [view.sheet.hp, *self._left("hurt", whom=record.me)],
             "natural": [sum(each.faces) for each in rolls],
             "roll": [n for r in rolls for n in (*r.faces, sum(r.faces), r.total, r.check.target)],
             "xp": [*self._of("xp"), sum(e.amount or 0 for e in record.all("xp")), view.sheet.xp],
@@ -44,7 +49,7 @@ class Figures:
         for kind, true in self.true.items():
             for pattern in patterns(f"figure-{kind}") if true is not None else ():
                 for match in pattern.finditer(text):
-                    told = match["n"] in record.told_words and kind in ("caps", "hours")
+                    told = match["n"] in record.told_words and kind in ("caps", "paid", "hours")
                     if int(match["n"].replace("one", "1")) not in (true or ()) and not told:
                         yield f'"{match[0]}" is not a figure from the game.'
         for clause in sentence.clauses:
@@ -53,9 +58,20 @@ class Figures:
                     yield otherwise
 
     def _of(self, *kinds: str) -> list[int]:
-        events = self.record.all(*kinds)
-        return [abs(n) for each in events for n in (each.amount, each.left) if n is not None]
+        return [abs(each.amount or 0) for each in self.record.all(*kinds)]
+
+    def _left(self, kind: str, whom: str = "") -> list[int | None]:
+        return [e.left for e in self.record.all(kind) if e.whom and whom in ("", e.whom.id)]
+
+    def _harm(self, *people: str) -> Iterator[int]:
+        """Each wound, and each person's total with and without their bleeding."""
+        for name in people:
+            hurts = self.record.befell(frozenset([name]), "hurt")
+            yield from (each.amount or 0 for each in hurts)
+            yield sum(each.amount or 0 for each in hurts)
+            yield sum(each.amount or 0 for each in hurts if each.detail != "bleeding")
 
     def _written(self) -> list[int]:
         labels = " ".join(option.label for option in self.record.view.options)
-        return [int(n) for n in re.findall(r"\d{1,9}", plain(f"{self.record.written} {labels}"))]
+        text = plain(f"{self.record.written} {labels}")
+        return [int(n) for n in re.findall(r"\b\d{1,9}\b(?!%)", text)]

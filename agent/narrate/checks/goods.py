@@ -1,186 +1,235 @@
-"""Things gained, lost, used and broken."""
+"""Things gained, lost, used, kept and broken."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from agent.narrate.checks.lexicon import plain, table, word
 from agent.narrate.checks.reader import Clause, Sentence
 from agent.narrate.checks.record import Record
-from rules.events import Event
+from agent.narrate.checks.stock import Named, Stock, sort
+from agent.narrate.english import is_plural
 
-_QUANTITY = re.compile(
-    r"(?<![@\w.])(\d+|pair of|couple of|single) (?:(?!of )[a-z-]+ ){0,1}(?:\w+ of )?$"
-)
-_DEFINITE = re.compile(r"(@\d+'s|the|that) (\S+ ){0,2}$")
-_INDEFINITE = re.compile(r"\b(an?|some|\d+) (\S+ ){0,3}$")
-_DENIALS = {
+# What prose may say became of a thing, most particular first, and what to answer if it did not.
+_DEEDS = {
     "breaking": "The {} did not break.",
+    "retaining": "The player no longer has the {}.",
+    "leaving": "The player has the {}.",
     "losing": "The player did not lose any {}.",
     "using": "The player did not use any {}.",
     "gaining": "The player did not get any {}.",
     "finding": "The player did not find any {}.",
 }
-_SPELT = {"pair of": 2, "couple of": 2, "single": 1}
+_OPPOSITES = {"losing": "retaining", "using": "retaining", "gaining": "leaving"}
 
 
 class Goods:
+    """Remembers the last thing named, since "you pocket it" does not say what."""
+
     def __init__(self, record: Record) -> None:
-        self.record = record
-        self.kinds = {
-            name: re.compile(rf"(?<![\w-])(?:{nouns})(?![\w'-])")
-            for name, nouns in table("loot").items()
-        }
-        coins = record.all("caps")
-        self.gained = self._kinds_in(record.all("gained"))
-        self.gained |= {"caps" for each in coins if (each.amount or 0) > 0}
-        self.lost = self._kinds_in(record.all("lost", "broke", "treated", "trap-set"))
-        self.lost |= {"caps" for each in coins if (each.amount or 0) < 0}
-        self.told = self._kinds(plain(record.told))
-        self.about = self._kinds(plain(record.written)) | {"caps"}
-        self.lying = self._kinds(plain(" ; ".join(each.name for each in record.view.place.items)))
-        self.lying |= {"caps"} if record.view.place.caps else set()
+        self.record, self.stock = record, Stock(record)
+        self.last: Named | None = None
 
     def problems(self, sentence: Sentence) -> Iterator[str]:
-        listing = ""
+        deed = ""
         for clause in sentence.clauses:
-            claim, rest = None, clause.text
-            for name in _DENIALS:
-                found = next(clause.claims(name), None)
-                if found and self.record.me in (found["P"].ids or [self.record.me]):
-                    claim, listing = found, "" if found.denied else name
-                    rest = found.match.groupdict().get("goods") or clause.text[found.match.end() :]
-                    break
-            if not claim and not (
-                listing in ("gaining", "finding") and word("and-also").match(rest)
-            ):
-                listing = ""
-            if listing == "gaining" and self._is_no_gain(clause):
-                listing = ""
-            if listing and not (listing == "finding" and self._is_spoilt(sentence)):
-                yield from self._judge(listing, word("goods-end").split(rest)[0])
-            yield from self._amounts(clause)
-            yield from self._windfall(clause)
+            named = self.stock.named(clause.text)
+            deed, phrase = self._deed(clause, deed)
+            things = self._objects(phrase, deed) if deed else []
+            for thing in things:
+                if not self._is_true(deed, thing, clause, sentence):
+                    yield _DEEDS[deed].format(thing.noun)
+            for thing in named:
+                yield from self._amount(thing, clause)
+                yield from self._windfall(thing, clause)
+            yield from self._unheard_of(clause, deed, named)
             yield from self._owned(clause)
-            if listing in ("gaining", "finding") and not claim and self._is_extra(clause):
-                yield "The player did not get that."
-            if clause.asserts("unpaid") and "caps" in self.lost and self.record.all("gained"):
-                yield "The player paid, and has the goods."
-            if (
-                clause.asserts("empty-handed")
-                and self.gained
-                and not self._lists_something(sentence)
-            ):
-                yield "Something was gained."
+            yield from self._nothing(clause, sentence)
+            yield from self._lacking(named, deed)
+            if not deed and named:
+                deed = self._fate(named[-1])
+            if named or word("new-thing").search(clause.text):
+                self.last = named[-1] if named and _is_head(named[-1]) else None
 
-    def _judge(self, deed: str, phrase: str) -> Iterator[str]:
-        for kind, nouns in self.kinds.items():
-            match = nouns.search(phrase)
-            if match and kind not in self.told and not self._is_covered(match, phrase):
-                familiar = bool(_DEFINITE.search(phrase[: match.start()])) and kind in self.about
-                if not self._happened(deed, kind, familiar):
-                    yield _DENIALS[deed].format(match[0])
+    def _deed(self, clause: Clause, before: str) -> tuple[str, str]:
+        """What a clause says was done, and the words that name what it was done to."""
+        for deed in _DEEDS:
+            for claim in clause.claims(deed):
+                me = self.record.me
+                if me in claim["O"].ids or (claim["P"].ids and me not in claim["P"].ids):
+                    continue
+                phrase = claim.words("goods") or claim.rest
+                if claim.denied:
+                    plainly = word("definite").match(phrase) and not clause.has("except")
+                    return _OPPOSITES.get(deed, "") if plainly else "", phrase
+                return deed, phrase
+        # "... and the rope too" shares the fate of what came before.
+        goes_on = word("and-also").match(clause.text) if before in ("gaining", "finding") else None
+        first = next(iter(self.stock.named(clause.text)), None)
+        bare = first and _fits("lead-in", first.before) and _fits("tail", first.after)
+        return before if goes_on or bare else "", clause.text
 
-    def _happened(self, deed: str, kind: str, familiar: bool) -> bool:
-        """`familiar` is "the knife" or "your knife", of one that is in the scene."""
-        record = self.record
+    def _fate(self, thing: Named) -> str:
+        """What really became of the thing with which a clause ends."""
+        if thing.after or self.record.attacks:
+            return ""
+        if thing.kind in self.stock.lost:
+            return "losing" if "the" in thing.before.split()[1:] else ""
+        return "finding" if thing.kind in self.stock.gained else ""
+
+    def _objects(self, phrase: str, deed: str) -> list[Named]:
+        phrase = word("goods-end").split(phrase)[0]
+        if self.last and word("that-thing").fullmatch(phrase.strip()):
+            amiss = deed == "finding" or (self.last.kind == "caps" and phrase.startswith("it"))
+            return [] if amiss else [self.last]
+        named = self.stock.named(phrase)
+        return [e for e in named if _is_head(e) and not word("lacking").search(e.before)]
+
+    def _is_true(self, deed: str, thing: Named, clause: Clause, sentence: Sentence) -> bool:
+        record, stock, kind = self.record, self.stock, thing.kind
+        if deed == "retaining":
+            spare = kind in stock.carried or word("spoilt").search(thing.before)
+            change = kind == "caps" and not _has_article("definite", thing)
+            return bool(kind not in stock.lost or spare or change)
+        if deed == "leaving":
+            return kind not in stock.gained or kind in stock.lying
+        if kind in stock.told or self._is_part_of_a_name(thing):
+            return True
+        familiar = _has_article("definite", thing) and kind in stock.about
         match deed:
             case "gaining":
-                return kind in self.gained or (familiar and self._carries(kind))
+                own = familiar and kind in stock.carried and not self._is_anothers(thing, clause)
+                handled = clause.has("own-pocket") or (record.attacks and clause.has("in-the-body"))
+                made_of = kind in stock.lost and familiar and kind != "caps"
+                return bool(kind in stock.gained or own or handled or made_of)
             case "finding":
-                on_show = kind in self.about and bool(record.all("arrived"))
-                return kind in self.gained | self.lying or familiar or on_show
+                on_show = kind in stock.about and record.all("arrived")
+                spoilt = any(each.has("spoilt") for each in sentence.clauses)
+                there = kind in stock.gained | stock.lying or familiar or on_show
+                return bool(there or (spoilt and kind not in sort("prizes")))
             case "breaking":
-                return kind in self.lost or not self._carries(kind) or bool(record.all("crafted"))
+                botched = stock.of(e for e in record.all("crafted", "repaired") if not e.passed)
+                return kind in stock.lost | botched or kind not in stock.carried
             case "using":
-                return kind in self.lost or kind not in _sort("consumed")
-        return kind in self.lost or (kind == "caps" and bool(record.all("gambled")))
+                return kind in stock.lost or kind not in sort("consumed")
+        if kind == "caps":
+            staked = record.all("gambled") and "caps" in stock.gained
+            return bool(kind in stock.lost or staked)
+        return kind in stock.lost or kind not in stock.carried | sort("prizes")
 
-    def _windfall(self, clause: Clause) -> Iterator[str]:
-        """Loot that is nowhere in the scene, and anything at all kept on a turn with no gain."""
+    def _is_anothers(self, thing: Named, clause: Clause) -> bool:
+        """Whether "the pistol" is not the player's own, but his, or the one on the ground."""
+        owner = re.search(r"@(\d+)'s (\S+ ){0,2}$", thing.before)
+        if owner and self.record.me not in clause.mentions[int(owner[1])].ids:
+            return True
+        held = [plain(each.name) for each in self.record.view.sheet.inventory]
+        lying = (plain(each.name) for each in self.record.view.place.items)
+        return any(name in clause.text and name not in held for name in lying)
+
+    def _is_part_of_a_name(self, thing: Named) -> bool:
+        phrase = thing.before + thing.noun + thing.after
+        names = (plain(each.what.name) for each in self.record.all("gained", "lost") if each.what)
+        return any(name in phrase and self.stock.kinds(name) > {thing.kind} for name in names)
+
+    def _windfall(self, thing: Named, clause: Clause) -> Iterator[str]:
+        """Loot that is nowhere in the scene, on a turn when any loot would be listed."""
+        record, stock = self.record, self.stock
+        if not record.all("gained", "opened", "searched", "stole", "attempted") or record.all(
+            "arrived"
+        ):
+            return
+        if thing.kind in stock.gained | stock.lost | stock.shown or not _is_head(thing):
+            return
+        if clause.hedged or any(map(clause.has, ("not", "lacking", "spoilt"))):
+            return
+        company = any(not each.dead for each in record.view.place.people)
+        if thing.kind == "caps":
+            new = not company and _has_article("some", thing)
+        else:
+            new = thing.kind in sort("prizes") and (thing.kind not in stock.about or not company)
+        if new and _has_article("indefinite", thing):
+            yield f"There is no {thing.noun} here."
+
+    def _lacking(self, named: list[Named], deed: str) -> Iterator[str]:
+        """A thing that did change hands, said to be missing or spared."""
+        for thing in named:
+            if word("none-of").search(f"{thing.before}|") and thing.kind in self.stock.gained:
+                if deed in ("gaining", "finding") and not thing.after:
+                    yield _DEEDS["leaving"].format(thing.noun)
+            elif word("sparing").search(f"{thing.before}|") and thing.kind in self.stock.lost:
+                yield _DEEDS["retaining"].format(thing.noun)
+
+    def _unheard_of(self, clause: Clause, deed: str, named: list[Named]) -> Iterator[str]:
+        """Something kept that is in no list: "and a silver harmonica"."""
         record = self.record
-        looting = record.all("gained", "opened", "searched", "stole") and not record.all("arrived")
-        if looting and not any(map(clause.has, ("not", "lacking", "spoilt"))):
-            for kind in sorted(_sort("prizes") - self.about - self.gained):
-                match = self.kinds[kind].search(clause.text)
-                if match and _INDEFINITE.search(clause.text[: match.start()]):
-                    yield f"There is no {match[0]} here."
-        if (claim := clause.asserts("keeping")) and not record.all("gained", "caps"):
-            thing = word("goods-end").split(clause.text[claim.match.end() :])[0]
+        item = clause.asserts("further-item") if deed in ("gaining", "finding") else None
+        trifle = named or clause.has("no-thing") or clause.has("spoilt")
+        if item and not trifle and item.match["noun"] not in record.written_words:
+            yield "The player did not get that."
+        if not record.all("gained", "caps") and (claim := clause.asserts("keeping")):
+            thing = word("goods-end").split(claim.rest)[0]
             if not word("no-thing").search(thing) and not record.told_words & set(thing.split()):
                 yield "The player got nothing this turn."
 
     def _owned(self, clause: Clause) -> Iterator[str]:
-        record = self.record
+        record, stock = self.record, self.stock
         weapons = [each.name for each in record.view.sheet.inventory if each.kind == "weapon"]
-        nameless = not all(self._kinds(plain(name)) for name in weapons)  # Last Word is a pistol
         for claim in clause.claims("owning"):
             if claim.denied or record.me not in claim["P"].ids:
                 continue
-            said = self._kinds(claim.match["goods"]) & (_sort("weapons") | _sort("consumed"))
-            for kind in said - self.gained - self.lost - self.told:
+            said = stock.kinds(claim.match["goods"]) & (sort("weapons") | sort("consumed"))
+            # Last Word is a pistol.
+            nameless = not all(stock.kinds(plain(name)) & sort("weapons") for name in weapons)
+            for kind in said - stock.carried - stock.lost - stock.told:
                 pocket_knife = kind == "knife" and not record.all("crafted", "attacked")
-                if not (
-                    self._carries(kind) or pocket_knife or (nameless and kind in _sort("weapons"))
-                ):
+                if not (pocket_knife or (nameless and kind in sort("weapons"))):
                     yield f"The player has no such {kind}."
 
-    def _is_extra(self, clause: Clause) -> bool:
-        """Whether a list of gains runs on to something unheard of: "and a silver harmonica"."""
-        item = clause.asserts("further-item")
-        if not item or self._kinds(clause.text) or word("no-thing").search(item.match[0]):
-            return False
-        return item.match["noun"] not in self.record.written_words and not clause.has("spoilt")
+    def _amount(self, thing: Named, clause: Clause) -> Iterator[str]:
+        record = self.record
+        said = word("quantity").search(f"{thing.before}|")
+        if not said or thing.kind == "caps" or clause.has("not") or not _is_head(thing):
+            return
+        same = [e for e in record.all("gained", "lost") if thing.kind in self.stock.of([e])]
+        if same and (what := same[0].what) and not is_plural(what.name):
+            held = [each.count for each in record.view.sheet.inventory if each.id == what.id]
+            amounts = [each.amount or 1 for each in same]
+            if int(table("counts").get(said["n"], said["n"])) not in (
+                *held,
+                *amounts,
+                sum(amounts),
+            ):
+                yield f"It was {amounts[0]} of the {what.name}."
 
-    def _is_no_gain(self, clause: Clause) -> bool:
-        """One may take a knife from a belt, or in the ribs."""
-        return clause.has("own-pocket") or bool(self.record.attacks and clause.has("body"))
-
-    def _is_spoilt(self, sentence: Sentence) -> bool:
-        """A spring that crumbles at a touch is no find."""
-        return " but " in sentence.narrated and any(c.has("spoilt") for c in sentence.clauses)
-
-    def _is_covered(self, match: re.Match[str], phrase: str) -> bool:
-        """Whether the noun is only part of the name of something that did change hands."""
-        moved = (e.what.name for e in self.record.all("gained", "lost") if e.what)
-        return any(match[0] in plain(name) and plain(name) in phrase for name in moved)
-
-    def _amounts(self, clause: Clause) -> Iterator[str]:
-        for event in self.record.all("gained", "lost"):
-            for kind in self._kinds_in([event]):
-                match = self.kinds[kind].search(clause.text)
-                said = _QUANTITY.search(clause.text[: match.start()]) if match else None
-                if not (said and event.what and event.amount):
-                    continue
-                same = [e for e in self.record.all(event.kind) if kind in self._kinds_in([e])]
-                held = [
-                    each.count
-                    for each in self.record.view.sheet.inventory
-                    if each.id == event.what.id
-                ]
-                right = {*held, *(e.amount for e in same), sum(e.amount or 0 for e in same)}
-                plural = event.what.name.endswith("s")
-                if (
-                    int(_SPELT.get(said[1], said[1])) not in right
-                    and not plural
-                    and not clause.has("money")
-                ):
-                    yield f"It was {event.amount} of the {event.what.name}."
-
-    def _lists_something(self, sentence: Sentence) -> bool:
-        return bool(self.gained & self._kinds(plain(sentence.narrated))) or any(
-            each.has("except") for each in sentence.clauses
-        )
-
-    def _carries(self, kind: str) -> bool:
-        held = " ; ".join(each.name for each in self.record.view.sheet.inventory)
-        return kind in self._kinds(plain(held))
-
-    def _kinds(self, text: str) -> set[str]:
-        return {name for name, nouns in self.kinds.items() if nouns.search(text)}
-
-    def _kinds_in(self, events: Iterable[Event]) -> set[str]:
-        return self._kinds(plain(" ; ".join(each.what.name for each in events if each.what)))
+    def _nothing(self, clause: Clause, sentence: Sentence) -> Iterator[str]:
+        """Claims that no goods or money changed hands, or that none are left."""
+        record, stock = self.record, self.stock
+        traded = any(each.detail == "trade" for each in record.all("caps"))
+        if "caps" in stock.lost and clause.asserts("unpaid"):
+            yield "The player paid."
+        if traded and clause.asserts("no-sale"):
+            yield "The trade was made."
+        if (
+            record.view.sheet.caps
+            and (broke := clause.asserts("penniless"))
+            and record.me in broke["P"].ids
+        ):
+            yield "The player still has caps."
+        if stock.gained and clause.asserts("empty-handed"):
+            listed = stock.gained & stock.kinds(plain(sentence.narrated))
+            if not listed and not any(each.has("except") for each in sentence.clauses):
+                yield "Something was gained."
 
 
-def _sort(name: str) -> set[str]:
-    return set(table("sorts")[name].split())
+def _fits(words: str, text: str) -> bool:
+    return not text.strip() or bool(word(words).fullmatch(text.strip()))
+
+
+def _has_article(words: str, thing: Named) -> bool:
+    """Whether the article nearest before a noun is one of a list."""
+    nearest = word("article").findall(" ".join(thing.before.split()[-5:]))[-1:]
+    return any(map(word(words).fullmatch, nearest))
+
+
+def _is_head(thing: Named) -> bool:
+    """Not so in "knife hand" or "whiskey bottle cap"."""
+    return not word("not-the-thing").match(thing.after.strip())

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from agent.narrate.english import NUMBERS, wordlist
 
-_FILES = ("grammar", "fights", "outcomes", "world")
+_FILES = ("grammar", "fights", "outcomes", "goods", "world")
 _SLOT = re.compile(r"<([A-Z])>")
 _LIST = re.compile(r"\{([a-z-]+)\}")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
@@ -15,7 +15,7 @@ _SPELT = re.compile(
     rf"\b(?:a (?=hundred|dozen))?(?:{_NUMBER})(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER}))*\b"
 )
 _AUXILIARY = re.compile(
-    r"\b(?:is|are|was|were)(n't| not)? (?=\w{2,}(?<!th)(?<!dy)ing\b)|\b(?:has|have) (?=\w{3,}ed\b)"
+    r"\b(?:is|are|was|were)(n't| not)? (?=\w{2,}(?<!th)(?<!dy)ing\b)|\b(?:has|have) (?=\w{2,}ed\b)"
 )
 _ENDINGS = (
     ("s", ""),

@@ -8,10 +8,23 @@ from agent.narrate.checks.reader import Claim, Clause, Sentence
 from agent.narrate.checks.record import Record
 from rules.events import Event
 
+_ON_A_THING = ("attempted", "improvised", "crafted", "repaired")
+
 
 class Outcomes:
     def __init__(self, record: Record) -> None:
         self.record = record
+        tried = [each.what.name for each in record.all(*_ON_A_THING) if each.what]
+        names = {
+            plain(name) for name in tried if name not in (p.name for p in record.people.values())
+        }
+        nouns = "|".join(re.escape(noun) for name in names for noun in (name, name.split()[-1]))
+        self._object = re.compile(rf"\b(?:{nouns or '$^'})\b")
+        features = {plain(each.name) for each in record.view.place.features} if names else set()
+        opened = {plain(each.what.name) for each in record.all("opened") if each.what}
+        self._others = {
+            each for each in features - names - opened if each not in plain(record.told)
+        }
         self.results: dict[str, set[bool]] = {}  # by the subject of the claims that bear on them
         for event in record.events:
             if event.passed is not None and event.kind not in ("attacked", "oracle"):
@@ -24,15 +37,23 @@ class Outcomes:
             if clause.has("early"):
                 continue
             yield from self._doors(clause)
+            if any(name in clause.text for name in self._others):
+                continue
+            # Whatever was worked on, be it a boulder or a bat, is also read as "the object".
+            general = self._object.sub("object", clause.text)
+            readings = [clause, *[Clause(general, clause.mentions)] * (general != clause.text)]
             for subject, results in self.results.items():
-                said = {worked != claim.denied for worked, claim in self._claims(clause, subject)}
+                claims = (found for each in readings for found in self._claims(each, subject))
+                said = {worked != claim.denied for worked, claim in claims}
                 if said & results:
                     verdict = None
                     break
                 if said:
-                    verdict = f"The attempt {'failed' if True in said else 'succeeded'}."
-        if verdict:
-            yield verdict
+                    verdict = "failed" if True in said else "succeeded"
+        # A success may be held up on the way: "the lock holds for a minute, then thinks again".
+        setback = verdict == "succeeded" and word("setback").search(plain(sentence.narrated))
+        if verdict and not setback:
+            yield f"The attempt {verdict}."
 
     def _subjects(self, event: Event) -> list[str]:
         subjects = table("subjects")
@@ -59,7 +80,10 @@ class Outcomes:
 
     def _echoes(self, claim: Claim) -> bool:
         """The author's own words for what happened cannot contradict it."""
-        said = set(re.findall(r"[a-z]+", word("function").sub("", claim.match[0]))) - {"s"}
+        said = set(re.findall(r"[a-z]+", word("function").sub("", claim.match[0]))) - {
+            "s",
+            "object",
+        }
         return bool(said) and said <= self.record.told_words
 
     def _doors(self, clause: Clause) -> Iterator[str]:
@@ -78,7 +102,8 @@ class Outcomes:
             if not meant:
                 continue
             if record.all("opened"):  # "the door" may be the door of whatever was opened
-                open_enough = bool(word("part-of-door").fullmatch(noun))
+                in_full = any(plain(e.name) in clause.text for e in meant if " " in e.name)
+                open_enough = bool(word("part-of-door").fullmatch(noun)) and not in_full
                 shut_at_first = not clause.has("still")
             else:
                 open_enough = any(e.passed for e in record.all("attempted", "improvised"))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 
 from agent.narrate.checks.lexicon import patterns, plain, table, word
 from agent.narrate.checks.reader import Clause, Sentence
-from agent.narrate.checks.record import Record
+from agent.narrate.checks.record import Record, Someone
 
 _NAME = re.compile(r"(?<![\w'-])(?:[A-Z][a-z]+\.? )?[A-Z][a-z]{2,}(?![\w-])")
 
@@ -14,13 +15,18 @@ class Presence:
     def __init__(self, record: Record) -> None:
         self.record = record
         names = " ".join(each.name for each in record.people.values())
-        self.familiar = set(re.findall(r"\w+", f"{record.written} {names}".lower()))
+        speeches = [each.text for each in record.all("said", "quest")]
+        speeches += [each.text for each in record.view.quests]
+        scene = reduce(lambda text, each: text.replace(each, ""), speeches, record.written)
+        self.familiar = set(re.findall(r"\w+", f"{scene} {names}".lower()))
+        self.spoken_of = set(re.findall(r"\w+", " ".join(speeches).lower()))
 
     def problems(self, sentence: Sentence) -> Iterator[str]:
         yield from self._strangers(sentence.narrated)
         yield from self._crowds(plain(sentence.narrated))
         yield from self._bearings(sentence.narrated)
         yield from self._absent(sentence)
+        yield from self._head_count(plain(sentence.narrated))
         for clause in sentence.clauses:
             yield from self._exits(clause)
             if clause.asserts("deserted") and self.record.all("arrived"):
@@ -29,23 +35,34 @@ class Presence:
                     yield f"{here[0].name} is here."
 
     def _strangers(self, text: str) -> Iterator[str]:
+        """A name that belongs to nobody here, used as if its owner were."""
         for match in _NAME.finditer(text):
             *first, last = match[0].lower().replace(".", "").split()
+            before, after = text[: match.start()], plain(text[match.end() :])
             if last in self.familiar or word("not-a-stranger").fullmatch(plain(last)):
                 continue
-            before, after = text[: match.start()], plain(text[match.end() :])
-            titled = bool(first) and bool(word("title").fullmatch(first[0]))
-            opening = not re.search(r"[\w,—] ?$", before) and not first
             if re.search(r"\b(the|an?) $", before, re.IGNORECASE) or first in (["the"], ["a"]):
                 continue
-            if last.endswith(("ing", "ly")) and opening:
+            # Any word has a capital when it opens a sentence, so there more is asked of it.
+            opening = not re.search(r"[\w,—] ?$", before) and not first
+            if opening and word("common-ending").fullmatch(last):
                 continue
-            deed = "introduced" if opening else "named-doing"
-            if (
-                titled
-                or re.search(rf"\b{word('introducing').pattern},? $", before)
-                or any(pattern.match(f"name{after}") for pattern in patterns(deed))
+            deeds: tuple[str, ...]
+            if last in self.spoken_of:
+                deeds = () if word("remembered").search(text.lower()) else ("on-stage",)
+            elif (first and word("title").fullmatch(first[0])) or re.search(
+                rf"\b{word('introducing').pattern},? $", before
             ):
+                deeds = ("named",)
+            else:
+                deeds = (
+                    ("on-stage", "introduced")
+                    if opening
+                    else ("on-stage", "introduced", "named-doing")
+                )
+            if opening and last not in self.spoken_of and not self.record.view.place.people:
+                deeds += ("personal",)
+            if any(each.match(f"name{after}") for deed in deeds for each in patterns(deed)):
                 yield f"There is nobody called {match[0]} here."
 
     def _crowds(self, text: str) -> Iterator[str]:
@@ -57,18 +74,48 @@ class Presence:
                 noun, how_many = match["noun"], match["n"]
                 if word("not").search(text[: match.start()]) or text.startswith("no"):
                     continue
-                alike = [
-                    each
-                    for each in record.people.values()
-                    if each.here and noun in plain(" ".join((each.name, *each.aliases))).split()
-                ]
+                alike = self._alike(noun)
                 # On first sight, "a guard" or "a crab" may be anyone who is here.
-                if how_many in ("a", "an") and record.view.place.people and record.all("arrived"):
+                first_sight = (
+                    how_many in ("a", "an") and record.all("arrived") and self._could_be(noun)
+                )
+                called = how_many == "the" and (
+                    word("anyone").fullmatch(noun) or self._is_foe(match)
+                )
+                if record.view.place.people and (first_sight or called):
                     continue
-                least = int(table("counts").get(how_many, how_many))
+                least = int(how_many if how_many.isdigit() else table("counts").get(how_many, "1"))
                 told = {how_many, noun} <= record.told_words
                 if len(alike) < least and (alike or noun not in record.written_words) and not told:
                     yield f"There is no such {noun} here."
+
+    def _head_count(self, text: str) -> Iterator[str]:
+        """Fewer of a kind than there are, or more of them dead."""
+        for name in ("alone", "bodies"):
+            for match in (each for pattern in patterns(name) for each in pattern.finditer(text)):
+                alike = self._alike(match["noun"] or "") or self.record.people.values()
+                dead = sum(each.dead for each in alike)
+                if name == "bodies" and int(match["n"]) > dead and self.record.violent:
+                    yield "Not so many are dead."
+                elif name == "alone" and not dead and len(self._alike(match["noun"])) > 1:
+                    yield f"There is more than one {match['noun']} here."
+
+    def _is_foe(self, match: re.Match[str]) -> bool:
+        """Whether "the bandit" may be an enemy who is already here."""
+        here = self.record.view.place.people
+        enemy = any(each.attitude == "hostile" for each in here) and self._could_be(match["noun"])
+        return enemy and not word("entering").search(match[0])
+
+    def _could_be(self, noun: str) -> bool:
+        """Whether someone here is of the right nature for a word."""
+        natures = [name for name, nouns in table("natures").items() if noun in nouns.split()]
+        return any(each.nature in (natures or ["person"]) for each in self.record.view.place.people)
+
+    def _alike(self, noun: str) -> list[Someone]:
+        here = (each for each in self.record.people.values() if each.here)
+        return [
+            each for each in here if noun in plain(" ".join((each.name, *each.aliases))).split()
+        ]
 
     def _absent(self, sentence: Sentence) -> Iterator[str]:
         record = self.record

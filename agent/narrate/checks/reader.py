@@ -5,9 +5,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from agent.narrate.checks.clauses import Splitter
 from agent.narrate.checks.lexicon import patterns, plain, table, word
 from agent.narrate.checks.record import Ids, Record, Someone
 from agent.narrate.english import is_proper
@@ -36,8 +37,17 @@ class Claim:
     denied: bool
     mentions: list[Mention]
 
+    @property
+    def rest(self) -> str:
+        return self.match.string[self.match.end() :].strip()
+
+    def words(self, group: str) -> str:
+        """What a group matched. Where a pattern needs it twice, the second has a suffix."""
+        found = self.match.groupdict().items()
+        return next((text for name, text in found if text and name.startswith(group)), "")
+
     def __getitem__(self, slot: str) -> Mention:
-        n = next((n for name, n in self.match.groupdict().items() if n and name[0] == slot), None)
+        n = self.words(slot)
         return self.mentions[int(n)] if n else Mention(frozenset())
 
 
@@ -45,11 +55,24 @@ class Claim:
 class Clause:
     text: str
     mentions: list[Mention]
+    hedged: bool = False  # the rest of it was only wished or compared
+    _found: dict[str, list[Claim]] = field(default_factory=dict)
 
     def has(self, words: str) -> bool:
         return bool(word(words).search(self.text))
 
-    def claims(self, name: str) -> Iterator[Claim]:
+    def claims(self, name: str) -> list[Claim]:
+        if name not in self._found:
+            self._found[name] = list(self._search(name))
+        return self._found[name]
+
+    def asserts(self, name: str) -> Claim | None:
+        return next((each for each in self.claims(name) if not each.denied), None)
+
+    def denies(self, name: str) -> Claim | None:
+        return next((each for each in self.claims(name)[:1] if each.denied), None)
+
+    def _search(self, name: str) -> Iterator[Claim]:
         """A pattern that matches once a "not" is taken out has been denied."""
         negation = word("not").search(self.text)
         at = negation.start() if negation else 0
@@ -60,9 +83,6 @@ class Clause:
             elif match := pattern.search(self.text):
                 denied = word("nobody").search(self.text[: match.start()] + "|")
                 yield Claim(match, bool(denied), self.mentions)
-
-    def asserts(self, name: str) -> Claim | None:
-        return next((each for each in self.claims(name) if not each.denied), None)
 
 
 class Sentence(NamedTuple):
@@ -78,6 +98,7 @@ class Reader:
         self.record = record
         self.mentions: list[Mention] = []
         self._quoting = False
+        self._splitter = Splitter()
         self._recent: list[list[Ids]] = []  # those named in each sentence
         self._handles: dict[str, set[str]] = {}
         for each in record.people.values():
@@ -101,9 +122,11 @@ class Reader:
             text = text.replace(name, "place")
         start = len(self.mentions)
         self._recent.append([])
+        if self.record.attacks:  # "hers goes wide" is her attack
+            text = word("elided-attack").sub(_spell_out, text)
         text = _TOKEN.sub(self._pronoun, self._names.sub(self._name, text))
         text = word("idiom").sub("idiom", plain(text))
-        clauses = [Clause(each, self.mentions) for each in _clauses(text)]
+        clauses = [Clause(each, self.mentions, cut) for each, cut in self._splitter.clauses(text)]
         return Sentence(narrated, clauses, self.mentions[start:])
 
     def _outside_quotes(self, text: str) -> str:
@@ -181,27 +204,5 @@ def _handles(who: Someone) -> Iterator[str]:
         yield from (each for kind in kinds for each in table("called").get(kind, "").split())
 
 
-def _clauses(text: str) -> Iterator[str]:
-    """Each clause, up to any hedge, with the subject that it shares with the one before."""
-    subject, supposing = "", False
-    text = word("fronted").sub(r"\g<0>,", text)
-    pieces = re.split(f"({word('joint').pattern}|[,;:—()]|[.!?…]+(?!\\d)| - )", text)
-    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        piece = word("filler").sub("", piece)
-        piece = " ".join(piece.split())
-        supposing = (supposing and not word("turn").fullmatch(joint) and joint not in ";.") or bool(
-            word("supposing").search(f"{joint} {piece}")
-        )
-        if not piece or supposing:
-            continue
-        if own := word("watching").match(piece):  # "you see him stagger" is about him
-            piece = piece[own.end() + 1 :]
-        if own := word("subject").match(piece):
-            subject = own[0]
-        elif word("noun-start").match(piece):
-            subject = "thing"
-        elif subject and not word("preposition").match(piece):
-            piece = f"{subject} {piece}"
-        hedge = word("hedge").search(piece)
-        if stated := piece[: hedge.start() if hedge else None].strip():
-            yield stated
+def _spell_out(match: re.Match[str]) -> str:
+    return f"{match[0] if match[0].lower() == 'his' else match[0][:-1]} attack"

@@ -73,6 +73,11 @@ class Record:
     def did(self, ids: Ids, *kinds: str) -> list[Event]:
         return [each for each in self.all(*kinds) if each.who and each.who.id in ids]
 
+    def retells(self, phrase: str) -> bool:
+        """An author's own account of a deed may be retold in any violent words."""
+        shared = self.told_words.intersection(re.findall(r"[a-z]{4,}", phrase))
+        return bool(shared or self.all("improvised"))
+
     def among(self, ids: Ids) -> list[Someone]:
         return [each for each in self.people.values() if each.id in ids]
 
