@@ -18,12 +18,13 @@ from rules.state import State
 from rules.world.adventure import Feature, Person, Place
 from rules.world.attacks import attacks_left, is_thrown
 from rules.world.conditions import exits, is_open
-from rules.world.crafting import parts_for, recipes
+from rules.world.crafting import SCRAP, parts_for, recipes
 from rules.world.fight import enemies
 from rules.world.gear import at_hand
 from rules.world.obstacles import obstacles, ways
 from rules.world.packs import BARE_HANDS, count, kinds
 from rules.world.people import asked, others, topics
+from rules.world.trade import is_trader
 
 Group = Literal["fight", "story", "talk", "gear", "go", "trade", "craft", "train"]
 Offers = Iterator[tuple[Group, Action]]
@@ -158,10 +159,13 @@ def _trade(state: State, who: Character) -> Offers:
     yield "talk", do.Gamble(person=trader.id)
     if state.rules.trained(who, "steal"):
         yield "talk", do.Trade(how="steal", person=trader.id)
+    if not is_trader(state, trader):
+        return
     for item in kinds(state, trader.stock):
         yield "trade", do.Trade(how="buy", person=trader.id, item=item.id)
     for item in kinds(state, who.pack):
-        if item.id not in (who.weapon, who.armour) or count(who.pack, item.id) > 1:
+        spare = item.id not in (who.weapon, who.armour) or count(who.pack, item.id) > 1
+        if spare and item.caps:
             yield "trade", do.Trade(how="sell", person=trader.id, item=item.id)
 
 
@@ -172,9 +176,8 @@ def _work(state: State, who: Character) -> Offers:
         housed = recipe.bench in benches or not state.rules.work(recipe.grade).bench
         if housed and held.issuperset(parts_for(state, recipe)):
             yield "craft", do.Craft(item=recipe.id)
-    for stack in who.pack:
-        if stack.wear:
-            yield "craft", do.Repair(item=stack.item)
+    for worn in dict.fromkeys(stack.item for stack in who.pack if stack.wear and SCRAP in held):
+        yield "craft", do.Repair(item=worn)
     for offer in state.rules.improvements(who) if who.picks else ():
         if offer.cost <= who.picks and not offer.problem:
             yield "train", do.Improve(skill=offer.name)

@@ -54,6 +54,8 @@ def kinds(state: State, pack: Pack) -> list[Item]:
 
 
 def carried(state: State, who: Character, name: str, also: Iterable[Item] = ()) -> Item:
+    if count(who.pack, name):  # options name things by id, and there are many options
+        return state.item(name)
     missing = f"You go through your pack twice, and there is no {name or 'such thing'} in it."
     return pick(name, [*kinds(state, who.pack), *also], "not-carried", missing)
 
