@@ -80,6 +80,7 @@ def _side_by_side(q: Question, acting: Sequence[Person], desk: Desk) -> list[Fin
         if theirs[0].chance is not None:
             chances[name] = theirs[0].chance
         found += theirs
+    found[-1].add("Whatever was said of only one, such as the task, I took to hold for all.")
     if len(chances) < len(acting) or q.gives("rolled") or q.says("failing"):
         return found
     return [*_together(q, chances), *found]

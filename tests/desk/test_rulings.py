@@ -115,6 +115,7 @@ VERDICTS = [
     ("special", "list of perks pls", "Small Guns, .* Prospecting"),
     ("special", "is a combat knife t1", "Melee T2"),
     ("special", "boss cha 9: cha 7 speech t2, odds", "^8 or under"),
+    ("special", "do i have to take all three perks at the start", "up to three skills"),
     ("special", "how much can i carry", "no weight limit"),
     ("2d6", "guy got exactly 8 kicking the door in, no mods. get over 8?? pass or not", "^Pass"),
     ("2d6", "dice came up 4 and 4, str 5, average. does it open", "^Fail"),
@@ -195,6 +196,16 @@ def test_an_impossible_figure_gets_no_odds():
 )
 def test_follow_ups(questions, chance):
     assert answer(questions[-1], None, earlier=questions[:-1]).chance == chance
+
+
+def test_a_follow_up_keeps_the_wound():
+    ruling = answer("and the bleeding?", "special", earlier=["23 damage vs dt 3"])
+    assert " 2 HP a turn" in ruling.answer
+
+
+def test_more_characters_than_a_party_holds_are_refused():
+    with pytest.raises(ValueError, match="8 characters"):
+        answer("S5 E5, " * 9 + "hp?", "special")
 
 
 def test_the_sheet_in_play_fills_in_the_figures():

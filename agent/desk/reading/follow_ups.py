@@ -94,8 +94,10 @@ def _on_the_same_sheet(q: Question, earlier: Question, *, linked: bool) -> Quest
     if not q.says("learn"):
         q.skills = {s: n for s, n in earlier.skills.items() if s in earlier.held} | q.skills
         q.held |= earlier.held
-    if not q.items and q.says(*lexicon().kinds.same_weapon):
+    if q.says(*lexicon().kinds.same_weapon) and not (q.items or q.gives("damage", "dealt")):
         q.items = earlier.items
+        for name in ("damage", "dealt", "threshold"):
+            q.figures[name] = q.figures.get(name) or earlier.figures.get(name, [])
     return q
 
 

@@ -1,6 +1,5 @@
 """One question about several characters, as a question about each."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -39,7 +38,9 @@ class _Part(NamedTuple):
 
 def people(q: Question, rules: RuleSet) -> list[Person]:
     """Those who act. What is said only once, such as the task, holds for them all."""
-    cuts = [0, *_cuts(q, rules), len(q.text)][: len(_ORDINALS) + 1]
+    cuts = [0, *_cuts(q, rules), len(q.text)]
+    if len(cuts) - 1 > len(_ORDINALS):
+        raise ValueError(f"A question can be about {len(_ORDINALS)} characters at most.")
     parts = [_part(q.text[start:end], rules) for start, end in pairwise(cuts)]
     if q.says("for-each") or all(part.is_acted_on for part in parts):
         parts = [part._replace(is_acted_on=False) for part in parts]
@@ -79,11 +80,12 @@ def _last_break(text: str, scores: Sequence[_Score]) -> int:
 
 
 def _name(lead: str, said: Question, rules: RuleSet) -> str:
-    """The last word before someone's scores that means nothing else."""
-    for word in reversed(re.findall("[a-z]{2,}", lead)):
-        if word in said.strange or not (is_known(word) or pair_up(word, labels(rules))):
-            return word
-    return ""
+    """The word before someone's scores, as in 'ann has ...', if it means nothing else."""
+    if not (found := phrase(r"([a-z]{2,})(?: <has>| is)?\W*$").search(lead)):
+        return ""
+    word: str = found[1]
+    has_a_meaning = is_known(word) or pair_up(word, labels(rules))
+    return word if word in said.strange or not has_a_meaning else ""
 
 
 def _part(text: str, rules: RuleSet) -> _Part:

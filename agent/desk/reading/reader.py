@@ -24,6 +24,7 @@ def read(text: str, rules: RuleSet) -> Question:
         if on_the_sheet := _read_figure(q, label, number):
             deeds = _blanked(deeds, on_the_sheet.start, on_the_sheet.end)
     understood += _read_tasks(q, deeds)
+    understood += phrase(r"[+-]\d+ <because>(?: [a-z]+){1,4}").findall(q.text)  # "-2 for the dark"
     known = {*re.findall("[a-z]+", " ".join(understood)), *lexicon().filler, *lexicon().plain}
     q.strange = [word for word in dict.fromkeys(re.findall("[a-z]{3,}", rest)) if word not in known]
     for clause in _CLAUSE_END.split(q.text):
