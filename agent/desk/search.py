@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 from math import log
 from typing import NamedTuple
 
-from agent.desk.reading.lexicon import lexicon
+from agent.desk.reading.lexicon import lexicon, whole
 from rules import content
 from rules.rulebook import Rule, rulebook
 
 _UNHEARD = 0.55  # with this share of a question in no rule at all, no rule is its answer
+_OPTIONAL = 0.5  # of its score, for a rule that is off unless a switch turns it on
 _CLOSE = 0.6  # of the best score, for another rule to be quoted too
 # What a word is worth, by where a rule has it. A short title's words share more between them.
 _IN_TEXT, _IN_PHRASE, _IN_TITLE, _TITLE_SHARE, _KEYWORD = 1.0, 1.4, 1.6, 1.2, 2.0
@@ -33,6 +34,8 @@ class _Entry(NamedTuple):
 def search(question: str, rules: str) -> Results:
     ranked, is_answer = _ranked(question, rules)
     subjects = list(_subjects(question, rules))
+    if not subjects and len(skills := _skills_named(question, rules)) > 1:
+        return Results(skills, [])
     if not subjects:
         return Results(ranked[:1], ranked[1:]) if is_answer else Results([], ranked[:2])
     if not (answers := subjects[0]):
@@ -40,6 +43,18 @@ def search(question: str, rules: str) -> Results:
     others = [*(each[0] for each in subjects if each), *(ranked[:1] if is_answer else ())]
     near = {rule.id: rule for rule in others if rule not in answers}
     return Results(answers, list(near.values())[:2])
+
+
+def unheard_of(question: str, rules: str) -> list[str]:
+    """The telling words of a question that no rule has."""
+    known = {*_index(rules)[1], *_plain(), *_examples(rules)}
+    words = dict.fromkeys(re.findall("[a-z]{4,}", question))
+    return [word for word in words if not known.issuperset(stems(word))]
+
+
+def _skills_named(question: str, rules: str) -> list[Rule]:
+    book, skills = rulebook(rules), lexicon().skills[rules]
+    return [book[name] for name in skills if name in book and whole(skills[name]).search(question)]
 
 
 def settled(question: str, rules: str) -> list[Rule] | None:
@@ -68,6 +83,10 @@ def _ranked(question: str, rules: str) -> tuple[list[Rule], bool]:
     }
 
     def score(entry: _Entry) -> float:
+        is_optional = entry.rule.text.startswith("With the switch") and "switch" not in asked
+        return shared(entry) * (_OPTIONAL if is_optional else 1)
+
+    def shared(entry: _Entry) -> float:
         words = sum(weight * entry.weights.get(word, 0) for word, weight in asked.items())
         return words + sum(
             _WHOLE_PHRASE * len(each) for each in entry.phrases if each <= asked.keys()

@@ -174,6 +174,10 @@ def test_words_and_numbers_that_were_not_counted_are_named():
     assert re.search("Not counted: .*'40'.*'tipsy'", text)
 
 
+def test_a_rule_that_fits_only_in_part_says_so():
+    assert "none speaks of 'deprivation'" in answer("sleep deprivation", "special").answer
+
+
 def test_an_impossible_figure_gets_no_odds():
     ruling = answer("dex 19 skill 1 odds", "2d6")
     assert ruling.chance is None

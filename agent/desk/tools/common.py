@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from agent.desk.search import search
+from agent.desk.search import search, settled, unheard_of
 from agent.desk.tools.base import Calculator, Desk, Finding, Missing, Name, Skills, passed_by
 from agent.desk.tools.wording import plural, title
 from rules import content
@@ -24,12 +24,16 @@ class Search(Calculator):
     words: str = Field(max_length=MAX_SEARCH)
 
     def run(self, desk: Desk) -> Finding:
-        answers, near = search(self.words.lower(), desk.rules.NAME)
+        words, rules = self.words.lower(), desk.rules.NAME
+        answers, near = search(words, rules)
         if not answers:
             verdict = "Unanswered: I find no rule that covers this, so it is the Overseer's call."
             hint = [f"Nearest is {r.title} ({r.basis}): {r.text}" for r in near[:1]]
             return Finding(verdict, [], hint, computed=False)
         working = [f"See also {rule.title} ({rule.basis}): {rule.text}" for rule in near]
+        if (unheard := unheard_of(words, rules)) and not settled(words, rules):
+            quoted = listed((f"'{word}'" for word in unheard[:4]), "or")
+            working.insert(0, f"This is the nearest rule: none speaks of {quoted}.")
         verdict = " ".join(map(_quoted, answers))
         return Finding(verdict, [rule.id for rule in answers], working, computed=False)
 
