@@ -52,6 +52,6 @@ def evaluate(
         typer.echo(f"Where the model failed, the parser was scored. {failures[0]}", err=True)
     name = f"{reader.name}, {'alone' if alone else 'with the parser'}" if reader else "the parser"
     found = {"Scored": inert(name)} | scores.of_lines(played)
-    found |= scores.of_fact_check(cases) | scores.of_desk(cases)
+    found |= scores.of_fact_check(cases) | scores.of_fact_check("local") | scores.of_desk(cases)
     rows = (f"{label:<40}{value}" for label, value in found.items())
     typer.echo(json.dumps(found) if as_json else "\n".join(rows))
