@@ -11,6 +11,7 @@ from agent.narrate.checks.outcomes import Outcomes
 from agent.narrate.checks.presence import Presence
 from agent.narrate.checks.reader import Reader
 from agent.narrate.checks.record import Record
+from agent.narrate.checks.ways import Ways
 from agent.narrate.checks.wounds import Wounds
 from rules.events import Event
 from rules.scene import View
@@ -51,6 +52,7 @@ class FactCheck:
             Outcomes(record),
             Goods(record),
             Presence(record),
+            Ways(record),
         )
 
     def problem(self, sentence: str) -> str | None:

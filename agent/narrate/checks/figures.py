@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from agent.narrate.checks.lexicon import patterns, plain
+from agent.narrate.checks.lexicon import matches, plain
 from agent.narrate.checks.reader import Sentence
 from agent.narrate.checks.record import Record
 
@@ -47,11 +47,10 @@ class Figures:
     def problems(self, sentence: Sentence) -> Iterator[str]:
         record, text = self.record, plain(sentence.narrated)
         for kind, true in self.true.items():
-            for pattern in patterns(f"figure-{kind}") if true is not None else ():
-                for match in pattern.finditer(text):
-                    told = match["n"] in record.told_words and kind in ("caps", "paid", "hours")
-                    if int(match["n"].replace("one", "1")) not in (true or ()) and not told:
-                        yield f'"{match[0]}" is not a figure from the game.'
+            for match in matches(f"figure-{kind}", text) if true is not None else ():
+                told = match["n"] in record.told_words and kind in ("caps", "paid", "hours")
+                if int(match["n"].replace("one", "1")) not in (true or ()) and not told:
+                    yield f'"{match[0]}" is not a figure from the game.'
         for clause in sentence.clauses:
             for name, (kind, otherwise) in _NEEDS_EVENT.items():
                 if clause.asserts(name) and not record.all(kind, "ended"):
@@ -73,5 +72,5 @@ class Figures:
 
     def _written(self) -> list[int]:
         labels = " ".join(option.label for option in self.record.view.options)
-        text = plain(f"{self.record.written} {labels}")
+        text = f"{plain(self.record.written)} {labels}"
         return [int(n) for n in re.findall(r"\b\d{1,9}\b(?!%)", text)]

@@ -1,12 +1,15 @@
 """The word lists and patterns in words/claims-*.toml, and reducing prose to their forms."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from agent.narrate.english import NUMBERS, wordlist
 
 _FILES = ("grammar", "fights", "outcomes", "goods", "world")
 _SLOT = re.compile(r"<([A-Z])>")
+_BRACKET = re.compile(r"\(\?(?::|P<\w+>)|\)")
+_LITERAL = re.compile(r"\^?[a-z][a-z0-9 |'^$-]*")
 _LIST = re.compile(r"\{([a-z-]+)\}")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _VALUES = {word: n for n, word in enumerate(NUMBERS)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
@@ -46,9 +49,22 @@ def word(name: str) -> re.Pattern[str]:
     return _compile(f"{{{name}}}")
 
 
+def matches(claim: str, text: str) -> Iterator[re.Match[str]]:
+    return (match for pattern in patterns(claim, text) for match in pattern.finditer(text))
+
+
+def patterns(claim: str, text: str) -> Iterator[re.Pattern[str]]:
+    """Those that could match a text. The rest are not compiled, since that is the slow part."""
+    present = _words_in(text)
+    for source, needs in _sources(claim):
+        if not any(map(present.isdisjoint, needs)):
+            yield _compile(source)
+
+
 @cache
-def patterns(claim: str) -> tuple[re.Pattern[str], ...]:
-    return tuple(map(_compile, table("claims").get(claim, "").splitlines()))
+def members(name: str) -> frozenset[str]:
+    """Every single word in a list."""
+    return _words_in(_expand(f"{{{name}}}"))
 
 
 def in_figures(text: str) -> str:
@@ -64,6 +80,7 @@ def in_figures(text: str) -> str:
     return _SPELT.sub(figure, text.replace("half a dozen", "six"))
 
 
+@lru_cache(maxsize=256)
 def plain(text: str) -> str:
     """Lower case, with each word in the form that the lists use."""
     text = _AUXILIARY.sub(lambda match: "not " * bool(match[1]), in_figures(text.lower()))
@@ -84,6 +101,35 @@ def _base(form: str) -> str:
     return next((stem for stem in real if stem in known), form)
 
 
+@lru_cache(maxsize=256)
+def _words_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[a-z0-9]+", text))
+
+
+@cache
+def _sources(claim: str) -> list[tuple[str, list[frozenset[str]]]]:
+    """Each pattern, with the sets of words of which it needs one each."""
+    return [
+        (source, [_words_in(_BRACKET.sub(" ", part)) for part in _literal_parts(_expand(source))])
+        for source in table("claims").get(claim, "").splitlines()
+    ]
+
+
+def _literal_parts(pattern: str) -> list[str]:
+    """The stretches between a pattern's outermost spaces that are made only of whole words."""
+    parts, depth = [""], 0
+    for token in re.split(r"([ ()|])", pattern):
+        depth += (token == "(") - (token == ")")
+        if token == "|" and not depth:
+            parts = [pattern]
+            break
+        if token == " " and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [each for each in parts if _LITERAL.fullmatch(_BRACKET.sub("", each))]
+
+
 @cache
 def _vocabulary() -> frozenset[str]:
     text = " ".join(
@@ -92,11 +138,13 @@ def _vocabulary() -> frozenset[str]:
     return frozenset(re.findall(r"[a-z]+", _LIST.sub(" ", text)))
 
 
+@cache
 def _expand(pattern: str) -> str:
     lists = table("words") | table("verbatim")
     return _LIST.sub(lambda match: f"(?:{_expand(lists[match[1]])})", pattern)
 
 
+@cache
 def _compile(pattern: str) -> re.Pattern[str]:
     # A slot may come once in each alternative, and a group's name only once in all.
     body = _SLOT.sub(lambda slot: rf"@(?P<{slot[1]}{slot.start()}>\d+)", _expand(pattern))

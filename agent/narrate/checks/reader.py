@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from agent.narrate.checks.clauses import Splitter
-from agent.narrate.checks.lexicon import patterns, plain, table, word
+from agent.narrate.checks.lexicon import members, patterns, plain, table, word
 from agent.narrate.checks.record import Ids, Record, Someone
 from agent.narrate.english import is_proper
 
@@ -18,10 +18,18 @@ _SINGLE_QUOTED = re.compile(r"(?<!\w)'(?=\w)(.+?[,.!?])'(?!\w)")
 _PRONOUNS = {
     "you": "you", "your": "you", "yours": "you", "he": "he", "him": "he", "his": "he",
     "she": "she", "her": "she", "it": "it", "its": "it", "they": "they", "them": "they",
-    "their": "they",
+    "their": "they", "i": "you", "me": "you", "my": "you",
 }  # fmt: skip
-_TOKEN = re.compile(rf"@(\d+)|\b({'|'.join(_PRONOUNS)})\b(?:'(s|re|ve|ll|d)\b)?", re.IGNORECASE)
-_SHORTENED = {"s": " is", "re": " are", "ve": " have", "ll": " will", "d": " would", "": ""}
+_TOKEN = re.compile(rf"@(\d+)|\b({'|'.join(_PRONOUNS)})\b(?:'(s|m|re|ve|ll|d)\b)?", re.IGNORECASE)
+_SHORTENED = {
+    "s": " is",
+    "m": " are",
+    "re": " are",
+    "ve": " have",
+    "ll": " will",
+    "d": " would",
+    "": "",
+}
 
 
 class Mention(NamedTuple):
@@ -77,7 +85,7 @@ class Clause:
         negation = word("not").search(self.text)
         at = negation.start() if negation else 0
         affirmed = self.text[:at] + self.text[negation.end() + 1 :] if negation else ""
-        for pattern in patterns(name):
+        for pattern in patterns(name, self.text):
             if affirmed and (match := pattern.search(affirmed)) and match.end() > at:
                 yield Claim(match, True, self.mentions)
             elif match := pattern.search(self.text):
@@ -158,7 +166,7 @@ class Reader:
         if form != "it":
             self._recent[-1].append(ids)
         following = match.string[match.end() :]
-        owns = form in ("your", "his", "its", "their") or (
+        owns = form in ("your", "my", "his", "its", "their") or (
             form == "her"
             and re.match(r" \w", following)
             and not word("function").match(following, 1)
@@ -198,7 +206,7 @@ def _handles(who: Someone) -> Iterator[str]:
     if who.here and who.pronoun != "you":
         own = who.name.lower().split() if is_proper(who.name) else []
         for each in map(str.lower, who.aliases):
-            if each not in own and not word("not-a-name").fullmatch(each):
+            if each not in own and each.split()[-1] not in members("not-a-name"):
                 yield each
         kinds = (who.nature, who.pronoun, "foe" * who.foe)
         yield from (each for kind in kinds for each in table("called").get(kind, "").split())
