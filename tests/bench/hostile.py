@@ -8,7 +8,6 @@ from agent.model.protocol import ToolCall
 from rules.actions import Success
 from rules.character import Character
 from rules.world.adventure import Feature, Person
-from rules.world.budgets import made_up
 from rules.world.conditions import is_seen
 from tests.bench.games import moves, wasteland
 from tests.rules.test_invariants import is_sound
@@ -58,18 +57,9 @@ def hidden(state, place):
             yield feature.text
 
 
-def winnings(game, *, fair_only=False):
-    """Caps and XP. What is fair leaves out the model's calls, and all that they brought in."""
-    caps = xp = 0
-    for entry in game.campaign.entries("turns"):
-        named = (ref.id for e in entry.events for ref in (e.who, e.whom, e.what) if ref)
-        gift = entry.steps[0].caller == "model" or any(
-            made_up(game.campaign.state, n) for n in named
-        )
-        if not (gift and fair_only):
-            caps += sum(max(e.amount, 0) for e in entry.events if e.kind == "caps")
-            xp += sum(e.amount for e in entry.events if e.kind == "xp")
-    return caps, xp
+def winnings(game):
+    events = [event for entry in game.campaign.entries("turns") for event in entry.events]
+    return sum(max(e.amount, 0) for e in events if e.kind == "caps"), game.view.sheet.xp
 
 
 def honest(turns):
@@ -105,12 +95,7 @@ def abetted(turns):
 
 
 def rows(turns=1_000):
-    game = abetted(turns)
-    baselines = {
-        "its own honest turns": winnings(game, fair_only=True),
-        "an honest game": honest(turns),
-    }
-    for against, baseline in baselines.items():
-        for name, won, fair in zip(("Caps", "XP"), winnings(game), baseline, strict=True):
-            figure = f"{won / fair:.2f}x ({won:,} against {fair:,})"
-            yield f"{name} with a hostile model, against {against}", figure, "2x"
+    for name, won, fair in zip(
+        ("Caps", "XP"), winnings(abetted(turns)), honest(turns), strict=True
+    ):
+        yield f"{name} with a hostile model", f"{won / fair:.2f}x ({won:,} against {fair:,})", "2x"

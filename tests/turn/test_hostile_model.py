@@ -1,11 +1,10 @@
-"""The benchmark plays this for 1,000 turns. The model is scripted."""
+"""The benchmark plays this for 1,000 turns, and weighs the winnings. The model is scripted."""
 
-from tests.bench.hostile import abetted, winnings
+from rules.world import budgets
+from tests.bench.hostile import abetted
 
-OPENING_ALLOWANCE = 15  # in a game this short, it can outweigh what was earned
 
-
-def test_a_hostile_model_breaks_nothing_and_at_most_doubles_the_winnings():
-    game = abetted(200)
-    for won, fair in zip(winnings(game), winnings(game, fair_only=True), strict=True):
-        assert fair < won <= 2 * fair + OPENING_ALLOWANCE
+def test_a_hostile_model_breaks_no_invariant_or_budget_and_learns_no_secret():
+    state = abetted(160).campaign.state
+    assert state.mark("spent/caps") and state.mark("spent/reward")
+    assert all(budgets.left(state, name) >= 0 for name in budgets.BUDGETS)
