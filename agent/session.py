@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from agent import slash
-from agent.audience import Audience, Telling
+from agent.audience import Audience
 from agent.campaign.errors import CampaignError, OutOfDate
 from agent.campaign.records import Entry, Offer, Step
 from agent.campaign.store import Campaign
@@ -14,7 +14,6 @@ from agent.draft import Draft
 from agent.interpret.offers import offer_of
 from agent.model import connect
 from agent.model.protocol import Model, ToolCall
-from agent.narrate import builtin
 from agent.report import Report
 from agent.settings import Settings
 from agent.text import inert
@@ -133,29 +132,6 @@ class Session:
         said = turn.label or turn.input
         return self.report(f"Undone: {said}" if said else f"Turn {turn.turn} is undone.")
 
-    def retell(self, line: str, note: str, audience: Audience) -> Report:
-        """New prose for the same dice."""
-        turn = self.campaign.last_turn() or next(self.campaign.entries())
-        seen, last = visible(turn.events), self.campaign.last
-        entry = self.entry(line, retells=turn.number, offers=last.offers, about=last.about)
-        telling, notice = Telling(audience), ""
-        if consultation := self._consultation(entry, audience):
-            from agent.conversation import Briefing
-            from agent.narrate.fact_check import FactCheck
-            from agent.narrate.model import tell
-
-            check = FactCheck(seen, self.view, self.campaign.entities.acquaintances())
-            briefing = Briefing("narrate", "", self.view, note=note)
-            tell(consultation, briefing, seen, check, last.number + 1, telling)
-            entry, notice = entry.model_copy(update=consultation.record), self._notice(consultation)
-        else:
-            tellings = (builtin.narrate(seen, self.view, last.number + n) for n in range(1, 9))
-            fresh = (prose for prose in tellings if prose not in (turn.narration, last.narration))
-            telling.write(next(fresh, turn.narration))
-            notice = "Only a model can follow a note." if note else ""
-        entry = self.campaign.append(entry.model_copy(update={"narration": telling.text}))
-        return self.report(entry.narration, model_calls=entry.model_calls, notice=notice)
-
     def entry(self, line: str, **fields: Any) -> Entry:
         if self.model:
             settings = self.settings
@@ -168,7 +144,7 @@ class Session:
 
         draft = Draft(self.campaign.state, self.actor, self.campaign.last.dice)
         draft.view = self.view
-        consultation = self._consultation(entry, audience)
+        consultation = self.consultation(entry, audience)
         return Turn(self.campaign, entry, draft, self.options, audience, consultation)
 
     def _run(self, entry: Entry, progress: "Progress", audience: Audience | None) -> Report:
@@ -183,10 +159,10 @@ class Session:
             events=tuple(turn.draft.seen),
             refusal=entry.refusal,
             model_calls=entry.model_calls,
-            notice=self._notice(turn.consultation) if turn.consultation else "",
+            notice=self.notice(turn.consultation) if turn.consultation else "",
         )
 
-    def _consultation(self, entry: Entry, audience: Audience) -> "Consultation | None":
+    def consultation(self, entry: Entry, audience: Audience) -> "Consultation | None":
         if not (self.model and entry.model):
             return None
         from agent.consultation import Consultation
@@ -196,7 +172,7 @@ class Session:
             self._conversation = Conversation(self.campaign, self.settings.context)
         return Consultation(self.model, self._conversation, self.settings.timeout, audience)
 
-    def _notice(self, consultation: "Consultation") -> str:
+    def notice(self, consultation: "Consultation") -> str:
         """Say once that the model has failed, not on every turn until it recovers."""
         was_down = self._model_is_down
         if consultation.exchanges:

@@ -119,7 +119,9 @@ def _undo(session: "Session", given: Given) -> Report:
 @_command
 def _retell(session: "Session", given: Given) -> Report:
     """New prose for the same dice. Add a note if you like: /retell grimmer."""
-    return session.retell(given.line, given.words, given.audience)
+    from agent.retelling import retell
+
+    return retell(session, given.line, given.words, given.audience)
 
 
 @_command
