@@ -5,12 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agent.evaluation.narrations import rejected
 from agent.narrate.builtin import narrate
 from agent.narrate.fact_check import FactCheck, sentences
 from tests.narrate.scenes import KNOWN, scene
 from tests.narrate.turns import GAMES, played
 
-NARRATIONS = tomllib.loads(Path(__file__).with_name("narrations.toml").read_text("utf-8"))
+NARRATIONS, FROZEN = (
+    tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+    for name in ("narrations.toml", "narrations-frozen.toml")
+)
 
 
 def problem(events, view, prose):
@@ -20,13 +24,20 @@ def problem(events, view, prose):
 
 @pytest.mark.parametrize("name", NARRATIONS)
 def test_true_narrations_pass(name):
-    rejected = {text: problem(*scene(name), text) for text in NARRATIONS[name]["true"]}
-    assert {text: why for text, why in rejected.items() if why} == {}
+    found = {text: problem(*scene(name), text) for text in NARRATIONS[name]["true"]}
+    assert {text: why for text, why in found.items() if why} == {}
 
 
 @pytest.mark.parametrize("name", NARRATIONS)
 def test_false_narrations_are_caught(name):
     assert [text for text in NARRATIONS[name]["false"] if not problem(*scene(name), text)] == []
+
+
+@pytest.mark.parametrize("turn", FROZEN)
+def test_only_false_narrations_of_a_frozen_turn_are_rejected(turn):
+    texts = FROZEN[turn]["true"] + FROZEN[turn]["false"]
+    caught = [text for text in texts if rejected({"turn": turn, "text": text})]
+    assert caught == FROZEN[turn]["false"]
 
 
 @pytest.mark.parametrize("game", GAMES)

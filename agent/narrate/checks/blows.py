@@ -140,7 +140,8 @@ class Blows:
         record = self.record
         who, _, attacks = self._meant(claim)
         if not attacks:
-            if claim["A"].ids and not claim["A"].vague and not self._attacks(who):
+            named = claim["A"].ids and not claim["A"].vague
+            if named and not claim.denied and not self._attacks(who):
                 return f"{record.name(who)} made no attack this turn."
             return None
         failed = [not (each.harmed if harmless else each.hit) for each in attacks]

@@ -42,7 +42,11 @@ class Fates:
                 continue
             if not any(each.dead for each in people):
                 yield f"{record.name(whom.ids)} is {'alive' if kind == 'dead' else 'still up'}."
-            elif clause.has("both") and not whom.vague and not all(each.dead for each in people):
+            elif (
+                (whom.both or clause.has("both"))
+                and not whom.vague
+                and not all(each.dead for each in people)
+            ):
                 yield "Not all of them are dead."
             elif kind == "dead" and len(people) == 1:
                 fallen |= whom.ids
@@ -56,7 +60,7 @@ class Fates:
             claim = clause.asserts(kind)
             if not claim or not (people := record.among(ids := claim["S"].ids)):
                 continue
-            if not all(each.dead for each in people):
+            if not all(each.dead for each in people) or (claim["S"].vague and not record.violent):
                 continue
             if not record.befell(ids, "died") or ids <= self.buried or claim["S"].corpse:
                 lying_there = clause.asserts("corpse-like") and (

@@ -30,11 +30,16 @@ class Goods:
         self.last: Named | None = None
 
     def problems(self, sentence: Sentence) -> Iterator[str]:
-        deed = ""
+        deed, said = "", False
         for clause in sentence.clauses:
             named = self.stock.named(clause.text)
             deed, phrase = self._deed(clause, deed)
-            things = self._objects(phrase, deed) if deed else []
+            if (
+                said and not phrase and deed in ("gaining", "retaining")
+            ):  # "a stimpak, which you pick up"
+                phrase = "it"
+            things = self._objects(phrase, deed, clause) if deed else []
+            said = said or bool(named)
             for thing in things:
                 if not self._is_true(deed, thing, clause, sentence):
                     yield _DEEDS[deed].format(thing.noun)
@@ -76,10 +81,15 @@ class Goods:
             return "losing" if "the" in thing.before.split()[1:] else ""
         return "finding" if thing.kind in self.stock.gained else ""
 
-    def _objects(self, phrase: str, deed: str) -> list[Named]:
+    def _objects(self, phrase: str, deed: str, clause: Clause) -> list[Named]:
         phrase = word("goods-end").split(phrase)[0]
         if self.last and word("that-thing").fullmatch(phrase.strip()):
-            amiss = deed == "finding" or (self.last.kind == "caps" and phrase.startswith("it"))
+            person = not all(clause.mentions[int(n)].vague for n in re.findall(r"@(\d+)", phrase))
+            amiss = (
+                person
+                or deed == "finding"
+                or (self.last.kind == "caps" and phrase.startswith("it"))
+            )
             return [] if amiss else [self.last]
         named = self.stock.named(phrase)
         return [e for e in named if _is_head(e) and not word("lacking").search(e.before)]

@@ -84,7 +84,8 @@ class Outcomes:
             "s",
             "object",
         }
-        return bool(said) and said <= self.record.told_words
+        denied_too = not claim.denied or "not" in self.record.told_words
+        return bool(said) and denied_too and said <= self.record.told_words
 
     def _doors(self, clause: Clause) -> Iterator[str]:
         record = self.record

@@ -13,7 +13,9 @@ _NAME = re.compile(r"(?<![\w'-])(?:[A-Z][a-z]+\.? )?[A-Z][a-z]{2,}(?![\w-])")
 class Presence:
     def __init__(self, record: Record) -> None:
         self.record, self.company = record, record.view.place.people
+        # Someone who is only spoken of, or has a shed named after them, is not here.
         speeches = [each.text for each in (*record.all("said", "quest"), *record.view.quests)]
+        speeches += [each.name for each in record.view.place.exits]
         scene = " ".join([record.written, *(each.name for each in record.people.values())])
         for each in speeches:
             scene = scene.replace(each, "")
@@ -86,6 +88,8 @@ class Presence:
             name for name, nouns in table("natures").items() if match["noun"] in nouns.split()
         ]
         fitting = [each for each in self.company if each.nature in (natures or ["person"])]
+        if match["n"].isdigit() and word("anyone").fullmatch(match["noun"]):
+            return int(match["n"]) <= len(fitting)
         if match["n"] != "the":
             return bool(match["n"] in ("a", "an") and fitting and self.record.all("arrived"))
         if word("anyone").fullmatch(match["noun"]):

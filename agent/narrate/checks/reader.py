@@ -36,6 +36,7 @@ class Mention(NamedTuple):
     ids: Ids  # everyone that the words could mean
     vague: bool = False  # an "it", which may be a bullet or a lock
     corpse: bool = False  # "the dead rat"
+    both: bool = False  # "both rats", and so not just one of them
     doing: bool = False  # named, and then a verb that takes a living subject
 
 
@@ -153,8 +154,9 @@ class Reader:
         corpse = bool(word("lifeless").search(plain(match[2] or "")))
         verb = re.match(r" (?:\w+ly )?([a-z]+[^su']s)\b", match.string[match.end() :])
         opens = re.search(r"(^|[,;—] ?|\b(and|but|as|while|then) )$", match.string[: match.start()])
+        both = match[0].lower().startswith("both ")
         doing = bool(opens and verb and not word("inert").fullmatch(plain(verb[1])))
-        return self._token(Mention(present or ids, corpse=corpse, doing=doing))
+        return self._token(Mention(present or ids, corpse=corpse, both=both, doing=doing))
 
     def _pronoun(self, match: re.Match[str]) -> str:
         if match[1]:
@@ -166,7 +168,7 @@ class Reader:
         if form != "it":
             self._recent[-1].append(ids)
         following = match.string[match.end() :]
-        owns = form in ("your", "my", "his", "its", "their") or (
+        owns = form in ("your", "yours", "my", "his", "its", "their") or (
             form == "her"
             and re.match(r" \w", following)
             and not word("function").match(following, 1)

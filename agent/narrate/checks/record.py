@@ -58,7 +58,8 @@ class Record:
         for each in self._everyone(known):
             if each.here or each.name not in [other.name for other in self.people.values()]:
                 self.people.setdefault(each.id, each)
-        self.violent = bool(self.attacks or view.fight or any(p.hostile for p in view.place.people))
+        threatened = view.fight or any(each.hostile for each in view.place.people)
+        self.violent = bool(self.attacks or threatened or self.all("fight-ended"))
         self.told = " ".join(f"{e.text} {e.detail * (e.kind == 'attempted')}" for e in events)
         self.written = " ".join([self.told, *self._descriptions()])
         self.told_words = frozenset(re.findall(r"\w+", plain(self.told)))
