@@ -11,6 +11,11 @@ def slug(text: str) -> str:
     return "-".join(text.lower().replace("_", " ").split())
 
 
+def title(name: str) -> str:
+    """'small-guns' as 'Small Guns'."""
+    return name.replace("-", " ").title()
+
+
 Slugged = BeforeValidator(lambda value: slug(value) if isinstance(value, str) else value)
 Id = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=80), Slugged]
 Grade = Annotated[int, Field(ge=1, le=3)]

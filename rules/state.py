@@ -191,6 +191,10 @@ class State:
         return self.get(Game, "game")
 
     @property
+    def dice(self) -> Dice:
+        return self.get(Dice, "dice")
+
+    @property
     def house(self) -> House:
         return self.game.house
 

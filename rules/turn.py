@@ -9,7 +9,7 @@ from rules.character import Character
 from rules.dice import Notation, face
 from rules.events import Event, Kind, Ref
 from rules.odds import Check, Modifier, Roll, ratio
-from rules.state import Dice, E, Mark, State, dump, key
+from rules.state import E, Mark, State, dump, key
 
 Subject = Named | Character | None
 
@@ -102,7 +102,7 @@ class Turn(State):
             if not 1 <= (pips := self.entered.pop(0)) <= sides:
                 raise Refused("bad-die", f"A d{sides} cannot show {pips}.")
             return pips, None
-        dice, stream = self.get(Dice, "dice"), "secret" if secret else "open"
+        dice, stream = self.dice, "secret" if secret else "open"
         held = () if secret else dice.held.get(self.actor, ())
         if number := next((n for n, shape in held if shape == sides), 0):
             left = tuple(die for die in held if die != (number, sides))

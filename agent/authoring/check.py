@@ -22,7 +22,7 @@ def load(name_or_file: str) -> Adventure:
 
 def examine(path: Path) -> tuple[Adventure | None, list[Finding]]:
     """The adventure, unless a finding is worse than a warning. Each stage needs the one before."""
-    catalogue = content.catalogue("special")  # every rule set has the same entries
+    catalogue = content.catalogue(content.DEFAULT_RULES)  # every rule set has the same entries
     try:
         source = Source(path)
         adventure = source.validated(Adventure, source.data)

@@ -22,7 +22,6 @@ from rules.world.wasteland.grid import Cell, cell_id
 from rules.world.wasteland.scenes import stage
 from rules.world.wasteland.templates import PLACES_A_TIER
 
-RULES = "special"  # a template holds no rule set's numbers
 PLACES_WALKED = 40
 _ENGINE_WORDS = ("land", "lapsed", "parting")
 _KINDS: dict[str, tuple[type[Entity], ...]] = {
@@ -64,8 +63,9 @@ def faulty_scenes(tale: Adventure) -> Iterator[Problem]:
 
 
 def _begun(tale: Adventure) -> State:
-    pack = Content(rules=RULES, catalogue=content.catalogue(RULES), adventure=tale)
-    outcome = engine.begin(pack, [*content.ready_made(RULES).values()][:1], "rehearsal", House())
+    rules = content.DEFAULT_RULES  # a template holds no rule set's numbers
+    pack = Content(rules=rules, catalogue=content.catalogue(rules), adventure=tale)
+    outcome = engine.begin(pack, [*content.ready_made(rules).values()][:1], "rehearsal", House())
     if isinstance(outcome, Refusal):
         raise Refused(outcome.code, outcome.message)
     return outcome.state

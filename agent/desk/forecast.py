@@ -15,7 +15,7 @@ from rules.house import House
 from rules.state import Content, Fight
 from rules.world import fight, tactics
 from rules.world.adventure import Person
-from rules.world.names import listed, matches
+from rules.world.names import listed, matches_plural
 
 MAX_FOES = 20
 MAX_FIGHTS = 10_000
@@ -58,7 +58,7 @@ def read_foes(text: str, rules: str) -> list[str]:
         if not (counted := _COUNTED.fullmatch(piece.strip())):
             continue
         name = counted[2]
-        found = matches(name, known) or matches(name.removesuffix("s"), known)
+        found = matches_plural(name, known)
         if len(found) != 1:
             choices = listed([each.id for each in found or known], "or")
             raise ValueError(f"No one foe is called {name[:40]!r}. Try {choices}.")

@@ -14,13 +14,13 @@ from agent.desk.tools import Desk, Finding
 from agent.text import inert
 from rules import engine
 from rules.character import Character
+from rules.content import DEFAULT_RULES
 from rules.house import House
 from rules.odds import ratio
 from rules.rulebook import Rule
 from rules.world.names import listed
 
 MAX_QUESTION = 1_000
-USUAL_RULES = next(iter(engine.RULE_SETS))
 Basis = Literal["written", "ruling", "house", "unanswered"]
 _MEANINGS: dict[Basis, str] = {
     "written": "the source says so",
@@ -61,7 +61,7 @@ def desk_for(
         raise ValueError("Ask a question, such as: per 6 agi 7, easy lock, chances?")
     if any(len(each) > MAX_QUESTION for each in (question, *earlier)):
         raise ValueError(f"A question can have {MAX_QUESTION:,} characters at most.")
-    rules = rules or _rules_of(character) or infer_rules([*earlier, question]) or USUAL_RULES
+    rules = rules or _rules_of(character) or infer_rules([*earlier, question]) or DEFAULT_RULES
     return Desk(engine.rule_set(rules), house, character)
 
 

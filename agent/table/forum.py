@@ -12,7 +12,7 @@ from agent.table.names import occupied
 from agent.table.rounds import due
 from rules.character import Character
 from rules.overseer.decree import OVERRIDE
-from rules.state import Dice, State
+from rules.state import State
 from rules.view import sheet
 from rules.world.adventure import Place
 from rules.world.names import listed, sentence
@@ -31,7 +31,7 @@ def listed_rolls(campaign: Campaign, desk: Desk) -> list[rolls.Listed]:
         newest = campaign.entries(newest_first=True)
         since = takewhile(lambda entry: entry.number >= min(recalled), newest)
         entries[:0] = [each for each in since if each.number in recalled][::-1]
-    held = campaign.state.get(Dice, "dice").held.values()
+    held = campaign.state.dice.held.values()
     return rolls.listing(entries, undone, desk.scene.number, (n for each in held for n, _ in each))
 
 

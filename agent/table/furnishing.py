@@ -20,7 +20,7 @@ from rules.view import view
 from rules.world.adventure import Place
 from rules.world.clock import time_of_day
 from rules.world.inventing import describe
-from rules.world.names import listed, matches, sentence, words
+from rules.world.names import listed, matches, matches_plural, sentence, words
 
 MAX_AT_ONCE = 12
 MAX_NAME = 36
@@ -183,7 +183,7 @@ def _cast(work: Work, text: str, attitude: Attitude, usual: str) -> str:
         return _catalogue((each.name, each.threat) for each in kinds)
     if not 1 <= count <= MAX_AT_ONCE:
         raise Refused("too-many", f"Bring on 1 to {MAX_AT_ONCE} at a time.")
-    known = matches(name, kinds) or matches(name.removesuffix("s"), kinds)
+    known = matches_plural(name, kinds)
     if "like" in fields:
         like = names.one(fields.pop("like"), kinds, "kind of foe")
     elif known:

@@ -10,7 +10,7 @@ from rules.catalogue import Item
 from rules.character import Character
 from rules.state import State
 from rules.world.adventure import Place
-from rules.world.names import N, listed, matches
+from rules.world.names import N, listed, matches, unambiguous
 from rules.world.people import Handle, handle
 
 PARTY = ("party", "all", "everyone", "everybody")
@@ -20,15 +20,13 @@ _LONGEST_NAME = 6  # words
 
 def one(name: str, things: Sequence[N], kind: str) -> N:
     found = matches(name.strip(), things)
-    if len(names := dict.fromkeys(each.name for each in found)) > 1:
-        raise Refused("ambiguous", f"Which do you mean: {listed(list(names)[:8], 'or')}?", names)
     if not found:
         known = {each.name.lower(): each.name for each in things}
         near = get_close_matches(name.lower()[:80], known, 3) or list(known)[: 9 * (len(known) < 9)]
         hint = f" Try {listed((known[each] for each in near), 'or')}." if near else ""
         problem = f"No {kind} is called {name[:60]!r}." if name.strip() else f"Name a {kind}."
         raise Refused("not-found", problem + hint)
-    return found[0]
+    return unambiguous(found)
 
 
 def occupied(state: State) -> list[str]:

@@ -30,7 +30,7 @@ BLANK = Adventure(
 
 
 def new_header(
-    rules: str = "special",
+    rules: str = content.DEFAULT_RULES,
     adventure: str | None = None,
     seed: str | None = None,
     house: Iterable[str] = (),

@@ -164,7 +164,7 @@ def check(work: Work, text: str) -> str:
         fields = {"difficulty": difficulty, "bonus": int(bonus[0]) if bonus else 0}
         call = Call.model_validate({"who": who.id, "task": task, "secret": secret} | fields)
         needed = Notation.parse(call.check(work.state).dice)
-        if entered and (len(entered) != needed.dice or who.id in work.dice.held):
+        if entered and (len(entered) != needed.dice or who.id in work.state.dice.held):
             raise Refused("bad-die", f"That check takes {needed.dice} d{needed.sides}.")
         work.do(call, who.id if entered else "", entered)
     return "\n".join(rolls.lines(work.events))
@@ -194,7 +194,9 @@ def undo(work: Work, text: str) -> str:
         work.notes.append(f"What was entered since for {people} is taken out.")
     kept = {name: order for name, order in work.desk.orders.items() if name not in changed}
     work.desk = work.desk.but(orders={n: before[n] for n in changed if n in before} | kept)
-    counters = work.dice.model_dump(include={"open", "secret"})  # so that no number comes again
+    counters = work.state.dice.model_dump(
+        include={"open", "secret"}
+    )  # so that no number comes again
     work.events.append(Event(kind="changed", changes={key(Dice, "dice"): counters}))
     work.undoes = entry.number
     if work.desk.narration and work.desk.narration[0] > entry.number:

@@ -41,7 +41,7 @@ def narrate(work: Work, text: str) -> str:
 
 
 def scene(work: Work, text: str) -> str:
-    desk, dice, title = work.desk, work.dice, " ".join(text.split())
+    desk, dice, title = work.desk, work.state.dice, " ".join(text.split())
     if len(title) > MAX_TITLE:
         raise Refused("too-long", f"A title can hold {MAX_TITLE} characters at most.")
     if holder := next((name for name, order in desk.orders.items() if order.locked), None):

@@ -11,7 +11,7 @@ from rules.actions import Action, Attack, Move
 from rules.base import Refusal, Refused
 from rules.character import Character
 from rules.overseer.running import Call, Engage, Requeue
-from rules.state import Dice, Fight, State, key
+from rules.state import Fight, State, key
 from rules.turn import Plan, Turn
 from rules.world.attacks import attacks_left
 from rules.world.fight import enemies, spend
@@ -25,7 +25,7 @@ class Rehearsal:
 
     def __init__(self, state: State, who: Character) -> None:
         t, self.id = Turn.on(state), who.id
-        t.update(t.get(Dice, "dice"), seed="rehearsal", held={})
+        t.update(t.dice, seed="rehearsal", held={})
         if t.fight(who.place):
             Requeue(who=who.id).run(t)
         self.state = t.close()

@@ -142,7 +142,7 @@ class _Resolution:
         work, who = self.work, self.work.state.character(name)
         if end_turn and who.spent:
             work.do(EndTurn(who=name))
-        if name in work.dice.held:
+        if name in work.state.dice.held:
             work.do(Reserve(who=name))
         if (order := work.desk.orders.get(name)) and order.dice:
             work.notes.append(f"{who.name} did not need: {', '.join(map(str, order.dice))}.")

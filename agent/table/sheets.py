@@ -13,7 +13,7 @@ from rules.base import Refused, slug
 from rules.catalogue import Item
 from rules.character import Build
 from rules.state import State
-from rules.world.names import listed, matches
+from rules.world.names import listed, matches_plural
 
 MAX_COUNT = 99
 _SHORT_STATS = {
@@ -170,7 +170,7 @@ def _gear(section: str, items: list[Item], notes: list[str]) -> dict[str, Any]:
         counted = re.search(r"(?i)^(\d{1,2}) ?x? (?!mm|pistol)|[ (]x? ?(\d{1,2})\)?$", piece)
         name = piece.replace(counted[0], " ") if counted else piece
         name = re.sub(r"(?i)\barmor\b", "armour", name).replace("stimpack", "stimpak").strip()
-        found = matches(name, items) or matches(name.removesuffix("s"), items)
+        found = matches_plural(name, items)
         if found and (len(found) == 1 or len({each.kind for each in found}) == 1):
             count = min(int(counted[1] or counted[2]), MAX_COUNT) if counted else 1
             carried += [min(found, key=lambda each: (each.grade, each.caps))] * count

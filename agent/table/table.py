@@ -19,7 +19,7 @@ from agent.text import inert
 from rules.base import Refusal, Refused
 from rules.character import Character
 from rules.events import Event
-from rules.state import Dice, State
+from rules.state import State
 
 MAX_LINE = 20_000  # characters: a post or a sheet is one line, however many it was pasted as
 _SHOWS_BOARD = ("fight", "resolve", "undo")
@@ -129,7 +129,7 @@ class Table:
         return Work(self.campaign, state, self._desk.but(orders=orders), next_seed)
 
     def _warn_of_unposted_hash(self, work: Work) -> None:
-        is_first = work.dice.open and not self.campaign.state.get(Dice, "dice").open
+        is_first = work.state.dice.open and not self.campaign.state.dice.open
         if is_first and (work.desk.published < 0 or work.desk.closed):
             work.notes.append(
                 "This scene's seed hash has not been posted yet. It proves most when it goes up "

@@ -17,7 +17,7 @@ from rules.overseer import decree
 from rules.overseer.decree import Decree
 from rules.overseer.running import Call
 from rules.scene import Figure, View
-from rules.state import Dice, State
+from rules.state import State
 from rules.view import view, visible
 
 
@@ -34,10 +34,6 @@ class Work:
     label: str = ""
     undoes: int | None = None
     _told: int = 0
-
-    @property
-    def dice(self) -> Dice:
-        return self.state.get(Dice, "dice")
 
     @property
     def number(self) -> int:

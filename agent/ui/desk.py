@@ -118,11 +118,11 @@ def converse(
 
 def _rules_assumed(talk: "Consultation") -> str:
     from agent.desk.reading.routes import infer_rules
-    from agent.desk.rulings import USUAL_RULES
+    from rules.content import DEFAULT_RULES
 
     if talk.rules or talk.character or infer_rules(talk.earlier):
         return ""
-    return f"I assume the {USUAL_RULES} rules. Name the others in the question, or use --rules."
+    return f"I assume the {DEFAULT_RULES} rules. Name the others in the question, or use --rules."
 
 
 def roll(
@@ -293,10 +293,10 @@ def _house(switches: list[str] | None) -> "House":
 
 
 def _named_or_first(rules: str | None) -> str:
-    from agent.desk.rulings import USUAL_RULES
     from rules import engine
+    from rules.content import DEFAULT_RULES
 
-    return engine.rule_set(rules or USUAL_RULES).NAME
+    return engine.rule_set(rules or DEFAULT_RULES).NAME
 
 
 def _sheet(name: str | None, rules: str | None, house: "House") -> "Character | None":

@@ -96,9 +96,10 @@ def _open(
 ) -> "Campaign":
     from agent import table as tables
     from agent.campaign import library
+    from rules.content import DEFAULT_RULES
 
     if not library.exists(name):
-        header = tables.new_header(rules or "special", adventure, seed, house)
+        header = tables.new_header(rules or DEFAULT_RULES, adventure, seed, house)
         saved = library.keep(tables.begin(header, repeatable=seed is not None), name)
         about = f"{saved.state.rules.TITLE} rules, {header.content.adventure.title}"
         typer.echo(inert(f"Started the campaign {saved.name}: {about}."), err=True)

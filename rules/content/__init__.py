@@ -14,6 +14,7 @@ from rules.world.adventure import Adventure
 
 FOLDER = Path(__file__).parent
 DEFAULT_ADVENTURE = "the-last-pump"
+DEFAULT_RULES = "special"
 _RULE_SETS = ("special", "2d6")
 
 

@@ -7,7 +7,7 @@ from rules.character import Character
 from rules.dice import Notation
 from rules.odds import Challenge, Check, Modifier
 from rules.overseer.decree import Decree
-from rules.state import Dice, Fight, State
+from rules.state import Fight, State
 from rules.turn import Turn
 from rules.world import fight
 from rules.world.obstacles import skill_check
@@ -28,7 +28,7 @@ class Reseed(Decree):
 
     def run(self, t: Turn) -> None:
         t.update(t.game, manual_foes=True)
-        t.update(t.get(Dice, "dice"), seed=self.seed, open=0, secret=0, held={})
+        t.update(t.dice, seed=self.seed, open=0, secret=0, held={})
 
 
 class Reserve(Decree):
@@ -38,7 +38,7 @@ class Reserve(Decree):
     dice: tuple[tuple[int, int], ...] = ()  # each number and its sides
 
     def run(self, t: Turn) -> None:
-        dice = t.get(Dice, "dice")
+        dice = t.dice
         held = {name: each for name, each in (dice.held | {self.who: self.dice}).items() if each}
         t.update(dice, held=held, open=max((dice.open, *(number for number, _ in self.dice))))
 

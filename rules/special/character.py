@@ -1,5 +1,6 @@
 """Making a SPECIAL character, and how one grows."""
 
+from rules.base import title
 from rules.character import Build, Character
 from rules.house import House
 from rules.ruleset import Creation, Deed, Improvement
@@ -136,7 +137,7 @@ def improve(t: Turn, who: Character, improvement: Improvement) -> None:
 
 
 def _skill_problem(stats: dict[str, int], level: int, indoors: bool, skill: str, tier: int) -> str:
-    name = skill.replace("-", " ").title()
+    name = title(skill)
     if skill not in MINIMUMS:
         return f"{name} is not a skill. Choose from {', '.join(MINIMUMS)}."
     if tier not in TIER_LEVELS:

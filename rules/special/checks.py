@@ -1,6 +1,6 @@
 """Challenge rolls: a d20, at or under two stats added together."""
 
-from rules.base import Refused, Task
+from rules.base import Refused, Task, title
 from rules.character import Character
 from rules.house import House
 from rules.odds import Challenge, Check, Modifier
@@ -40,7 +40,7 @@ def challenge_roll(
     if challenge.listener is not None:
         tier = speech_tier(who.stats[C], challenge.listener)
     if skill and who.skills.get(skill, 0) < tier:
-        perk = f"{skill.replace('-', ' ').title()} T{tier}"
+        perk = f"{title(skill)} T{tier}"
         if house.missing_perk == "forbid" and who.player and (task, tier) != ("unarmed", 1):
             raise Refused("missing-perk", f"That takes {perk}.")
         why = "missing-perk" if skill not in who.skills else "missing-tier"
@@ -59,7 +59,7 @@ def challenge_roll(
     ]
     modifiers += extra
     return Check(
-        name=task.replace("-", " ").title(),
+        name=title(task),
         dice="d20",
         rule=rule,
         modifiers=tuple(modifiers),

@@ -1,6 +1,6 @@
 """Characteristic and skill checks: 2d6 and modifiers, 8 or more."""
 
-from rules.base import Task
+from rules.base import Task, title
 from rules.character import Character
 from rules.house import House
 from rules.odds import Challenge, Check, Modifier
@@ -37,18 +37,18 @@ def check(who: Character, challenge: Challenge, house: House) -> Check:
 
 def task_check(who: Character, name: str, difficulty: str, house: House, *extra: Modifier) -> Check:
     """A check of the skill or the characteristic with that name."""
-    characteristic, title = SKILLS.get(name, name), name.replace("-", " ").title()
+    characteristic = SKILLS.get(name, name)
     score = modifier(who.stats[characteristic])
     modifiers = [Modifier(label=characteristic.title(), value=score, rule="modifiers")]
     if name in who.skills:
-        modifiers.append(Modifier(label=title, value=who.skills[name], rule="skill-values"))
+        modifiers.append(Modifier(label=title(name), value=who.skills[name], rule="skill-values"))
     elif name in SKILLS:
         modifiers.append(Modifier(label="untrained", value=UNTRAINED, rule="untrained"))
     if ease := DIFFICULTIES[difficulty]:
         label = difficulty.replace("-", " ")
         modifiers.append(Modifier(label=label, value=ease, rule="difficulties"))
     made = Check(
-        name=title,
+        name=title(name),
         dice="2d6",
         rule="skill-checks" if name in SKILLS else "characteristic-checks",
         modifiers=(*modifiers, *extra),

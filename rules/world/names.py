@@ -56,11 +56,21 @@ def matches(name: str, things: Sequence[N]) -> list[N]:
     )
 
 
+def matches_plural(name: str, things: Sequence[N]) -> list[N]:
+    """As `matches`, but 'raiders' finds the raider."""
+    return matches(name, things) or matches(name.removesuffix("s"), things)
+
+
 def pick(name: str, things: Sequence[N], code: str, missing: str) -> N:
     """The one thing meant. With no name, there must be only one to mean."""
     found = matches(name, things) if name.strip() else list(things)
     if not found:
         raise Refused(code, missing, dict.fromkeys(thing.name for thing in things))
+    return unambiguous(found)
+
+
+def unambiguous(found: Sequence[N]) -> N:
+    """The first of some matches, if they all have the same name."""
     if len(names := dict.fromkeys(thing.name for thing in found)) > 1:
         raise Refused("ambiguous", f"Which do you mean: {listed(list(names)[:8], 'or')}?", names)
     return found[0]

@@ -7,7 +7,7 @@ from rules.actions import Oracle
 from rules.base import Named, Refused
 from rules.character import Character
 from rules.dice import face
-from rules.state import Dice, State
+from rules.state import State
 from rules.turn import Plan, Turn
 from rules.world.facts import record
 from rules.world.names import is_proper, words
@@ -32,7 +32,7 @@ def plan_oracle(state: State, who: Character, action: Oracle) -> Plan:
 
     def run(t: Turn) -> None:
         # Its own stream: asking cannot move the dice, and undoing cannot change the answer.
-        pips = face(t.get(Dice, "dice").seed, asked, 1, 12)
+        pips = face(t.dice.seed, asked, 1, 12)
         again = bool(t.mark(asked))
         yes = t.mark(asked) > 0 if again else pips <= YES_UP_TO[action.likelihood]
         answer = f"{action.question.rstrip('?. ')}? {'Yes' if yes else 'No'}."

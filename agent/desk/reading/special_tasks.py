@@ -3,7 +3,7 @@
 from agent.desk.reading import common
 from agent.desk.reading.question import Question
 from agent.desk.tools import Desk
-from agent.desk.tools.wording import title
+from rules.base import title
 from rules.special.combat import TARGETED
 from rules.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS, I, P, S
 

@@ -8,7 +8,7 @@ from agent.desk.reading import common
 from agent.desk.reading.question import ROLLED, Question
 from agent.desk.tools import Desk, Missing
 from agent.desk.tools.two_d6_checks import Attempt
-from agent.desk.tools.wording import title
+from rules.base import title
 from rules.catalogue import Item
 from rules.two_d6.checks import TARGET, UNTRAINED, modifier
 from rules.two_d6.tables import CRAFT_GRADES, DIFFICULTIES, SKILLS, TASKS

@@ -4,9 +4,9 @@ from pydantic import Field
 
 from agent.desk.search import search, settled, unheard_of
 from agent.desk.tools.base import Calculator, Desk, Finding, Missing, Name, Skills, passed_by
-from agent.desk.tools.wording import plural, title
+from agent.desk.tools.wording import plural
 from rules import content
-from rules.base import Grade, slug
+from rules.base import Grade, slug, title
 from rules.catalogue import Foe, Item
 from rules.rulebook import Rule, rulebook
 from rules.world.crafting import parts_for, tally

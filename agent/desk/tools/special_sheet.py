@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from agent.desk.tools.base import Amount, Calculator, Desk, Finding, Name, Stats, require
-from agent.desk.tools.wording import plural, title
+from agent.desk.tools.wording import plural
 from rules import special
-from rules.base import Id, Refused
+from rules.base import Id, Refused, title
 from rules.character import MAX_LEVEL, Build, Character, Origin
 from rules.rulebook import rulebook
 from rules.special.character import level_at, picks_by, xp_for

@@ -17,9 +17,9 @@ from agent.desk.tools.base import (
     cited,
     repeated,
 )
-from agent.desk.tools.wording import odds, title
+from agent.desk.tools.wording import odds
 from rules import two_d6
-from rules.base import Refused
+from rules.base import Refused, title
 from rules.character import Character
 from rules.odds import Check, Modifier
 from rules.ruleset import Blow

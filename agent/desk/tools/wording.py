@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from rules.base import title
 from rules.odds import ratio
 
 
@@ -13,10 +14,6 @@ def odds(chance: Fraction) -> str:
 
 def plural(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
-def title(name: str) -> str:
-    return name.replace("-", " ").title()
 
 
 def perk(skill: str, tier: int) -> str:

@@ -3,7 +3,7 @@
 from collections import deque
 
 from rules.dice import face
-from rules.state import Dice, Plot, State
+from rules.state import Plot, State
 from rules.world.adventure import Direction, Place
 from rules.world.names import listed
 
@@ -24,7 +24,7 @@ def roads(state: State, cell: Cell) -> dict[Direction, Cell]:
     for direction, (dx, dy) in STEPS.items():
         beyond = (cell[0] + dx, cell[1] + dy)
         x, y = min(cell, beyond)
-        pips = face(state.get(Dice, "dice").seed, f"roads/{x}/{y}", 1, 4)
+        pips = face(state.dice.seed, f"roads/{x}/{y}", 1, 4)
         if pips != (1 if dx else 2):
             found[direction] = beyond
     return found

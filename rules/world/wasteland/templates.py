@@ -8,7 +8,7 @@ from rules.base import Task
 from rules.catalogue import Foe
 from rules.character import Character
 from rules.dice import face
-from rules.state import Dice, State
+from rules.state import State
 from rules.turn import Turn
 from rules.world import budgets
 from rules.world.adventure import Person, Wastes
@@ -36,7 +36,7 @@ def deal(t: Turn, deck: str, cards: Sequence[T]) -> T:
     """The next card of a shuffled deck, so that nothing comes twice until all have come once."""
     shuffle, n = divmod(t.mark(f"dealt/{deck}"), len(cards))
     t.set_mark(f"dealt/{deck}", t.mark(f"dealt/{deck}") + 1)
-    seed, order = t.get(Dice, "dice").seed, list(range(len(cards)))
+    seed, order = t.dice.seed, list(range(len(cards)))
     for i in range(n + 1):
         j = i + face(seed, f"deck/{deck}/{shuffle}", i, len(cards) - i) - 1
         order[i], order[j] = order[j], order[i]
