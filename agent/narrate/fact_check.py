@@ -7,10 +7,12 @@ from agent.narrate.checks.blows import Blows
 from agent.narrate.checks.fates import Fates
 from agent.narrate.checks.figures import Figures
 from agent.narrate.checks.goods import Goods
+from agent.narrate.checks.holdings import Holdings
 from agent.narrate.checks.outcomes import Outcomes
 from agent.narrate.checks.presence import Presence
 from agent.narrate.checks.reader import Reader
 from agent.narrate.checks.record import Record
+from agent.narrate.checks.stock import Stock
 from agent.narrate.checks.ways import Ways
 from agent.narrate.checks.wounds import Wounds
 from rules.events import Event
@@ -42,6 +44,7 @@ class FactCheck:
         self, events: Sequence[Event], view: View, known: Iterable[tuple[str, bool]] = ()
     ) -> None:
         record = Record(events, view, known)
+        stock = Stock(record)
         self._authored = _letters(record.written)
         self._reader = Reader(record)
         self._judges = (
@@ -50,7 +53,8 @@ class FactCheck:
             Wounds(record),
             Fates(record),
             Outcomes(record),
-            Goods(record),
+            Goods(record, stock),
+            Holdings(record, stock),
             Presence(record),
             Ways(record),
         )

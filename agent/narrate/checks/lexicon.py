@@ -34,7 +34,7 @@ _ENDINGS = (
 
 @cache
 def table(name: str) -> dict[str, str]:
-    """One table, gathered from every file. A list of patterns becomes their alternation."""
+    """One table, gathered from every file. A list of patterns is kept one to a line."""
     found = {}
     for file in _FILES:
         for key, value in wordlist(f"claims-{file}").get(name, {}).items():
@@ -53,12 +53,10 @@ def matches(claim: str, text: str) -> Iterator[re.Match[str]]:
     return (match for pattern in patterns(claim, text) for match in pattern.finditer(text))
 
 
-def patterns(claim: str, text: str) -> Iterator[re.Pattern[str]]:
+def patterns(claim: str, text: str) -> list[re.Pattern[str]]:
     """Those that could match a text. The rest are not compiled, since that is the slow part."""
-    present = _words_in(text)
-    for source, needs in _sources(claim):
-        if not any(map(present.isdisjoint, needs)):
-            yield _compile(source)
+    lacks = _words_in(text).isdisjoint
+    return [_compile(source) for source, needs in _sources(claim) if not any(map(lacks, needs))]
 
 
 @cache

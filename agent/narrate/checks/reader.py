@@ -6,6 +6,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from agent.narrate.checks.clauses import Splitter
@@ -81,11 +82,16 @@ class Clause:
     def denies(self, name: str) -> Claim | None:
         return next((each for each in self.claims(name)[:1] if each.denied), None)
 
+    @cached_property
+    def _affirmed(self) -> tuple[int, str]:
+        """Where its "not" is, if it has one, and the clause without it."""
+        if negation := word("not").search(self.text):
+            return negation.start(), self.text[: negation.start()] + self.text[negation.end() + 1 :]
+        return 0, ""
+
     def _search(self, name: str) -> Iterator[Claim]:
         """A pattern that matches once a "not" is taken out has been denied."""
-        negation = word("not").search(self.text)
-        at = negation.start() if negation else 0
-        affirmed = self.text[:at] + self.text[negation.end() + 1 :] if negation else ""
+        at, affirmed = self._affirmed
         for pattern in patterns(name, self.text):
             if affirmed and (match := pattern.search(affirmed)) and match.end() > at:
                 yield Claim(match, True, self.mentions)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from agent.narrate.checks.lexicon import plain, table
+from agent.narrate.checks.lexicon import plain, table, word
 from agent.narrate.checks.record import Record
 from rules.events import Event, Ref
 from rules.scene import Thing
@@ -18,6 +18,16 @@ class Named(NamedTuple):
     noun: str
     before: str
     after: str
+
+    @property
+    def is_head(self) -> bool:
+        """Not so in "knife hand" or "scrap of cloth"."""
+        return not word("not-the-thing").match(self.after.strip())
+
+    def has_article(self, words: str) -> bool:
+        """Whether the nearest article before it is one of a list."""
+        nearest = word("article").findall(" ".join(self.before.split()[-5:]))[-1:]
+        return any(map(word(words).fullmatch, nearest))
 
 
 class Stock:
@@ -73,6 +83,7 @@ def _loot() -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{nouns})(?![\w'-])")
 
 
+@lru_cache(maxsize=256)
 def _listed(text: str) -> list[tuple[str, re.Match[str]]]:
     return [(_kinds()[each[0]], each) for each in _loot().finditer(text)]
 
