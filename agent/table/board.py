@@ -20,12 +20,15 @@ from rules.world.adventure import Place
 from rules.world.clock import time_of_day
 from rules.world.names import listed, sentence, the
 
+Side = Literal["party", "ally", "foe", "bystander"]
+_SOURCES = {"post": "", "awaited": "no post yet; default"}
+
 
 class Seat(Frozen):
     """Someone on the stage."""
 
     sheet: Sheet
-    side: Literal["party", "ally", "foe", "bystander"]
+    side: Side
     position: int
     condition: str
 
@@ -44,9 +47,8 @@ class Intent(Frozen):
 
     @property
     def text(self) -> str:
-        source = {"post": "", "awaited": " (no post yet; default)"}.get(self.source)
-        source = " (rolled in advance)" if self.locked else source
-        head = f"{sentence(self.name)}{f' ({self.source})' if source is None else source}"
+        note = "rolled in advance" if self.locked else _SOURCES.get(self.source, self.source)
+        head = sentence(self.name) + (f" ({note})" if note else "")
         return f"{head}: {'; '.join(self.actions) or 'does nothing'}"
 
 
@@ -115,9 +117,10 @@ def intent(work: Work, who: Character) -> Intent:
     actions = _labels(rehearsal, actions_of(order.steps), doubts)
     if order.fallback:
         actions.append(f"if the target is down, {the(work.state.character(order.fallback).name)}")
+    has_more = not rehearsal.is_over and rehearsal.who.spent
     if order.held:
         actions += _held(work, rehearsal, order, doubts)
-    elif order.steps and not rehearsal.is_over and rehearsal.who.spent and order.source == "post":
+    elif order.source == "post" and order.steps and has_more:
         actions.append("an action to spare")
     if order.dice:
         actions.append(f"physical dice {', '.join(map(str, order.dice))}")
@@ -146,7 +149,8 @@ def hint(work: Work) -> str:
     if state.game.ended:
         return f"The story has ended ({state.game.ended}). `undo`, `add` or `set` can reopen it."
     last, places = work.campaign.last_turn(), occupied(state)
-    if last and last.number > work.desk.published and _calls_for_a_post(last) and not orders:
+    has_news = last and last.number > work.desk.published and _calls_for_a_post(last)
+    if has_news and not orders:
         return "Next: `publish` prints the post. `draft` previews it, and `narrate` rewrites it."
     to_act = [who for place in places for who in due(state, place)]
     if waiting := [who.name for who in to_act if who.player and who.id not in orders]:
@@ -185,7 +189,7 @@ def _stage(work: Work, place: str) -> Stage:
     )
 
 
-def _side(who: Character) -> Literal["party", "ally", "foe", "bystander"]:
+def _side(who: Character) -> Side:
     if who.ally:
         return "party" if who.player else "ally"
     return "foe" if who.attitude == "hostile" else "bystander"

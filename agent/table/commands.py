@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
-from agent.table import furnishing, names, playing, publishing
+from agent.table import calling, furnishing, names, overriding, playing, publishing
 from agent.table.board import board
 from agent.table.work import Work
 from rules.base import Refused
@@ -43,14 +43,14 @@ HANDLERS: dict[str, Handler] = {
     "trigger": playing.trigger,
     "cancel": playing.cancel,
     "resolve": playing.resolve,
-    "check": playing.check,
-    "roll": playing.roll,
+    "check": calling.check,
+    "roll": calling.roll,
     "rest": furnishing.rest,
-    "set": furnishing.set_,
-    "give": furnishing.give,
-    "take": furnishing.take,
+    "set": overriding.set_,
+    "give": overriding.give,
+    "take": overriding.take,
     "remove": furnishing.remove,
-    "house": furnishing.house,
+    "house": overriding.house,
     "undo": playing.undo,
     "ruling": publishing.ruling,
     "draft": publishing.draft,

@@ -10,6 +10,7 @@ from rules.base import Frozen
 
 Cue = Literal["attacks", "closes", "flees", "moves", "call"]
 Style = Literal["hider", "spoiler", "markdown"]
+ADVANCE = "advance"  # the `detail` of a roll that was made ahead of its turn
 
 
 class Held(Frozen):
@@ -43,7 +44,7 @@ class Scene(Frozen):
 
     @property
     def commitment(self) -> str:
-        return hashlib.sha256(self.seed.encode()).hexdigest()
+        return seed_hash(self.seed)
 
 
 class Block(Frozen):
@@ -104,3 +105,7 @@ def read_desk(campaign: Campaign, before: int | None = None) -> Desk:
 def own_rulings(campaign: Campaign) -> list[str]:
     """The rulings that a campaign's Overseer has recorded, oldest first."""
     return list(read_desk(campaign).rulings) if campaign.header.mode == "table" else []
+
+
+def seed_hash(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()

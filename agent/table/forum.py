@@ -18,14 +18,9 @@ from rules.world.adventure import Place
 from rules.world.names import listed, sentence
 
 
-def unpublished(campaign: Campaign, desk: Desk) -> list[Entry]:
-    newest = campaign.entries(newest_first=True)
-    return list(takewhile(lambda entry: entry.number > desk.published, newest))[::-1]
-
-
 def listed_rolls(campaign: Campaign, desk: Desk) -> list[rolls.Listed]:
     """Since the last post, and any from before it that have since been undone."""
-    entries = unpublished(campaign, desk)
+    entries = _unpublished(campaign, desk)
     undone = _undone(entries)
     if recalled := {number for number in undone if number <= desk.published}:
         newest = campaign.entries(newest_first=True)
@@ -36,7 +31,7 @@ def listed_rolls(campaign: Campaign, desk: Desk) -> list[rolls.Listed]:
 
 
 def draft(campaign: Campaign, desk: Desk) -> Post:
-    entries, state = unpublished(campaign, desk), campaign.state
+    entries, state = _unpublished(campaign, desk), campaign.state
     undone = _undone(entries)
     standing = [entry for entry in entries if entry.number not in undone]
     edited, own = desk.narration or (-1, "")
@@ -53,7 +48,7 @@ def draft(campaign: Campaign, desk: Desk) -> Post:
         title=_title(desk, standing),
         narration="\n\n".join(filter(None, prose)),
         rolls=tuple(blocks),
-        overrides=tuple(_overrides(state, standing, undone, desk)),
+        overrides=tuple(_overrides(standing, undone, desk)),
         status=tuple(_status(state)),
         seeds=tuple(_seeds(desk, entries)),
     )
@@ -61,9 +56,8 @@ def draft(campaign: Campaign, desk: Desk) -> Post:
 
 def published(campaign: Campaign) -> list[Post]:
     stored = (entry.desk.get("post") for entry in campaign.entries())
-    return list(
-        {post.number: post for post in map(Post.model_validate, filter(None, stored))}.values()
-    )
+    posts = {post.number: post for post in map(Post.model_validate, filter(None, stored))}
+    return list(posts.values())
 
 
 def render(post: Post, style: Style) -> str:
@@ -87,9 +81,8 @@ def story(campaign: Campaign, form: str) -> Iterator[str]:
     if form == "character":
         raise ValueError("A table has several characters. Use its `sheet` command.")
     desk, posts = read_desk(campaign), published(campaign)
-    style: Style = (
-        "markdown" if form == "markdown" else "hider" if desk.style == "hider" else "spoiler"
-    )
+    bbcode: Style = "hider" if desk.style == "hider" else "spoiler"
+    style: Style = "markdown" if form == "markdown" else bbcode
     if has_news(next_post := draft(campaign, desk)):
         posts.append(next_post)
     return (f"{render(post, style)}\n\n" for post in posts)
@@ -114,6 +107,11 @@ def condition(state: State, who: Character) -> str:
     return ", ".join([*facts, *conditions])
 
 
+def _unpublished(campaign: Campaign, desk: Desk) -> list[Entry]:
+    newest = campaign.entries(newest_first=True)
+    return list(takewhile(lambda entry: entry.number > desk.published, newest))[::-1]
+
+
 def _undone(entries: Sequence[Entry]) -> set[int]:
     return {entry.undoes for entry in entries if entry.undoes is not None}
 
@@ -126,7 +124,7 @@ def _title(desk: Desk, entries: Sequence[Entry]) -> str:
     return ", ".join([name, *([listed(rounds)] if rounds else [])])
 
 
-def _overrides(state: State, entries: Sequence[Entry], undone: set[int], desk: Desk) -> list[str]:
+def _overrides(entries: Sequence[Entry], undone: set[int], desk: Desk) -> list[str]:
     events = (event for entry in entries for event in entry.events)
     lines = [sentence(e.text) for e in events if e.detail == OVERRIDE and not e.secret]
     recalled = any(number <= desk.published for number in undone)
@@ -141,8 +139,8 @@ def _status(state: State) -> Iterator[str]:
             yield f"At {state.get(Place, place).name}:"
         fight = state.fight(place)
         for who in sorted(state.present(place), key=lambda each: not each.ally):
-            fell = fight and who.id in fight.foes
-            if who.ally or (not who.hidden and (who.hostile or fell)):
+            is_foe = who.hostile or (fight and who.id in fight.foes)  # the fallen too
+            if who.ally or (is_foe and not who.hidden):
                 yield f"{sentence(who.name)}: {condition(state, who)}"
         if fight and (players := [each.name for each in due(state, place) if each.player]):
             yield f"To post for round {fight.round}: {listed(players)}"

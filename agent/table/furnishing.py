@@ -1,32 +1,27 @@
-"""Commands that put things on the stage, or change them."""
+"""Commands that bring people, items and places on to the stage, move them and show them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from agent import pages
 from agent.table import names
+from agent.table.arguments import counted, flagged, head_and_fields
 from agent.table.forum import condition
+from agent.table.overriding import set_fields
 from agent.table.sheets import read_sheet, sheet_pronoun
 from agent.table.work import Work
 from rules import content
 from rules.base import Attitude, Refused, slug
 from rules.catalogue import Item
 from rules.character import Character
-from rules.house import SWITCHES
-from rules.overseer.decree import OVERRIDE
-from rules.overseer.fields import Set, spelt
-from rules.overseer.staging import Cast, Dismiss, Enlist, Found, Grant, Halt, Invent, Send
+from rules.overseer.staging import Cast, Dismiss, Enlist, Found, Halt, Invent, Send
 from rules.view import view
-from rules.world.adventure import Place
 from rules.world.clock import time_of_day
 from rules.world.inventing import describe
 from rules.world.names import listed, matches, matches_plural, sentence, words
 
 MAX_AT_ONCE = 12
 MAX_NAME = 36
-PRONOUNS = ("he", "she", "they", "it")
-_FIELD = re.compile(r"(?<!\S)([A-Za-z][\w-]{0,30}) ?= ?")
-_COUNT = re.compile(r"(?i)^(\d{1,4}) ?x? +(?!mm\b|pistol$)| +x ?(\d{1,4})$")
 
 
 def add(work: Work, text: str) -> str:
@@ -66,7 +61,7 @@ def remove(work: Work, text: str) -> str:
 
 
 def item(work: Work, text: str) -> str:
-    name, fields = _settings(text)
+    name, fields = head_and_fields(text)
     if not name:
         return _catalogue((i.name, i.kind) for i in names.items(work) if not i.innate)
     if not fields and matches(name, names.items(work)):
@@ -78,38 +73,19 @@ def item(work: Work, text: str) -> str:
         raise Refused("like-what", "Say what it is like, such as like=bat or like=leathers.")
     work.do(Invent(id=(made := f"own-{work.number}"), name=_checked(name), like=like))
     work.desk = work.desk.but(items=(*work.desk.items, made))
-    _set(work, "item", made, fields, secret=True)
+    set_fields(work, "item", made, fields, secret=True)
     return f"Made up. {_item_line(work, work.state.item(made))}"
 
 
-def give(work: Work, text: str, sign: int = 1) -> str:
-    text, secret = flagged(text, "secret")
-    if found := re.fullmatch(r"(?i)(.+) (?:to|from) (.+)", text):
-        text = f"{found[2]} {found[1]}" if names.candidates(work.state, found[2]) else text
-    people, rest = names.several(work.state, text)
-    name, count = _counted(rest)
-    for who in people:
-        if slug(name) in ("cap", "caps"):
-            _set(work, "character", who.id, {"caps": f"{sign * count:+}"}, secret=secret)
-        else:
-            thing = names.item(work, name).id
-            work.do(Grant(who=who.id, item=thing, count=sign * count, secret=secret))
-    return _overrides(work)
-
-
-def take(work: Work, text: str) -> str:
-    return give(work, text, -1)
-
-
 def place(work: Work, text: str) -> str:
-    name, fields = _settings(text)
+    name, fields = head_and_fields(text)
     if not name:
         return "Places: " + ", ".join(each.name for each in names.places(work.state))
     if any(words(each.name) == words(name) for each in names.places(work.state)):
         raise Refused("taken", f"There is already such a place. To go there: move party to {name}")
     here = names.occupied(work.state)[0]
     work.do(Found(name=_checked(name), beside=here))
-    _set(work, "place", work.state.site(here).exits[-1].to, fields, secret=True)
+    set_fields(work, "place", work.state.site(here).exits[-1].to, fields, secret=True)
     return f"Made up. To go there: move party to {name}"
 
 
@@ -133,51 +109,14 @@ def rest(work: Work, text: str) -> str:
     return " ".join([f"It is now {time_of_day(work.state.game.minutes)}.", *healed])
 
 
-def set_(work: Work, text: str) -> str:
-    text, secret = flagged(text, "secret")
-    head, fields = _settings(text)
-    first, _, after = head.partition(" ")
-    if first.lower() in ("house", "game") or slug(first) in SWITCHES or not head:
-        kind, ids, rest = "game", ["game"], head if slug(first) in SWITCHES else after
-    elif first.lower() in names.PARTY or names.candidates(work.state, first.strip(",")):
-        people, rest = names.several(work.state, head)
-        kind, ids = "character", [each.id for each in people]
-    else:
-        kind, ids, rest = _thing(work, head)
-    if rest and not fields:
-        field, value = _field_and_value(work, rest)
-        fields = {field: value}
-    elif rest or not fields:
-        raise Refused("usage", "Write it like: set Juno hp 12, or: set Juno hp=12 caps=+30")
-    for name in ids:
-        _set(work, kind, name, fields, secret=secret)
-    return _overrides(work)
-
-
-def house(work: Work, text: str) -> str:
-    if text:
-        return set_(work, f"house {text}")
-    rows = (
-        (name, f"{getattr(work.state.house, name.replace('-', '_'))} (of {', '.join(values)})")
-        for name, values in SWITCHES.items()
-    )
-    return pages.table(rows)
-
-
 def sheet(work: Work, text: str) -> str:
     people = names.several(work.state, text or "party")[0]
     return "\n\n".join(_sheet(work, who) for who in people) or "There is no party yet."
 
 
-def flagged(text: str, flag: str) -> tuple[str, bool]:
-    """A text without a flag that is its first or last word, and whether it had it."""
-    rest, found = re.subn(rf"(?i)^{flag}(?:ly)?(?:\s+|$)|\s(?:in )?{flag}(?:ly)?$", "", text)
-    return rest.strip(), bool(found)
-
-
 def _cast(work: Work, text: str, attitude: Attitude, usual: str) -> str:
-    head, fields = _settings(text)
-    name, count = _counted(head)
+    head, fields = head_and_fields(text)
+    name, count = counted(head)
     kinds = list(work.state.content.catalogue.foes.values())
     if not name:
         return _catalogue((each.name, each.threat) for each in kinds)
@@ -198,7 +137,7 @@ def _cast(work: Work, text: str, attitude: Attitude, usual: str) -> str:
     for called in _numbered(work, _checked(name), count):
         work.do(Cast(name=called, like=like.id, place=where, attitude=attitude))
         made.append(work.state.site(where).characters[-1])
-        _set(work, "character", made[-1], fields, secret=True)
+        set_fields(work, "character", made[-1], fields, secret=True)
     people = map(work.state.character, made)
     return "\n".join(f"{sentence(who.name)}: {condition(work.state, who)}" for who in people)
 
@@ -214,18 +153,6 @@ def _numbered(work: Work, name: str, count: int) -> list[str]:
     return [f"{name.title() if name.islower() else name} {n}" for n in range(start, start + count)]
 
 
-def _settings(text: str) -> tuple[str, dict[str, str]]:
-    """'Scar hp=40 weapon=hunting rifle' as its head and its fields. No value needs quotes."""
-    head, *rest = _FIELD.split(" ".join(text.split()))
-    values = (value.strip(" ,\"'") for value in rest[1::2])
-    return head.strip(" ,\"'"), dict(zip(map(spelt, rest[::2]), values, strict=True))
-
-
-def _counted(text: str) -> tuple[str, int]:
-    found = _COUNT.search(text)
-    return (text.replace(found[0], "").strip(), int(found[1] or found[2])) if found else (text, 1)
-
-
 def _checked(name: str) -> str:
     if len(name) > MAX_NAME or not words(name) or ":" in name:
         raise Refused("bad-name", f"A name has 1 to {MAX_NAME} characters, and no colon.")
@@ -237,45 +164,6 @@ def _require_new_name(work: Work, name: str) -> None:
         raise Refused("bad-name", "A name needs a word in it, and no colon.")
     if any(words(each.name) == words(name) for each in work.state.party):
         raise Refused("taken", f"{name} is already in the party. To replace them: remove {name}")
-
-
-def _thing(work: Work, text: str) -> tuple[str, list[str], str]:
-    """The item or place whose name a text begins with."""
-    said, things = text.split(), list[Item | Place]((*names.places(work.state), *names.items(work)))
-    for end in range(min(len(said), 6), 0, -1):
-        if matches(name := " ".join(said[:end]), things):
-            thing = names.one(name, things, "item or place")
-            return type(thing).__name__.lower(), [thing.id], " ".join(said[end:])
-    raise Refused("not-found", f"No character, item or place is called {said[0][:60]!r}.")
-
-
-def _field_and_value(work: Work, text: str) -> tuple[str, str]:
-    said = text.split()
-    pairs = (*work.state.rules.CREATION.skills, *SWITCHES, "max-hp", "in-cover", "knocked-out")
-    size = 2 if slug(" ".join(said[:2])) in pairs else 1
-    value = " ".join(said[size:])
-    return spelt(" ".join(said[:size])), value.removeprefix("to ") or "yes"
-
-
-def _set(work: Work, kind: str, name: str, fields: Mapping[str, str], *, secret: bool) -> None:
-    for field in sorted(fields, key=lambda each: each == "hp"):  # it depends on the rest
-        value = fields[field]
-        if field in ("weapon", "armour") and slug(value) != "none":
-            stock = [each for each in names.items(work) if each.kind == field]
-            value = names.one(value, stock, field).id
-        if field == "pronoun" and name in work.state.game.party:
-            if value.lower() not in PRONOUNS:
-                raise Refused("bad-value", f"A pronoun is {listed(PRONOUNS, 'or')}.")
-            work.call(name, value.lower())
-            continue
-        action = {"kind": kind, "id": name, "field": field, "value": value, "secret": secret}
-        work.do(Set.model_validate(action))
-
-
-def _overrides(work: Work) -> str:
-    logged = [each for each in work.events if each.detail == OVERRIDE]
-    lines = (f"{'Secret override' if e.secret else 'Override'}: {e.text}" for e in logged)
-    return "\n".join(lines) or ("Noted." if work.state.party else "There is no party yet.")
 
 
 def _sheet(work: Work, who: Character) -> str:

@@ -15,6 +15,7 @@ from rules.world.people import Handle, handle
 
 PARTY = ("party", "all", "everyone", "everybody")
 _MOST_NAMED = 40
+_MOST_SUGGESTED = 8
 _LONGEST_NAME = 6  # words
 
 
@@ -22,7 +23,8 @@ def one(name: str, things: Sequence[N], kind: str) -> N:
     found = matches(name.strip(), things)
     if not found:
         known = {each.name.lower(): each.name for each in things}
-        near = get_close_matches(name.lower()[:80], known, 3) or list(known)[: 9 * (len(known) < 9)]
+        all_if_few = list(known) if len(known) <= _MOST_SUGGESTED else []
+        near = get_close_matches(name.lower()[:80], known, 3) or all_if_few
         hint = f" Try {listed((known[each] for each in near), 'or')}." if near else ""
         problem = f"No {kind} is called {name[:60]!r}." if name.strip() else f"Name a {kind}."
         raise Refused("not-found", problem + hint)
@@ -92,11 +94,9 @@ def several(state: State, text: str) -> tuple[list[Character], str]:
     if first.lower() in PARTY:
         return [each for each in state.party if not each.dead], rest
     found: list[Character] = []
-    while (
-        text
-        and len(found) < _MOST_NAMED
-        and (not found or candidates(state, text.split()[0].strip(",")))
-    ):
+    while text and len(found) < _MOST_NAMED:
+        if found and not candidates(state, text.split()[0].strip(",")):
+            break
         head, joint, tail = (*re.split(r"(,| and )", text, maxsplit=1), "", "")[:3]
         who, rest = leading(state, head.strip())
         found.append(who)

@@ -1,33 +1,23 @@
-"""Commands that take posts, roll dice and take them back."""
-
-import re
-from typing import Annotated, get_args
-
-from pydantic import TypeAdapter
+"""Commands that take posts, resolve them and take them back."""
 
 from agent.interpret.words import terms
 from agent.table import names, prose, rolls, rounds
+from agent.table.arguments import flagged, physical_dice
 from agent.table.board import as_read, intent
-from agent.table.desk import Order, read_desk
-from agent.table.furnishing import flagged
+from agent.table.desk import ADVANCE, Order, read_desk
 from agent.table.reading import read_post
 from agent.table.work import Work
-from rules.actions import AsTask
-from rules.base import Refused, Task, slug
+from rules.base import Refused, slug
 from rules.character import Character
-from rules.dice import MAX_DICE, MAX_SIDES, Notation
-from rules.engine import RULE_SETS
+from rules.dice import Notation
 from rules.events import Event
 from rules.overseer.decree import OVERRIDE
-from rules.overseer.running import Call, Engage, Reserve, Throw
+from rules.overseer.running import Engage, Reserve
 from rules.state import Dice, key
 from rules.world.names import listed, sentence
 
 MAX_DEFAULT = 300  # characters
 _TELLING = 25  # words, from which a post may show its character's pronoun
-_TASK_NAMES = {"spot": "notice", "stealth": "sneak", "lockpicking": "lockpick", "hack": "science"}
-_STATS = {stat for each in RULE_SETS.values() for stat in each.CREATION.stats}
-_AS_TASK: TypeAdapter[str] = TypeAdapter(Annotated[str, AsTask])
 
 
 def post(work: Work, text: str) -> str:
@@ -81,8 +71,9 @@ def cancel(work: Work, text: str) -> str:
 def dice(work: Work, text: str) -> str:
     who, rest = names.leading(work.state, text)
     _require_unlocked(work, who)
-    order = work.desk.orders.get(who.id) or (not who.player and rounds.default(work, who))
-    work.order(who.id, (order or _order(work, who)).model_copy(update={"dice": _faces(rest)}))
+    is_proposed = not who.player and who.id not in work.desk.orders
+    order = rounds.default(work, who) if is_proposed else _order(work, who)
+    work.order(who.id, order.model_copy(update={"dice": physical_dice(rest)}))
     return as_read(intent(work, who))
 
 
@@ -106,7 +97,7 @@ def advance(work: Work, text: str) -> str:
     if order.dice or not held:
         raise Refused("no-dice", f"{reading}\nThat leaves nothing to roll in advance.")
     work.do(Reserve(who=who.id, dice=held))
-    work.events += [e.model_copy(update={"changes": {}, "detail": rolls.ADVANCE}) for e in made]
+    work.events += [e.model_copy(update={"changes": {}, "detail": ADVANCE}) for e in made]
     work.order(who.id, order.model_copy(update={"locked": True}))
     lines = [f"  {each}" for each in rolls.lines(trial.events)]
     held_to_it = f"{who.name} is held to this action and these dice. It takes effect at `resolve`."
@@ -144,41 +135,12 @@ def resolve(work: Work, text: str) -> str:
     rounds.resolve(work, without_absent="anyway" in how, players_only="players" in how)
     fought = {each.round for each in before if each and each != work.state.fight(each.id)}
     opened = any(each.kind == "fight-began" for each in work.events)
-    if len(fought := fought or {1} if opened else fought) == 1:
+    if opened and not fought:
+        fought = {1}
+    if len(fought) == 1:
         work.label = f"round {min(fought)}" if min(fought) else "the ambush"
     rolled = "\n  ".join(["Rolls:", *lines]) if (lines := rolls.lines(work.events)) else ""
     return "\n\n".join(filter(None, (*work.prose, rolled)))
-
-
-def check(work: Work, text: str) -> str:
-    text, secret = flagged(text, "secret")
-    text, _, faces = re.sub(r"(?i)\bdice\b[ =]*", "=", text).partition("=")
-    people, rest = names.several(work.state, text.strip())
-    rest, also_secret = flagged(rest, "secret")
-    secret, entered = secret or also_secret, _faces(faces) if faces else ()
-    if not people or (entered and (secret or len(people) > 1)):
-        raise Refused("usage", "Name who rolls. Physical dice are for one open check at a time.")
-    bonus = re.search(r"(?<!\S)[+-]\d{1,6}(?!\S)", rest)
-    task, difficulty = _task(rest.replace(bonus[0], "") if bonus else rest)
-    for who in people:
-        fields = {"difficulty": difficulty, "bonus": int(bonus[0]) if bonus else 0}
-        call = Call.model_validate({"who": who.id, "task": task, "secret": secret} | fields)
-        needed = Notation.parse(call.check(work.state).dice)
-        if entered and (len(entered) != needed.dice or who.id in work.state.dice.held):
-            raise Refused("bad-die", f"That check takes {needed.dice} d{needed.sides}.")
-        work.do(call, who.id if entered else "", entered)
-    return "\n".join(rolls.lines(work.events))
-
-
-def roll(work: Work, text: str) -> str:
-    text, secret = flagged(text, "secret")
-    if text and names.candidates(work.state, text.split()[0]) and not text[0].isdigit():
-        return check(work, text + " secret" * secret)
-    notation, _, purpose = re.sub(r" ?([+-]) ?(?=\d)", r"\1", text.strip(), count=1).partition(" ")
-    work.do(
-        Throw(dice=notation.lower(), purpose=" ".join(purpose.split()) or "roll", secret=secret)
-    )
-    return "\n".join(rolls.lines(work.events))
 
 
 def undo(work: Work, text: str) -> str:
@@ -223,23 +185,3 @@ def _require_unlocked(work: Work, who: Character) -> None:
             f"{who.name} rolled in advance, and is held to that action. It needs no post. "
             f"To let them off, as an override: cancel {who.name}",
         )
-
-
-def _faces(text: str) -> tuple[int, ...]:
-    faces = text.replace(",", " ").split()
-    fit = all(each.isdecimal() and len(each) < 5 and 1 <= int(each) <= MAX_SIDES for each in faces)
-    if not fit or not 0 < len(faces) <= MAX_DICE:
-        raise Refused("bad-die", "Give the face of each die, such as: 7 13")
-    return tuple(map(int, faces))
-
-
-def _task(text: str) -> tuple[str, str]:
-    """The skill or stat among some words, and the others as a difficulty."""
-    said = [word for word in text.lower().split() if word not in ("check", "roll", "for")]
-    for size in (2, 1):
-        for at in range(len(said) - size + 1):
-            name = slug(" ".join(said[at : at + size]))
-            stat = next((each for each in _STATS if len(name) > 2 and each.startswith(name)), name)
-            if (task := _AS_TASK.validate_python(_TASK_NAMES.get(name, stat))) in get_args(Task):
-                return task, " ".join(said[:at] + said[at + size :])
-    raise Refused("no-task", f"Name a stat, or one of: {', '.join(get_args(Task))}.")

@@ -91,23 +91,11 @@ def sentences(
             r"(?i)\W{1,9}(?:otherwise|if not|or else)\W+", rest, maxsplit=1
         )
         for n, part in enumerate((first, *alternative)):
+            otherwise = bool(n) or rest != whole
             for deed, condition in _conditioned(part, mine):
-                if deed := _own_clauses(
-                    deed, mine, theirs, implied or bool(n or condition) or rest != whole
-                ):
-                    yield Sentence(
-                        whole.lstrip(", "), deed, condition, otherwise=bool(n) or rest != whole
-                    )
-
-
-def _unless_thought(italic: re.Match[str], length: int) -> str:
-    """Italics are a thought, unless they stress a word or two or are most of the post."""
-    words = italic[1] or italic[2]
-    return words if len(words.split()) < 3 or len(words) > length / 2 else "\n"
-
-
-def _pause(spoken: re.Match[str]) -> str:
-    return ". " if spoken[0][-2] in ".!?" else ", "
+                needs_no_subject = implied or otherwise or bool(condition)
+                if deed := _own_clauses(deed, mine, theirs, needs_no_subject):
+                    yield Sentence(whole.lstrip(", "), deed, condition, otherwise)
 
 
 def pronoun(post: str, own: Collection[str]) -> str | None:
@@ -137,6 +125,16 @@ def _story(post: str) -> list[str]:
     story = _ITALIC.sub(lambda italic: _unless_thought(italic, len(text)), text)
     story = _SPEECH.sub(_pause, _DECLARED.sub("\n", untagged(story)))
     return [" ".join(each.split()) for each in _SENTENCE.split(story) if re.search(r"\w", each)]
+
+
+def _unless_thought(italic: re.Match[str], length: int) -> str:
+    """Italics are a thought, unless they stress a word or two or are most of the post."""
+    words = italic[1] or italic[2]
+    return words if len(words.split()) < 3 or len(words) > length / 2 else "\n"
+
+
+def _pause(spoken: re.Match[str]) -> str:
+    return ". " if spoken[0][-2] in ".!?" else ", "
 
 
 def _conditioned(sentence: str, mine: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -170,11 +168,7 @@ def _own_clauses(
         if not words:
             continue
         subject = next((w for w in words[1:7] if w.text in mine and not w.owns), None)
-        if (
-            subject
-            and (words[0] in CUES["preposition"] or is_filler(words[0]))
-            and words[0].text not in (*theirs, *mine, *_ASIDES)
-        ):  # "with a sigh she fires"
+        if subject and _opens_a_phrase(words[0], (*theirs, *mine)):
             clause, words = clause[subject.start :], words[words.index(subject) :]
         first, verbal = words[0], bool(VERBS.at(words, 0) or KIN.at(words, 0))
         was_aside, aside = aside, first.text in _ASIDES
@@ -193,6 +187,12 @@ def _own_clauses(
         if acting and not aside:
             kept.append(f"{',' * bool(mark and kept)} {clause.strip()}")
     return "".join(kept).strip()
+
+
+def _opens_a_phrase(word: Word, subjects: Collection[str]) -> bool:
+    """As 'with' does in 'with a sigh she fires'."""
+    is_slight = word in CUES["preposition"] or is_filler(word)
+    return is_slight and word.text not in (*subjects, *_ASIDES)
 
 
 def _is_own_weapon(words: Sequence[Word], mine: Collection[str]) -> bool:

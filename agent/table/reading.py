@@ -118,10 +118,9 @@ class _Reader:
             if not action or (isinstance(action, Talk) and not action.topic):
                 action = guesses.check(self.who, text, plain=terse or not self.fighting) or action
             if not action:
-                telling = reading.refused == "not-carried" or (
-                    not step and guesses.is_violent(text)
-                )
-                if reading.refused and (terse or telling):
+                opens_with_a_blow = not step and guesses.is_violent(text)
+                worth_telling = terse or opens_with_a_blow or reading.refused == "not-carried"
+                if reading.refused and worth_telling:
                     self.doubts.append(f"Not done: {text} ({reading.reply})")
                 elif (reading.refused or reading.choices) and (text := text.partition(" and ")[2]):
                     continue  # a figure of speech, and the deed may follow it
@@ -241,9 +240,9 @@ def _verb(text: str, action: Action) -> str:
     verbs = {found.label for found in VERBS.within(tokens(text))}
     if isinstance(action, Attack):
         return "aim" if "aim" in verbs and not verbs & {"shoot", "attack", "stab"} else "attack"
-    return (
-        "wait" if action == _WAIT else "draw" if isinstance(action, Use) and "draw" in verbs else ""
-    )
+    if isinstance(action, Use) and "draw" in verbs:
+        return "draw"
+    return "wait" if action == _WAIT else ""
 
 
 def _targets(deeds: Sequence[tuple[str, Action]]) -> list[str]:
@@ -255,19 +254,21 @@ def _joined(deeds: Sequence[tuple[str, Action]]) -> list[Action]:
     joined: list[tuple[str, Action]] = []
     for verb, action in deeds:
         before, last = joined[-1] if joined else ("", None)
-        if isinstance(action, Attack) and isinstance(last, Use) and before == "draw":
-            joined[-1] = verb, action.model_copy(update={"weapon": action.weapon or last.item})
-        elif (
-            isinstance(action, Attack) and isinstance(last, Attack) and last.target == action.target
-        ):
-            aimed = before == "aim" and action.mode != "twice"
-            mode = {"mode": "aimed" if aimed else "twice", "limb": last.limb if aimed else None}
-            joined[-1] = (
-                verb,
-                action.model_copy(update=mode | {"weapon": last.weapon or action.weapon}),
-            )
+        if isinstance(action, Attack) and (attack := _as_one(before, last, action)):
+            joined[-1] = verb, attack
         elif action != last or action == Move(how="closer"):
             joined.append((verb, action))
     actions = [action for _, action in joined]
     actions = [each for each in actions[:-1] if not is_flight(each)] + actions[-1:]
     return [action for action in actions if action != _WAIT] or actions
+
+
+def _as_one(verb: str, last: Action | None, attack: Attack) -> Attack | None:
+    """The last deed, told with that verb, and this attack as one, if they make one."""
+    if isinstance(last, Use) and verb == "draw":
+        return attack.model_copy(update={"weapon": attack.weapon or last.item})
+    if isinstance(last, Attack) and last.target == attack.target:
+        aimed = verb == "aim" and attack.mode != "twice"
+        mode = {"mode": "aimed" if aimed else "twice", "limb": last.limb if aimed else None}
+        return attack.model_copy(update=mode | {"weapon": last.weapon or attack.weapon})
+    return None

@@ -5,14 +5,13 @@ from itertools import groupby
 from typing import Literal
 
 from agent.campaign.records import Entry
+from agent.table.desk import ADVANCE
 from agent.table.verify import defused
 from rules.base import Frozen
 from rules.dice import Notation
 from rules.events import Event
 from rules.odds import Roll
 from rules.world.names import sentence
-
-ADVANCE = "advance"
 
 
 class Listed(Frozen):

@@ -155,13 +155,10 @@ class _Resolution:
         self.take(name, actions_of(order.steps))
         if (held := order.held) and not self._is_over(name, place, began):
             to_come = {each.id for each in due(work.state, str(place))}
+            may_yet_be_met = held.cue != "call" and to_come.intersection(held.watched)
             if self._is_met(name, held):
                 self.take(name, actions_of(held.steps))
-            elif (
-                held.cue != "call"
-                and to_come.intersection(held.watched)
-                and not self._is_last(name)
-            ):
+            elif may_yet_be_met and not self._is_last(name):
                 work.do(Requeue(who=name, last=True))
                 return
             else:
@@ -258,9 +255,8 @@ def _cues(state: State, who: Character, action: Action) -> list[Cue]:
         kinds: dict[str, list[Cue]] = {"closer": ["closes"], "flee": ["flees"], "back": ["flees"]}
         return [] if action.how == "wait" else ["moves", *kinds.get(action.how, [])]
     if isinstance(action, Attack):
-        return (
-            ["moves", "attacks"] if state.item(who.weapon).range else ["moves", "attacks", "closes"]
-        )
+        from_afar = state.item(who.weapon).range
+        return ["moves", "attacks"] if from_afar else ["moves", "attacks", "closes"]
     armed = isinstance(action, Use) and any(
         stack.item == action.item and state.item(stack.item).kind == "weapon" for stack in who.pack
     )

@@ -46,6 +46,8 @@ _PRONOUNS = {
     "they": ("they", "non", "nonbinary", "nb"),
 }
 _GAP = r"[ \t:=|.(\u2013\u2014-]{0,30}"
+# Where a letter or two can be a stat, and not a word of a sentence.
+_SET_APART = r"(?:(?<=^)|(?<=[\d,|/;:(] )|(?<=[,|/;(\t])|(?<=\W\W))"
 
 
 class Pasted(NamedTuple):
@@ -68,10 +70,9 @@ def read_sheet(text: str, state: State) -> Pasted:
     if re.search(r"(?i)vault", sections.get("origin", "")):
         fields["origin"] = "vault"
     for field, label in (("level", "level|lvl"), ("xp", "xp|exp|experience"), ("caps", "caps")):
-        found = re.search(rf"(?im)(?:^\W*|[,|;.] *)(?:{label})\b{_GAP}(\d[\d,]{{0,11}})", text)
-        if found := found or re.search(
-            rf"(?i)\b(\d[\d,]{{0,11}}) (?:{label})\b", sections.get("gear", "")
-        ):
+        labelled = re.search(rf"(?im)(?:^\W*|[,|;.] *)(?:{label})\b{_GAP}(\d[\d,]{{0,11}})", text)
+        carried = re.search(rf"(?i)\b(\d[\d,]{{0,11}}) (?:{label})\b", sections.get("gear", ""))
+        if found := labelled or carried:
             fields[field] = int(found[1].replace(",", ""))
     fields |= _gear(sections.get("gear", ""), list(state.content.catalogue.items.values()), notes)
     return Pasted(_built(fields), notes)
@@ -95,9 +96,8 @@ def _built(fields: dict[str, Any]) -> Build:
 def _sections(text: str) -> dict[str, str]:
     sections: dict[str, str] = {}
     headings = list(_HEADING.finditer(text))
-    for heading, end in zip(
-        headings, [*(each.start() for each in headings[1:]), None], strict=False
-    ):
+    ends = [*(each.start() for each in headings[1:]), None]
+    for heading, end in zip(headings, ends, strict=False):
         body = text[heading.end() : end].strip()
         name = str(heading.lastgroup)
         body = re.split(r"\n\s*\n|\n(?=[\w .]{1,25}:\s*(?:\n|$))", body)[0]
@@ -122,10 +122,8 @@ def _stats(text: str, names: Sequence[str]) -> dict[str, int]:
         spellings = (f"{name}|{name[:3]}|{name[0]}\\){name[1:]}", _SHORT_STATS.get(name), name[0])
         for spelling in filter(None, spellings):
             label = rf"(?<![\w'\u2019])(?<!\w\.)(?:{spelling})(?: ?\([a-z]+\))?"
-            brief = r"(?:(?<=^)|(?<=[\d,|/;:(] )|(?<=[,|/;(\t])|(?<=\W\W))" * (
-                spelling != spellings[0]
-            )
-            if found := re.search(rf"(?im){brief}{label}{_GAP}(\d{{1,3}})(?!\d)", text):
+            lead = "" if spelling == spellings[0] else _SET_APART
+            if found := re.search(rf"(?im){lead}{label}{_GAP}(\d{{1,3}})(?!\d)", text):
                 stats[name] = int(found[1])
                 break
     if len(stats) == len(names):
@@ -147,10 +145,11 @@ def _skills(section: str | None, text: str, state: State, notes: list[str]) -> d
     known, skills = state.rules.CREATION.skills, {}
     for piece in _pieces(text if section is None else section):
         name = next((each for each in known if _names_skill(piece, each, known, section)), None)
+        could_be_a_skill = len(piece.split()) < 5 and not re.search(r"[:=] *\d", piece)
         if name and not re.search(r"(?i)untrained|\(-\)|[:=] *-$", piece):
             value = re.search(r"\d", piece)
             skills[name] = int(value[0]) if value else 1
-        elif section and not name and len(piece.split()) < 5 and not re.search(r"[:=] *\d", piece):
+        elif section and not name and could_be_a_skill:
             notes.append(f"Not a skill under these rules, so left out: {piece}.")
     return skills
 

@@ -1,6 +1,5 @@
 """Checking a table's dice against its seeds, from pasted posts or from a transcript."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from agent.campaign.transcript import Transcript
+from agent.table.desk import ADVANCE, seed_hash
 from rules.dice import MAX_SIDES, Notation, face
+from rules.state import Dice, key
 
 MAX_TEXT = 5_000_000  # characters
 MAX_NUMBER = 100_000
@@ -86,13 +87,10 @@ def verify_posts(text: str, seeds: Iterable[str] = ()) -> Verdict:
     if not lists:
         raise ValueError("There are no rolls here. Open each post's Rolls before you copy it.")
     for scene, declared, dice in lists:
-        numbers = [die.number for die in dice]
         scene.dice += dice
-        scene.faults += [f"Die #{n} is missing." for n in sorted(declared - set(numbers))]
-        scene.faults += [f"Die #{n} is not of its post." for n in sorted({*numbers} - declared)]
-        scene.faults += _repeats(numbers)
+        scene.faults += _misnumbered([die.number for die in dice], declared)
     for seed in (each.strip().lower() for each in seeds):
-        fitting = [each for each in scenes.values() if _hash(seed) in each.hashes]
+        fitting = [each for each in scenes.values() if seed_hash(seed) in each.hashes]
         if not fitting:
             return Verdict(False, [f"FAILED: {seed[:64]} is not the seed of any scene here."])
         fitting[0].seed = seed
@@ -108,7 +106,7 @@ def verify_transcript(transcript: Transcript) -> Verdict:
     counters = {"open": 0, "secret": 0}
     for entry in transcript.entries:
         for event in entry.events:
-            changed = event.changes.get("Dice:dice", {})
+            changed = event.changes.get(key(Dice, "dice"), {})
             if "seed" in changed:
                 _close(scene, secrets, counters)
                 scene, secrets, held = _Scene(seed=str(changed["seed"]), opened=True), [], set()
@@ -124,7 +122,7 @@ def verify_transcript(transcript: Transcript) -> Verdict:
                 continue
             again = [die for die in dice if die.number in held and die in scene.dice]
             scene.dice += [die for die in dice if die not in again]
-            held.update(die.number for die in dice if event.detail == "advance")
+            held.update(die.number for die in dice if event.detail == ADVANCE)
     _close(scene, secrets, counters)
     return _verdict(scenes)
 
@@ -164,7 +162,7 @@ def _verdict(scenes: dict[int, _Scene]) -> Verdict:
 def _faults(scene: _Scene) -> list[str]:
     numbers = {die.number for die in scene.dice}
     faults = ["It has more than one seed hash."] * (len(scene.hashes) > 1)
-    if scene.seed and scene.hashes and _hash(scene.seed) not in scene.hashes:
+    if scene.seed and scene.hashes and seed_hash(scene.seed) not in scene.hashes:
         return [*faults, "The seed is not the one whose hash was posted."]
     faults += _wrong(scene.seed, "open", scene.dice) if scene.seed else []
     if len(set(scene.dice)) > len(numbers):
@@ -182,11 +180,9 @@ def _faults(scene: _Scene) -> list[str]:
 
 def _summary(scene: _Scene) -> str:
     numbers = sorted({die.number for die in scene.dice})
-    parts = (
-        [f"dice {numbers[0]} to {numbers[-1]} match the seed, and none is skipped."]
-        if numbers
-        else []
-    )
+    parts = []
+    if numbers:
+        parts.append(f"dice {numbers[0]} to {numbers[-1]} match the seed, and none is skipped.")
     if numbers and numbers[0] > 1:
         parts.append("Earlier dice are not in this text.")
     if scene.physical:
@@ -195,7 +191,7 @@ def _summary(scene: _Scene) -> str:
         how = "which are not shown" if scene.hashes else "which match too"
         parts.append(f"Secret dice, {how}: {scene.secret}.")
     if scene.seed and not scene.hashes:
-        parts.append(f"Compare this seed hash with the one posted: {_hash(scene.seed)}")
+        parts.append(f"Compare this seed hash with the one posted: {seed_hash(scene.seed)}")
     return " ".join(parts)
 
 
@@ -209,6 +205,15 @@ def _wrong(seed: str, stream: str, dice: Iterable[Die]) -> list[str]:
     return faults
 
 
+def _misnumbered(numbers: Sequence[int], declared: set[int]) -> list[str]:
+    """How a post's dice differ from the numbers in its heading."""
+    return [
+        *(f"Die #{n} is missing." for n in sorted(declared - set(numbers))),
+        *(f"Die #{n} is not of its post." for n in sorted(set(numbers) - declared)),
+        *_repeats(numbers),
+    ]
+
+
 def _repeats(numbers: Sequence[int]) -> list[str]:
     ordered = sorted(numbers)
     return [f"Die #{a} is used twice." for a, b in pairwise(ordered) if a == b]
@@ -217,7 +222,3 @@ def _repeats(numbers: Sequence[int]) -> list[str]:
 def _numbers(spans: str) -> set[int]:
     ends = re.findall(r"(\d{1,5})(?:-(\d{1,5}))?", spans)
     return {n for first, last in ends for n in range(int(first), int(last or first) + 1)}
-
-
-def _hash(seed: str) -> str:
-    return hashlib.sha256(seed.encode()).hexdigest()
