@@ -16,10 +16,11 @@ from agent.interpret.words import (
     Phrases,
     Word,
     is_filler,
+    numeral,
 )
-from rules.actions import Action
+from rules.actions import Action, Attack, Drop, Gamble, Talk, Trade, Use
 from rules.base import Refused
-from rules.scene import Figure, Fixture, Thing
+from rules.scene import Figure, Fixture, Goods, Thing
 
 MAX_CHOICES = 6
 MAX_NAME = 60
@@ -218,11 +219,27 @@ class Clause:
             raise not_carried(name)
 
     def do(self, actions: Iterable[Action], rest: str = "") -> Reading | None:
-        """Act if there is one thing that the clause can mean, and ask if there are several."""
-        if len(distinct := list(dict.fromkeys(actions))) != 1:
+        """Act if there is one thing that the clause can mean, and otherwise ask."""
+        if len(distinct := list(dict.fromkeys(actions))) != 1 or self._is_doubtful(distinct[0]):
             return self.ask(distinct)
         certain = not self.left(self.whole)
         return Reading("act", distinct[0], rest, certain=certain, about=tuple(self.about))
+
+    def _is_doubtful(self, action: Action) -> bool:
+        """Whether the words left over may change the meaning. The more at stake, the fewer do."""
+        if isinstance(action, Talk) or self.speech() or not self.left(self.whole):
+            return False
+        if any(CUES["proviso"].at(self.words, at) for at in self.free(range(self.end + 1))):
+            return True
+        if not is_costly(action):
+            return False
+        left = self.left()
+        things = [each for each in self.everything() if isinstance(each, Figure | Goods)]
+        named = mentions(self.words, left, things, ())
+        others = [m for m in named if m.fit > SORT and not {t.id for t in m.things} & {*self.about}]
+        counted = any(numeral(self.words[at]) > 2 * isinstance(action, Attack) for at in left)
+        parting = isinstance(action, Drop | Gamble | Trade) and len(left) > 1
+        return bool(others) or counted or parting
 
     def ask(self, actions: Iterable[Action]) -> Reading | None:
         distinct = list(dict.fromkeys(actions))[:MAX_CHOICES]
@@ -268,6 +285,13 @@ class Clause:
         """The same order, for other things."""
         verb = " ".join(self.words[at].text for at in sorted(self.verb_words))
         return things and f"{verb} {things}"
+
+
+def is_costly(action: Action | None) -> bool:
+    """Whether being wrong about it would lose the player goods, caps or a friend."""
+    if isinstance(action, Trade):
+        return action.how != "haggle"
+    return isinstance(action, Attack | Drop | Gamble | Use)
 
 
 def not_carried(name: str) -> Refused:

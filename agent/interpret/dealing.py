@@ -97,7 +97,9 @@ def give(c: Clause) -> Reading | None:
     items = c.find(c.pack)
     people = people or c.find(c.people)
     if not items:
-        if c.heed("caps") or not c.left():
+        if c.heed("caps"):
+            return _tip(c, people) if how == "give" else None
+        if not c.left():
             return None
         if c.words[c.left()[0] - 1].text in ("a", "an") and not c.lacking():
             return None  # "give her a hug"
@@ -119,6 +121,19 @@ def give(c: Clause) -> Reading | None:
     return c.do(
         (Trade(how=how, person=p.id, item=i.id, count=count) for p in people for i in items), rest
     )
+
+
+def _tip(c: Clause, people: list[Figure]) -> Reading | None:
+    """Caps as a gift. Caps that are meant to buy something are not one."""
+    count = c.number() or (1 if c.says("a") else None)
+    if not count or c.says("me"):
+        return None
+    if count > MAX_COUNT:
+        raise Refused("bad-count", f"Name a number from 1 to {MAX_COUNT}.")
+    takers = people or c.listener(c.people)
+    tips = [Trade(how="give", person=each.id, item="caps", count=count) for each in takers]
+    plain = people and not people[0].hostile and c.end == len(c.words)
+    return c.do(tips) if plain else c.ask(tips)
 
 
 def steal(c: Clause) -> Reading | None:
@@ -157,7 +172,8 @@ def gamble(c: Clause) -> Reading | None:
         return None
     willing = any(each.gambles for each in dealers)
     doubts = [bool(c.left()), not willing, c.says("play", "stake")]
-    if stake is None and sum(doubts) > 1:
+    figurative = c.says("bet", "wager") and c.left()  # "I bet he is cheating"
+    if stake is None and (sum(doubts) > 1 or figurative):
         return None
     if not dealers:
         raise Refused("nobody-there", "Nobody here is running a game.")

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from agent.interpret.clause import Clause, not_carried, not_here
-from agent.interpret.nouns import GUNS, SORT
+from agent.interpret.nouns import GUNS, SORT, tag
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES, NOTIONS, VERBS, Found, Word, tokens
 from rules.actions import Attack, Go, Move
@@ -26,13 +26,18 @@ _LIMBS: dict[tuple[str, bool], Limb] = {
 
 
 def attack(c: Clause) -> Reading | None:
+    if any(word.text in ("me", "myself") for word in c.words[1:2]):
+        return None
     thrown = c.verb == "throw" and not c.guessed and c.left(c.before("at", "into", "toward"))
     driven = c.verb == "stab" and c.guessed and not c.says("hack")
     beside = c.spot(c.people, c.after("with", "for", "on"))  # "fight for her", "hit on him"
     theirs = {at for at in c.free() if _is_theirs(c, at)}
     c.used |= theirs
     named = _named_weapons(c)
+    tags = {at for at in c.free() if tag(c.words, at) and c.spot(c.place.people, [at - 1])}
+    c.used |= tags  # "raider 2" is no count of shots
     mode, limb = _manner(c)
+    c.used -= tags
     c.heed("blow")
     armed = [foe for foe in c.foes if any(_wields(foe, c.words[at]) for at in theirs)]
     targets = c.object(armed) or c.object(c.people) or c.object(c.place.people)
@@ -61,7 +66,7 @@ def attack(c: Clause) -> Reading | None:
 def _is_figurative(c: Clause) -> bool:
     """With no target named, a strange object is a missing foe only if there is a fight to have."""
     left = c.left()
-    if c.says("myself", "me"):
+    if c.says("myself", "me") or (c.says("swing") and c.cued("beyond")):
         return True
     return bool(left and (c.spot(c.people) or not c.foes or c.words[left[0]] in CUES["body"]))
 

@@ -72,11 +72,12 @@ def _destinations(c: Clause) -> list[Thing]:
 
 
 def _approach(c: Clause, thing: Thing, sneak: bool) -> Reading | None:
+    parting = thing not in c.foes and (c.verb == "flee" or c.says("away", "from"))
+    if parting and thing in c.people and c.verb != "leave":
+        return _unnamed(c, sneak)
+    if parting or (c.verb == "leave" and not c.says("away", "from")):
+        return c.answer(f"You leave {the(thing.name)} be.")
     if thing not in c.foes:
-        if c.verb in ("leave", "flee") or c.says("away", "from"):
-            if thing in c.people and c.verb != "leave":
-                return _unnamed(c, sneak)
-            return c.answer(f"You leave {the(thing.name)} be.")
         if not (c.cued("approaching") and c.verb == "go"):
             return None
         return c.do([Talk(person=thing.id)]) if thing in c.people else c.answer(describe(c, thing))
@@ -127,7 +128,9 @@ def wait(c: Clause) -> Reading | None:
     if not c.view.fight and (c.says("hour") or CUES["night"].within(c.words)):
         return rest(c)
     c.heed("moment")
-    return None if c.left() and not c.says("wait") else c.do([Move(how="wait")])
+    if c.left() and (not c.says("wait") or c.after(",")):
+        return None  # "wait a sec, phone's ringing"
+    return c.do([Move(how="wait")])
 
 
 def rest(c: Clause) -> Reading | None:

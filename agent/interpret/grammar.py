@@ -14,9 +14,10 @@ from agent.interpret.words import (
     Word,
     is_adverb,
     is_filler,
+    is_past,
 )
 
-Mood = Literal["order", "question", "supposing", "negation", "retraction", "address"]
+Mood = Literal["order", "question", "supposing", "negation", "retraction", "address", "setting"]
 SPEAKING = ("say", "ask", "persuade", "talk")
 _BREAKS = {",", ":", "\u2014", "-", "--"}
 _STOPS = {".", "!", "?", ";", "\n"}
@@ -63,7 +64,7 @@ class Grammar(NamedTuple):
             if verb and (_has(words, "please") or (not asking and _has(words[:5], "you"))):
                 words, asking = verb, False
         mood: Mood = "order"
-        clauses = list(self._clauses(words))
+        clauses = list(self._clauses(self._in_order(words)))
         asking = asking and not any(_is_question(clause) for _, clause in clauses)
         for joint, clause in clauses:
             lead = self._lead(clause) % len(clause)
@@ -71,14 +72,28 @@ class Grammar(NamedTuple):
             if _is_interjection(said, words):
                 continue
             over = joint == "but" or (mood == "negation" and joint != "and")
-            if over or mood in ("order", "retraction"):
-                mood = self._mood(led, said)
+            if over or mood in ("order", "retraction", "setting"):
+                mood = "setting" if _is_setting(said) else self._mood(led, said)
             if mood == "question" or (asking and not _quotes(said) and not _speaks(said)):
-                yield Part(words[words.index(clause[0]) :], "question", [])
+                yield Part([w for w in words if w.start >= clause[0].start], "question", [])
                 return
             yield Part(_affirmed(said) if mood == "order" else said, mood, led, joint)
             if mood == "negation" and not led and said[-1].text.endswith("ing") and len(said) == 2:
                 mood = "order"  # "not breathing" denies nothing that follows it
+            if mood == "supposing" and _is_remark(said):
+                mood = "order"
+
+    def _in_order(self, words: list[Word]) -> list[Word]:
+        """Part a leading clause from the order: "before heading north, I take the rope"."""
+        opener, lead = CUES["subordinate"].at(words, 0), CUES["lead"].at(words, 0)
+        if not opener or (lead and len(lead.span) >= len(opener.span)):
+            return words
+        for at in range(opener.span.stop + 1, min(_GLANCE, len(words) - 1)):
+            if words[at].text in _BREAKS:
+                break
+            if words[at].text in ("i", *self.player):
+                return [*words[:at], words[at]._replace(text=",", forms=frozenset()), *words[at:]]
+        return words
 
     def _mood(self, led: list[Word], said: list[Word]) -> Mood:
         verb = VERBS.at(said, 0)
@@ -94,7 +109,7 @@ class Grammar(NamedTuple):
         if _speaks(said) or _quotes(said):
             return "order"
         before = said[: next((at for at in range(len(said)) if self._is_verb(said, at)), None)]
-        if CUES["supposing"].within(before) or (verb and _is_remark(said)):
+        if CUES["supposing"].within(before) or (self._is_verb(said, 0) and _is_remark(said)):
             return "supposing"
         if _has(said[: max(2, len(before))], "not", "never") or _has(said[1:2], "no", "nobody"):
             return "negation"
@@ -168,6 +183,10 @@ class Grammar(NamedTuple):
         """Whether a comma or an "and" begins a new clause, or only goes on with a list."""
         said, lead = clause[self._lead(clause) :], self._lead(ahead)
         coming = ahead[lead:]
+        if joint.text == "before" and not clause:
+            return False
+        if joint.text == "so" and clause:  # "it bit me so I hit it", but not "so I can see"
+            return self._is_verb(coming, 0) and not _speaks(said)
         if not clause or joint.text == "then":
             return bool(said) or not _has(clause, "i")
         if joint.text == "and" and len(said) < 3 and _has(clause[-1:], "try", "go", "ahead", "up"):
@@ -185,7 +204,7 @@ class Grammar(NamedTuple):
         if _has(said[:1], "with", "using") or (said[0].text == "say" and joint.text in _BREAKS):
             return False
         if coming[0].text in ("if", "unless"):
-            return not self._is_verb(said, 0)
+            return not self._is_verb(said, 0) or _has([joint, *ahead[:lead]], "and")
         if _speaks(said) and not self._is_verb(coming, 0):
             return False
         # As in "a bat from this and that".
@@ -239,11 +258,19 @@ def _is_interjection(said: list[Word], sentence: list[Word]) -> bool:
     return _has(sentence[sentence.index(said[-1]) + 1 :][:1], *_BREAKS)
 
 
+def _is_setting(said: list[Word]) -> bool:
+    """Whether a clause tells of another time: "before I go", "I ate it yesterday"."""
+    if _has(said[:1], "before", "having"):
+        return True
+    return is_past(said[0]) and not _speaks(said) and bool(CUES["bygone"].within(said[-3:]))
+
+
 def _is_remark(said: list[Word]) -> bool:
     """Whether what looks like a verb is a subject: "going north is a bad idea"."""
     for at, word in enumerate(said[1:], 1):
-        if any(CUES[cue].at(said, at) for cue in ("relative", "purpose", "question")):
-            return word.text in ("is", "was") and (at == 1 or said[0].text.endswith("ing"))
+        if any(CUES[cue].at(said, at) for cue in ("remark", "relative", "purpose", "question")):
+            subject = said[0].text.endswith("ing") or (at == 1 and word.text in ("is", "was"))
+            return subject and word.text in CUES["remark"].words
     return False
 
 
@@ -251,7 +278,8 @@ def _affirmed(said: list[Word]) -> list[Word]:
     """An order, less what it says is not to be done."""
     contrasts = [] if _speaks(said) else CUES["contrast"].within(said)
     cut = next((each.span.start for each in contrasts if each.span.start), None)
-    return said if _has(said, "paying") else said[:cut]
+    describing = cut and said[cut - 1].text in ("is", "does", "has")  # "the one that is not hurt"
+    return said if describing or _has(said, "paying") else said[:cut]
 
 
 def _has(words: Sequence[Word], *texts: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from agent.interpret.words import CUES, RANKS, SORTS, Word, forms, is_filler, terms
+from agent.interpret.words import CUES, RANKS, SORTS, Word, forms, is_filler, numeral, terms
 from rules.scene import Figure, Fixture, Goods, Thing
 
 T = TypeVar("T", bound=Thing)
@@ -90,6 +90,7 @@ def _by_sort(
     """Mentions such as "him", "the robot" and "the nearest"."""
     for start in sorted(free):
         noun = next((w for w in words[start + 1 : start + 2] if not is_filler(w)), None)
+        noun = None if noun and noun in CUES["twice"] else noun
         if sort := SORTS.at(words, start):
             bodily = noun and any(noun in CUES[part] for part in ("arm", "leg", "body", "pockets"))
             determines = words[start].text in CUES["determiner"].words and not bodily
@@ -138,6 +139,10 @@ def narrowed(
         if rankable and (ranked := _ranked(things, rank.label, recent)):
             things = ranked
             heeded.update(rank.span)
+    number = tag(words, mention.span.stop) if isinstance(things[0], Figure) else 0
+    if 0 < number <= len(things) and mention.fit >= SORT:
+        things = [things[number - 1]]
+        heeded.add(mention.span.stop)
     reach = 4 * isinstance(things[0], Figure)  # only people are described after their name
     for at in range(max(0, mention.span.start - 2), min(len(words), mention.span.stop + reach)):
         if at in mention.span or is_filler(words[at]) or words[at - 1].text == "my":
@@ -150,6 +155,14 @@ def narrowed(
     if mention.fit == SORT or all(isinstance(each, Figure) and each.hostile for each in things):
         things = _salient(things, words[mention.span.start], recent)
     return things, heeded
+
+
+def tag(words: Sequence[Word], at: int) -> int:
+    """The 2 of "raider 2", but not of "the raider 2 times"."""
+    counting = any(not is_filler(word) for word in words[at + 1 : at + 2])
+    twice = any(word in CUES["twice"] for word in words[at + 1 : at + 2])
+    beside = at < len(words) and words[at].start > words[at - 1].start
+    return numeral(words[at]) if beside and (twice or not counting) else 0
 
 
 def _traits(thing: Thing) -> set[str]:

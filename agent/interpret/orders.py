@@ -92,6 +92,10 @@ def _meaning(c: Clause) -> Reading | None:
         return way
     if is_gesture(c):
         return talking.talk(c.afresh(verb="say")) if c.speech() else None
+    if c.verb == "consume" and c.words[0] in DIRECTIONS and not c.spot(c.pack):  # "down"
+        return _verbless(c.afresh(verb="")) or _tried(c.afresh())
+    if c.verb == "look" and c.words[0].forms & {"show"} and c.spot(c.people):
+        return talking.talk(c.afresh(verb="say"))
     first = _tried(c.afresh()) if c.verb else None
     if first and first.certain and (first.action or c.verb == "wear"):
         return first

@@ -8,7 +8,7 @@ from agent.interpret.answers import options
 from agent.interpret.clause import Clause
 from agent.interpret.reading import Reading, Situation
 from agent.interpret.steps import Step, steps_of
-from agent.interpret.words import terms
+from agent.interpret.words import is_past, terms
 from agent.text import inert
 from rules.actions import Attack, Attempt, Drop, Go, Move, Take, Talk, Trade, Use
 
@@ -23,6 +23,7 @@ def parse(line: str, situation: Situation) -> Reading:
     steps = steps_of(scene)
     if len(steps) > SHORT and any(step.role == "deed" and step.reading.action for step in steps):
         steps = [_in_prose(step) for step in steps]
+    steps = [_in_hindsight(step, steps[at + 1 :]) for at, step in enumerate(steps)]
     asides = [step.reading for step in steps if step.role in ("aside", "claim")]
     if asides:  # "hi, what can I do?" greets the game
         steps = [s for s in steps if s.role != "flourish" or s.clause.verb or s.clause.speech()]
@@ -67,6 +68,15 @@ def _in_prose(step: Step) -> Step:
     return step
 
 
+def _in_hindsight(step: Step, after: list[Step]) -> Step:
+    """ "I tried the key, kick the door": what is told in the past, before an order, is over."""
+    if step.role in ("deed", "refusal", "guess") and is_past(step.clause.words[0]):
+        verbs = [each.clause.words[0] for each in after if each.role == "deed"]
+        if verbs and not any(is_past(verb) or verb.text.endswith("ing") for verb in verbs):
+            return step._replace(role="colour", reading=Reading("unknown"))
+    return step
+
+
 def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
     reading, passed = step.reading, [*before]
     while later := [each for each in after if each.role in ("deed", "refusal")]:
@@ -82,11 +92,20 @@ def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
     doubtful = [reading.action] if reading.action and skipped and len(before) < SHORT else []
     if check := step.clause.ask(doubtful):
         return check._replace(reply=f"You are not sure how to do the first part. {check.reply}")
+    claimed = any(each.role == "claim" for each in (*before, *after))
+    if (
+        claimed
+        and isinstance(reading.action, Trade)
+        and (check := step.clause.ask([reading.action]))
+    ):
+        return check  # the price will not be the one that the player has in mind
+    # In "grab the rope and swing across", the first step is only part of a stunt.
+    prelude = isinstance(reading.action, Take | Use) and later and not _is_plain(later[0])
     rest = [reading.rest, step.clause.again(step.clause.then), later[0].onward if later else ""]
     about = [*reading.about, *(name for each in before for name in each.reading.about)]
     return reading._replace(
         rest=", then ".join(filter(None, rest)) if reading.kind != "ask" else "",
-        certain=reading.certain and all(map(_is_weightless, passed)),
+        certain=reading.certain and not prelude and all(map(_is_weightless, passed)),
         about=tuple(dict.fromkeys(about)),
     )
 
@@ -94,6 +113,10 @@ def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
 def _is_weightless(step: Step) -> bool:
     """Whether nothing is lost when a clause is passed over."""
     return step.ordered and step.reading.certain
+
+
+def _is_plain(step: Step) -> bool:
+    return step.role == "deed" and step.reading.certain
 
 
 def _is_order(step: Step, *, moved: bool) -> bool:

@@ -4,7 +4,7 @@ from agent.interpret import dealing, going, handling, ways
 from agent.interpret.answers import describe
 from agent.interpret.clause import Clause, not_here
 from agent.interpret.reading import Reading
-from agent.interpret.words import SEARCHES
+from agent.interpret.words import CUES, SEARCHES
 from rules import actions as do
 from rules.base import Refused
 from rules.scene import Fixture, Goods
@@ -14,8 +14,8 @@ from rules.world.names import sentence, the
 def take(c: Clause) -> Reading | None:
     source = c.after("from", "off")
     span = [at for at in c.free(c.before("and", ",")) if at not in source]
-    if c.end < len(c.words) and c.words[c.end].text in ("except", "apart", "other"):
-        return c.ask(do.Take(item=each.id) for each in c.place.items)
+    if CUES["excepting"].at(c.words, c.end):
+        return _take_all_but(c)
     if items := c.object(c.place.items, span):
         c.number()
         c.find([*c.place.people, *c.place.features], source)
@@ -41,6 +41,8 @@ def take(c: Clause) -> Reading | None:
         return c.do([do.Take(item="caps")], c.others())
     if c.heed("everything") or not (c.left() or c.spot(c.people)):
         c.heed("hereabouts")
+        if c.says("it") and not c.cued("everything") and len(c.place.items) > 1:
+            return c.ask(do.Take(item=each.id) for each in c.place.items)
         return loot(c) if not c.left() or c.spot([*c.place.features, *c.place.people]) else None
     if fixed := c.object(c.place.features, span):
         reply = sentence(f"{the(fixed[0].name)} is not something you can carry off.")
@@ -51,9 +53,19 @@ def take(c: Clause) -> Reading | None:
     raise not_here(c.stranger())
 
 
+def _take_all_but(c: Clause) -> Reading | None:
+    c.heed("excepting", c.whole)
+    wanted = list(c.place.items)
+    while spared := c.find(c.place.items, c.whole[c.end :]):
+        wanted = [each for each in wanted if each not in spared]
+    if not c.heed("everything") or c.left(c.whole) or not wanted:
+        return c.ask(do.Take(item=each.id) for each in wanted)
+    return c.do([do.Take(item=wanted[0].id)], c.again(", ".join(i.name for i in wanted[1:])))
+
+
 def _take_carried(c: Clause, items: list[Goods]) -> Reading | None:
     """One takes a stimpak, and grabs one's knife."""
-    if (items[0].kind == "aid" and c.says("take")) or (
+    if (items[0].kind == "aid" and c.says("take") and not c.says("them")) or (
         items[0].kind == "weapon" and c.says("my") and not c.guessed
     ):
         return handling.apply(c, items)

@@ -11,7 +11,7 @@ from agent.interpret.idioms import plainly
 from agent.interpret.nouns import SORT, vocabulary
 from agent.interpret.orders import is_gesture, order, supposed
 from agent.interpret.questions import subject, wonder
-from agent.interpret.reading import Reading
+from agent.interpret.reading import Reading, Situation
 from agent.interpret.spelling import corrected
 from agent.interpret.words import CUES, terms, tokens
 from rules.actions import Go, Talk
@@ -80,16 +80,24 @@ def steps_of(scene: Clause) -> list[Step]:
             continue
         if part.mood == "retraction":
             steps.clear()
-        steps.append(_step(part, c))
-        situation = situation._replace(
-            recent=(*steps[-1].reading.about, *situation.recent[:RECALL])
-        )
+        theirs = steps and _is_their_deed(part, steps[-1].clause.afresh())
+        steps.append(_step(part._replace(mood="setting") if theirs else part, c))
+        situation = _after(steps[-1], situation)
     return steps
+
+
+def _after(step: Step, situation: Situation) -> Situation:
+    """What a clause leaves in mind for the next: "turn to Hesper and ask about her past"."""
+    about, view = step.reading.about, situation.view
+    faced = [each.id for each in step.clause.people if each.id in about[:1] and not each.hostile]
+    if faced and view.talking_to and step.ordered:
+        view = view.model_copy(update={"talking_to": faced[0]})
+    return situation._replace(view=view, recent=(*about, *situation.recent[:RECALL]))
 
 
 def _step(part: Part, c: Clause) -> Step:
     ordered = part.mood in ("order", "address")
-    if _is_about_foe(c):
+    if part.mood == "setting" or _is_about_foe(c):
         return Step("colour", Reading("unknown"), c, ordered)
     try:
         reading = _read(part, c)
@@ -119,7 +127,8 @@ def _unread(c: Clause) -> Step:
     if (mention := c.spot(near, c.whole)) and (mention.fit > SORT or c.says("it", "him", "them")):
         c.find(near, c.whole)
     nothing = Reading("unknown", certain=gesture and _is_idle(c), about=tuple(c.about))
-    return Step("colour" if gesture or scenery else "puzzle", nothing, c, ordered=True)
+    spared = c.words[0] in CUES["sparing"]
+    return Step("colour" if gesture or scenery or spared else "puzzle", nothing, c, ordered=True)
 
 
 def _is_idle(c: Clause) -> bool:
@@ -146,7 +155,7 @@ def _read(part: Part, c: Clause) -> Reading | None:
         return wonder(c.afresh(verb=""))
     if not _is_claim(c) and ((reading := order(c)) or not _is_narration(c.afresh())):
         return reading
-    return talking.overheard(c.afresh(verb=""))
+    return None if c.says("already") else talking.overheard(c.afresh(verb=""))
 
 
 def _is_about_foe(c: Clause) -> bool:
@@ -178,6 +187,12 @@ def _is_narration(c: Clause) -> bool:
     return mention.fit >= SORT and not c.left(range(mention.span.start))
 
 
+def _is_their_deed(part: Part, previous: Clause) -> bool:
+    """The second verb of "the dog turns and attacks the rat" is the dog's."""
+    inflected = len(part.words[0].forms) > 1 and not part.led
+    return inflected and part.joint == "and" and not previous.led and _is_narration(previous)
+
+
 def _is_figurative(c: Clause) -> bool:
     return any(c.words[at] in CUES["body"] for at in c.left(range(1, min(5, c.end))))
 
@@ -190,7 +205,8 @@ def _role(c: Clause, reading: Reading) -> Role:
     if reading.kind == "answer":
         return "aside"
     action = reading.action or reading.choices[0].action
-    if isinstance(action, Talk) and not action.topic and c.verb not in ("talk", "ask", "persuade"):
+    hailing = c.verb in ("talk", "ask") or (c.verb == "persuade" and reading.certain)
+    if isinstance(action, Talk) and not action.topic and not hailing:
         named = c.verb == "say" and not c.foes and c.afresh().spot(c.people)
         return "deed" if named else "flourish"
     return "deed"

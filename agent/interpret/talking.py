@@ -80,7 +80,8 @@ def overheard(c: Clause, *, asking: bool = False) -> Reading | None:
     reading = talk(c)
     if not reading or to_you:
         return reading
-    raised = isinstance(reading.action, Talk) and reading.action.topic
+    raised = isinstance(reading.action, Talk) and bool(reading.action.topic)
+    turned = turned and (raised or not isinstance(reading.action, Talk))
     return reading if (raised and (asking or len(c.left()) < 2)) or turned else None
 
 
@@ -175,6 +176,7 @@ def _fit(c: Clause, person: Figure, choice: Choice) -> _Fit:
         enquiring = c.cued("enquiring")  # to ask is not to do
         score = 0 if enquiring and not choice.task else score - c.says("about")
     refusing = not is_topic and not choice.task and c.cued("refusing")
+    refusing |= not (is_topic or choice.task) and c.verb == "persuade" and c.says("that")
     enough = ways.LABELLED if is_topic and len(c.left()) < 3 else ways.AKIN
     if refusing or score < enough or not (any(clues.values()) or verb >= ways.KEYWORD):
         score = 0

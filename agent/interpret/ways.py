@@ -200,7 +200,7 @@ def _verb_worth(c: Clause, way: Choice) -> int:
         if verb not in CUES["vague"] and parted <= {*label_terms(way), *idle}:
             return KEYWORD
         return AKIN if verb.forms & keys and not parted else LABELLED
-    families = KIN.labels(verb) if parted <= idle else set()
+    families = KIN.labels(verb) if parted <= idle and not CUES["harmless"].at(c.words, 0) else set()
     if c.verb == "persuade":
         families.add("speech")
     theirs = _families(way) - (set(get_args(Task)) if way.task else set())

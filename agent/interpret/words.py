@@ -137,6 +137,18 @@ def is_adverb(word: Word) -> bool:
     return len(word.text) > 5 and word.text.endswith("ly")
 
 
+def is_past(word: Word) -> bool:
+    inflected = word.text.endswith("ed") or word.text in _TABLES["irregular"]
+    return inflected and len(word.forms) > 1 and not word.text.endswith(("s", "ing"))
+
+
+def numeral(word: Word) -> int:
+    """The number that a word is, or 0."""
+    if word.text.isdecimal() and len(word.text) < 10:
+        return int(word.text)
+    return max(map(int, NUMBERS.labels(word)), default=0)
+
+
 def is_filler(word: Word) -> bool:
     small = word.text in CUES["filler"].words or word.text in CUES["preposition"].words
     return small or is_adverb(word) or not word.text.isalnum()
