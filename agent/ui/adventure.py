@@ -20,6 +20,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON."
 _MOST_LISTED = 8
 _NEW = Path("my-adventure.toml")
 _COUNTED = ("places", "features", "people", "quests", "endings")
+_RESULTS = {"crash": "Crashes", "refused": "Refused", "dead end": "Dead ends", "stalled": "Stalled"}
 
 
 @app.command()
@@ -125,14 +126,8 @@ def _told(title: str, report: dict[str, Any]) -> Iterator[str]:
         where = ", ".join(f"{place} {n}" for place, n in list(each["died_at"].items())[:4])
         rate = f"{each['deaths']} of {each['games']}"
         yield f"  {name:<12}{each['deaths'] / each['games']:>5.0%}  {rate:<12}{where}".rstrip()
-    kinds = {
-        "crash": "Crashes",
-        "refused": "Refused",
-        "dead end": "Dead ends",
-        "stalled": "Stalled",
-    }
-    yield "\n" + "   ".join(f"{label}: {results.get(kind, 0)}" for kind, label in kinds.items())
-    worst_first = sorted(report["problems"], key=lambda each: list(kinds).index(each["result"]))
+    yield "\n" + "   ".join(f"{label}: {results.get(kind, 0)}" for kind, label in _RESULTS.items())
+    worst_first = sorted(report["problems"], key=lambda each: list(_RESULTS).index(each["result"]))
     for each in worst_first[:_MOST_LISTED]:
         yield f"  {each['result']} (--seed {each['seed']} --games 1): {each['detail']}"
     if unseen := ", ".join(report["never_seen"]):

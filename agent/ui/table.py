@@ -109,9 +109,8 @@ def _open(
     now = tables.new_header(rules or then.content.rules, adventure, seed or then.seed)
     same_tale = not adventure or now.content.adventure.id == then.content.adventure.id
     same_house = then.house.switched(house) == then.house
-    if (now.content.rules, now.seed) != (then.content.rules, then.seed) or not (
-        same_tale and same_house
-    ):
+    same_rules = now.content.rules == then.content.rules
+    if not (same_rules and same_tale and same_house and now.seed == then.seed):
         saved.close()
         raise ValueError(
             f"{saved.name} began with other settings. Leave them out to resume it, "
