@@ -34,7 +34,8 @@ class Notation(NamedTuple):
     def parse(cls, text: str) -> "Notation":
         tidy = re.sub(r"\s*([+d-])\s*", r"\1", text.strip().lower()[:40])
         match = _NOTATION.fullmatch(tidy)
-        if not tidy or not match or (match[2] and match[3] and match[3][0].isdigit()):
+        sides_overflow = match and match[2] and match[3] and match[3][0].isdigit()
+        if not tidy or not match or sides_overflow:
             raise ValueError(f"{text[:40]!r} is not a roll. Write it like 2d6+1 or d20.")
         dice, sides = (int(match[1] or 1), int(match[2])) if match[2] else (0, 1)
         if match[2] and not (1 <= dice <= MAX_DICE and 2 <= sides <= MAX_SIDES):

@@ -25,6 +25,10 @@ from rules.world.trade import buying_price, is_trader, margin_with
 from rules.world.travel import routes
 from rules.world.wasteland import bearing
 
+_COPIED = (
+    "id", "name", "background", "hp", "max_hp", "xp", "level", "picks", "caps", "stats", "skills",
+)  # fmt: skip
+
 
 def view(state: State, name: str) -> scene.View:
     who, skirmish = state.character(name), None
@@ -127,11 +131,6 @@ def written_down(state: State, name: str) -> Build:
             include={"name", "background", "origin", "xp", "picks", "stats", "skills", "caps"}
         ),
     )
-
-
-_COPIED = (
-    "id", "name", "background", "hp", "max_hp", "xp", "level", "picks", "caps", "stats", "skills",
-)  # fmt: skip
 
 
 def _named(thing: Named, **instead: str) -> dict[str, Any]:
@@ -277,10 +276,8 @@ def _stacks(state: State, pack: Pack, owner: Character | None = None) -> tuple[s
 
 def _errands(state: State, who: Character) -> tuple[scene.Errand, ...]:
     errands = []
-    for name, status in (
-        *((name, "open") for name in state.game.open_quests),
-        *state.game.closed_quests,
-    ):
+    under_way = ((name, "open") for name in state.game.open_quests)
+    for name, status in (*under_way, *state.game.closed_quests):
         quest = state.get(Quest, name)
         leads = [
             f"{lead.text} {bearing(state, who.place, lead.to)}".strip()

@@ -63,7 +63,8 @@ class SensibleBot(RandomBot):
         theirs = sum(foe.hp for foe in self.foes if "fleeing" not in foe.conditions)
         losing = self.health < 0.45 and theirs > self.view.sheet.hp * 0.6
         aid = self._aid(at_least=1) if self.health < 0.45 else None
-        if losing and not aid and self.fled < 3 and (escape := self._move("flee")):
+        should_run = losing and not aid and self.fled < 3
+        if should_run and (escape := self._move("flee")):
             self.feared.add(self.here)
             self.fled += 1
             return escape
@@ -80,7 +81,8 @@ class SensibleBot(RandomBot):
     def _standoff(self) -> Option | None:
         """Foes are here, but have not attacked yet."""
         back = next((route.id for route in self.view.place.exits if route.back), None)
-        if self.health < 0.6 and back and (retreat := self._go(back)) and not self._tried(retreat):
+        retreat = self._go(back) if back and self.health < 0.6 else None
+        if retreat and not self._tried(retreat):
             return retreat
         if way := self._way(0.4):
             return way
@@ -260,11 +262,7 @@ class SensibleBot(RandomBot):
         return self.view.sheet.skills.get(option.action.skill, -1) + self._whim(option.command)
 
     def _all(self, *kinds: type[do.Action]) -> Iterable[Option]:
-        return (
-            [o for o in self.view.options if type(o.action) in kinds]
-            if kinds
-            else self.view.options
-        )
+        return [o for o in self.view.options if not kinds or type(o.action) in kinds]
 
     def _first(self, kind: type[do.Action]) -> Option | None:
         return next(iter(self._all(kind)), None)

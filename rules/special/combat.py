@@ -39,7 +39,8 @@ def actions_left(who: Character) -> int:
 def stride(who: Character) -> int:
     """Only a player on two good legs moves twice in a turn."""
     limited = not who.player or _bad_legs(who)
-    if (limited and "move" in who.spent) or (_bad_legs(who) == 2 and who.spent):
+    crawling = _bad_legs(who) == 2
+    if (limited and "move" in who.spent) or (crawling and who.spent):
         return 0
     return 1
 

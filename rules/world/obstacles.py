@@ -25,7 +25,8 @@ def obstacles(state: State, who: Character) -> list[Obstacle]:
 def ways(state: State, who: Character, thing: Obstacle) -> list[Way]:
     """Those that can be seen and have not yet worked."""
     opened = is_open(state, thing.id)
-    if isinstance(thing, Feature) and (thing.items or thing.caps) and not (thing.ways or opened):
+    holds_loot = isinstance(thing, Feature) and (thing.items or thing.caps)
+    if holds_loot and not (thing.ways or opened):
         label = f"Search {the(thing.name)}"
         return [Way(id="open", label=label, words=("open", "loot"), opens=True, success="")]
     return [

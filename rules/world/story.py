@@ -27,7 +27,7 @@ def happen(t: Turn, who: Character, effects: Effects) -> None:
         if feature := t.find(Feature, name):
             reveal(t, feature)
         else:
-            unmask(t, t.character(name))
+            _unmask(t, t.character(name))
     for name in effects.open:
         open_up(t, who, name)
     _move_people(t, who, effects)
@@ -100,12 +100,6 @@ def depart(t: Turn, person: Character, to: str | None = None) -> None:
             t.emit("left", person)
 
 
-def unmask(t: Turn, person: Character) -> None:
-    if (secret := t.get(Person, person.id).secret) and not person.unmasked:
-        t.update(person, unmasked=True)
-        t.emit("said", person, detail="secret", text=secret.truth)
-
-
 def end(t: Turn, who: Character, ending: Ending) -> None:
     if not t.game.ended:
         t.update(t.game, ended=ending.name)
@@ -118,8 +112,9 @@ def spring_trigger(t: Turn, who: Character) -> bool:
     for each in t.present(who.place):
         person = t.find(Person, each.id)
         when = person.secret.when if person and person.secret else None
-        if when and each.met and each.standing and not each.unmasked and holds(t, who, when):
-            unmask(t, each)
+        still_lying = each.met and each.standing and not each.unmasked
+        if when and still_lying and holds(t, who, when):
+            _unmask(t, each)
             return True
     for trigger in t.content.adventure.triggers.values():
         if not t.mark(f"trigger/{trigger.id}") and holds(t, who, trigger.when):
@@ -129,6 +124,12 @@ def spring_trigger(t: Turn, who: Character) -> bool:
             happen(t, who, trigger.then)
             return True
     return False
+
+
+def _unmask(t: Turn, person: Character) -> None:
+    if (secret := t.get(Person, person.id).secret) and not person.unmasked:
+        t.update(person, unmasked=True)
+        t.emit("said", person, detail="secret", text=secret.truth)
 
 
 def _move_people(t: Turn, who: Character, effects: Effects) -> None:
@@ -147,11 +148,9 @@ def _move_people(t: Turn, who: Character, effects: Effects) -> None:
 def _advance_quest(t: Turn, quest: Quest, status: str) -> None:
     game, done = t.game, f"closed/{quest.id}"
     under_way = quest.id in game.open_quests
-    if (
-        t.mark(done)
-        or (status == "started" and under_way)
-        or (status == "failed" and not under_way)
-    ):
+    started_twice = status == "started" and under_way
+    failed_unstarted = status == "failed" and not under_way
+    if t.mark(done) or started_twice or failed_unstarted:
         return
     if status == "started":
         t.update(game, open_quests=(*game.open_quests, quest.id))

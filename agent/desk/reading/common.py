@@ -35,7 +35,9 @@ def foe(q: Question, desk: Desk) -> Foe | None:
 def as_foe(q: Question, desk: Desk) -> Calls:
     """In 'what is a raider's chance to hit?', the figures are the raider's."""
     who = foe(q, desk)
-    if not who or q.stats or q.gives("target") or not q.says("odds") or q.says("crit", "mine"):
+    has_own_figures = q.stats or q.gives("target") or q.says("mine")
+    asks_to_hit = q.says("odds") and not q.says("crit")
+    if not who or has_own_figures or not asks_to_hit:
         return
     if re.search(_FOE_ATTACKS.format(f"{who.name}|{who.id}"), q.text):
         q.stats, q.skills = dict(who.stats), dict(who.skills)

@@ -112,9 +112,7 @@ def _read_skill(q: Question, name: str, label: Token, tier: Token | None) -> boo
 def _read_stat(q: Question, name: str, label: Token, number: Token | None) -> None:
     if not number:
         q.named_stats.append(name)
-    elif number.signed or (
-        re.search("mod|bonus", label.text) and number.value <= _HIGHEST_MODIFIER
-    ):
+    elif _is_a_modifier(label, number):
         q.figures["mod"].append(number.value)
         q.named_stats.append(name)
     elif name in q.stats:
@@ -122,6 +120,12 @@ def _read_stat(q: Question, name: str, label: Token, number: Token | None) -> No
         q.repeated.add(name)
     else:
         q.stats[name] = number.value
+
+
+def _is_a_modifier(label: Token, number: Token) -> bool:
+    """As in 'dex +1' or 'dex mod 1'."""
+    is_called_one = bool(re.search("mod|bonus", label.text))
+    return number.signed or (is_called_one and number.value <= _HIGHEST_MODIFIER)
 
 
 def _read_denial(q: Question, clause: str, skills: dict[str, str]) -> None:

@@ -74,9 +74,10 @@ def _learning(q: Question) -> Calls:
 
 def _overview(q: Question) -> Calls:
     is_general = not (q.stats or q.skills or q.tasks or q.items or q.strange)
+    about_one_stat = len(q.named_stats) == 1 and not q.says("crit")
     if is_general and q.says("skill-list"):
         yield Overview()
-    elif is_general and q.says("stat-uses") and len(q.named_stats) == 1 and not q.says("crit"):
+    elif is_general and q.says("stat-uses") and about_one_stat:
         yield Overview(stat=q.named_stats[0])
 
 
@@ -85,7 +86,8 @@ def _hit_points(q: Question, desk: Desk) -> Calls:
     only_healing = q.says("healing") and S not in q.stats
     if not q.says("hp") or only_healing or q.gives("hp") or q.item("aid"):
         return
-    if q.stats or (not q.foes and (known or q.gives("level"))):
+    about_a_character = not q.foes and (known or q.gives("level"))
+    if q.stats or about_a_character:
         levels = q.take_all("level")
         start = [0] if levels and q.says("start") and 0 not in levels else []
         rising = q.says("per-level") and not (S in known and (levels or q.says("start")))
@@ -100,7 +102,8 @@ def _hit_points(q: Question, desk: Desk) -> Calls:
 
 def _healing(q: Question, desk: Desk) -> Calls:
     treated = q.item("aid") or "medicine" in (*q.tasks, *q.skills)
-    if q.says("healing") and not treated and (E in desk.who(q.stats).stats or q.gives("days")):
+    has_figures = E in desk.who(q.stats).stats or q.gives("days")
+    if q.says("healing") and has_figures and not treated:
         hp = [*q.take_all("hp"), None, None]
         yield Derived(
             wanted="healing",
@@ -117,14 +120,15 @@ def _throwing(q: Question, desk: Desk) -> Calls:
     known = desk.who(q.stats).stats
     thrown = "throwing" in q.tasks or any(item.task == "throwing" for item in q.items)
     rolled = P in known and (band(q) is not None or not q.says("how-far"))
-    if thrown and S in known and not rolled and (q.says("how-far") or not q.says("odds")):
+    wants_the_range = not rolled and (q.says("how-far") or not q.says("odds"))
+    if thrown and S in known and wants_the_range:
         yield Derived(wanted="throwing", stats=q.stats, band=None if q.says("either") else band(q))
 
 
 def _levels(q: Question, desk: Desk) -> Calls:
     if q.says("picks") and q.gives("level", "xp"):
         yield Levels(xp=q.take("xp"), levels=tuple(q.take_all("level")[-2:]), picks=True)
-    if q.says("xp") and not q.gives("xp") and not q.gives("level") and q.gives("loose", "got"):
+    if q.says("xp") and not q.gives("xp", "level") and q.gives("loose", "got"):
         q.adopt("xp")
     asked = q.says("xp") and not q.foes and ("xp" in q.text or not (q.says("hp") or q.skills))
     if not (q.gives("xp") or (asked and (q.gives("level") or desk.character))):
@@ -148,7 +152,9 @@ def _xp_totals(q: Question) -> list[int | None]:
 
 def _handling(q: Question) -> Calls:
     item = q.item("weapon", "trap", "aid")
-    if item and item.task and (q.says("which-skill") or (item.range and band(q) is not None)):
+    if not (item and item.task):
+        return
+    if q.says("which-skill") or (item.range and band(q) is not None):
         tiers = [tier for tier in q.skills.values() if tier] or q.take_all("tier")
         held = None if q.says("is-it-tier") else next(iter(tiers), None)
         yield Handling(

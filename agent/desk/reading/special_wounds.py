@@ -34,7 +34,8 @@ def wounds(q: Question, desk: Desk) -> Calls:
 
 def wear(q: Question) -> Calls:
     item = q.item("weapon", "armour")
-    if not item or q.says("odds", "bleed") or q.gives("damage", "dealt") or _is_a_blow(q):
+    about_an_attack = q.says("odds", "bleed") or q.gives("damage", "dealt") or _is_a_blow(q)
+    if not item or about_an_attack:
         return
     if q.says("repair") and (q.says("wear") or not item.repairable):
         yield Wear(item=item.id, repair_tier=q.skills.get("repair") or q.take("tier") or 1)
@@ -62,7 +63,9 @@ def _critical(q: Question, desk: Desk) -> Calls:
     if row is None and armed and q.says("double", "triple"):
         row = first_row(3 if q.says("triple") else 2)
         q.assume(f"I used the table's row that starts at {row}.")
-    if (has_luck and (dice or not row)) or (row and not armed):
+    wants_the_luck_roll = has_luck and (dice or not row)
+    wants_only_the_row = row and not armed
+    if wants_the_luck_roll or wants_only_the_row:
         killing = q.says("kill") and "crit chance" not in q.text
         each_attack = q.says("per-attack", "twice") and (len(q.stats) > 2 or q.gives("target"))
         yield Criticals(
@@ -99,7 +102,8 @@ def _wants_damage(q: Question, desk: Desk, *, against_foe: bool) -> bool:
     """Whether there is a sum to do. If not, the weapon's own figures are the answer."""
     if q.says("bleed") and q.says("damage") and not _damages(q):
         return True
-    if _armoured(q) and not q.says("price", "healing") and (q.says("damage") or not q.says("odds")):
+    only_the_odds = q.says("odds") and not q.says("damage")
+    if _armoured(q) and not (q.says("price", "healing") or only_the_odds):
         return True
     if q.gives("hp") and A not in q.stats and not q.says("bleed", "healing"):
         return True

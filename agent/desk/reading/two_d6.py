@@ -33,7 +33,8 @@ def calculators(q: Question, desk: Desk) -> list[Calculator]:
     asked = q.says("odds") or (is_check(q) and q.stats and not q.gives("margin"))
     rolls = common.with_each_roll(q, list(check(q, desk))) if asked or not others else []
     calls = [*rolls, *others, *foe]
-    if q.stats and not calls and not q.strange and not q.says("learn", "start", "legal"):
+    is_a_bare_sheet = q.stats and not (calls or q.strange or q.says("learn", "start", "legal"))
+    if is_a_bare_sheet:
         return [Derived(wanted="modifiers", stats=q.stats)]
     return calls
 
@@ -50,7 +51,8 @@ def _sheet(q: Question, desk: Desk) -> Calls:
     if q.says("movement") and known.keys() & {DEX, STR} and not (q.items or q.says("odds")):
         yield Derived(wanted="movement", stats=q.stats, metres=q.take("metres"))
     healing = q.says("healing") and not (q.item("aid") or is_check(q))
-    if q.says("hp") and known and not q.gives("hp") and (STR in q.stats or not healing):
+    only_healing = healing and STR not in q.stats
+    if q.says("hp") and known and not (q.gives("hp") or only_healing):
         yield Derived(wanted="hit-points", stats=q.stats)
     if healing and END in known:
         nights = q.take("days") or 1
@@ -75,7 +77,8 @@ def _damage(q: Question, desk: Desk) -> Calls:
     struck = q.item("armour") or q.gives("threshold", "margin", "damage")
     struck = struck or (q.says("damage") and q.gives("total", "rolled"))
     armed = q.item("weapon", "trap") or q.gives("damage")
-    if not (struck and armed) or q.says("price") or (q.says("odds") and not q.says("damage")):
+    only_the_odds = q.says("odds") and not q.says("damage")
+    if not (struck and armed) or q.says("price") or only_the_odds:
         return
     margin, dice = q.take("margin"), q.take("damage")
     if margin is None and (total := q.take("total")) is not None:

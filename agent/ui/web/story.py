@@ -51,7 +51,8 @@ def passage(entry: Entry, view: View) -> Json:
 
 def aside(report: Report, last: Entry, after: int) -> Json | None:
     """What a line came to, where that makes no passage of the story: help, say, or an undo."""
-    if report.number == after or last.undoes is not None or (report.refusal and not last.refusal):
+    unlogged = report.number == after or (report.refusal and not last.refusal)
+    if unlogged or last.undoes is not None:
         return {"text": report.narration, "page": report.page, "refused": bool(report.refusal)}
     return None
 
