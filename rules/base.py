@@ -1,7 +1,7 @@
 """The few words that every part of the engine shares."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -26,6 +26,8 @@ Threat = Literal["weak", "even", "strong"]
 Hazard = Literal["light", "serious", "deadly"]
 Attitude = Literal["hostile", "wary", "neutral", "friendly"]
 Bench = Literal["workbench", "laboratory", "campfire", "medbay"]
+Range = Literal["contact", "short", "intermediate", "long", "very-long"]
+RANGES: tuple[str, ...] = get_args(Range)  # by band
 Limb = Literal["left-arm", "right-arm", "left-leg", "right-leg"]
 
 # What someone tries to do, in words that each rule set turns into its own numbers.

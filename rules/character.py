@@ -102,3 +102,6 @@ class Character(Entity):
     @property
     def hostile(self) -> bool:
         return self.attitude == "hostile" and self.standing and not self.ally
+
+    def distance_to(self, other: "Character") -> int:
+        return abs(self.position - other.position)

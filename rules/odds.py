@@ -50,6 +50,12 @@ class Check(Frozen):
             return Fraction(1)
         return _chance(self)
 
+    def modified(self, modifier: Modifier) -> "Check":
+        """With one more modifier, and so no longer too easy to roll."""
+        target = (self.target or 0) + (modifier.value if self.needs == "under" else 0)
+        changed = {"modifiers": (*self.modifiers, modifier), "target": target, "waived": False}
+        return self.model_copy(update=changed)
+
     def passes(self, natural: int) -> bool:
         if self.waived or self.target is None:
             return True

@@ -85,7 +85,7 @@ def _fighting(state: State, who: Character) -> Offers:
             yield "fight", do.Attack(target=foes[0].id, weapon=item.id)
         elif item.kind == "trap":
             yield "fight", do.Use(item=item.id)
-    if abs(foes[0].position - who.position) > state.rules.reach(who, held) and held.range:
+    if foes[0].distance_to(who) > state.rules.reach(who, held) and held.range:
         yield "fight", do.Move(how="closer")
     if any(state.item(foe.weapon).range for foe in foes):
         yield "fight", do.Move(how="cover")

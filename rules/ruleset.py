@@ -53,7 +53,7 @@ class Blow(NamedTuple):
 
     @property
     def distance(self) -> int:
-        return abs(self.attacker.position - self.target.position)
+        return self.attacker.distance_to(self.target)
 
 
 class RuleSet(Protocol):

@@ -145,7 +145,7 @@ def _named(thing: Named, **instead: str) -> dict[str, Any]:
 def _location(state: State, who: Character) -> scene.Location:
     place, site = state.get(Place, who.place), state.site(who.place)
     company = [each for each in state.present(who.place) if each.id != who.id]
-    company.sort(key=lambda each: (each.dead, abs(each.position - who.position)))
+    company.sort(key=lambda each: (each.dead, each.distance_to(who)))
     return scene.Location(
         **_named(place, text=" ".join([place.text, *asks.passages(state, who, place.passages)])),
         benches=place.benches,
@@ -190,7 +190,7 @@ def _fixture(state: State, who: Character, feature: Feature) -> scene.Fixture:
 
 
 def _figure(state: State, who: Character, other: Character) -> scene.Figure:
-    distance = abs(other.position - who.position)
+    distance = other.distance_to(who)
     figure = scene.Figure(
         **other.model_dump(
             include={"id", "name", "nature", "player", "attitude", "dead", "hp", "max_hp", "met"}

@@ -99,7 +99,7 @@ def condition(state: State, who: Character) -> str:
     facts = [f"{who.hp}/{who.max_hp} HP", state.item(who.weapon).name]
     players = [each for each in state.present(who.place) if each.player and each.standing]
     if who.hostile and players:
-        gaps = {each.name: abs(each.position - who.position) for each in players}
+        gaps = {each.name: each.distance_to(who) for each in players}
         nearest = [name for name, gap in gaps.items() if gap == min(gaps.values())]
         of = f" (nearest: {listed(nearest)})" if len(nearest) < len(players) else ""
         facts.append(state.rules.describe_distance(min(gaps.values())) + of)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from rules.base import Entity, Id, Refused, slug
+from rules.base import RANGES, Entity, Id, Refused, slug
 from rules.catalogue import Item
 from rules.character import MAX_LEVEL, Build, Character, Stack
 from rules.dice import Notation
@@ -21,7 +21,6 @@ from rules.world.packs import added, in_use, some, without
 MAX_SCORE = 30
 MAX_FIGURE = 10**9
 MAX_VALUE = 400  # characters
-RANGES = ("contact", "short", "intermediate", "long", "very-long")
 _NOTHING = ("none", "no", "nothing", "untrained", "-")
 _FIELDS: dict[type[Entity], str] = {
     Character: """name background origin hp max-hp level xp picks caps weapon armour bleeding
@@ -60,10 +59,8 @@ class Set(Decree):
             name, change = "House rule", _switch(t, field, self.value)
         else:
             thing = t.get(_KINDS[self.kind], self.id)
-            name, change = (
-                getattr(thing, "name", "The game"),
-                _set_thing(t, thing, field, self.value),
-            )
+            name = getattr(thing, "name", "The game")
+            change = _set_thing(t, thing, field, self.value)
         reopen(t)
         log_override(t, who, f"{name}: {change}.", secret=self.secret)
 

@@ -57,10 +57,7 @@ class Call(Decree):
         check = self._graded(state)
         if not self.bonus:
             return check
-        modifier = Modifier(label="Overseer", value=self.bonus, rule=check.rule)
-        target = (check.target or 0) + self.bonus * (check.needs == "under")
-        changed = {"modifiers": (*check.modifiers, modifier), "target": target, "waived": False}
-        return check.model_copy(update=changed)
+        return check.modified(Modifier(label="Overseer", value=self.bonus, rule=check.rule))
 
     def run(self, t: Turn) -> None:
         who, check = t.character(self.who), self.check(t)

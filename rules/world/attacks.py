@@ -78,7 +78,7 @@ def strike_home(t: Turn, blow: Blow, roll: Roll | None) -> None:
         for each in t.present(target.place)
         if each.id != target.id
         and (each.hostile or each.ally)
-        and abs(each.position - target.position) <= t.rules.BLAST_RADIUS
+        and each.distance_to(target) <= t.rules.BLAST_RADIUS
     ]
     spreads = blow.weapon.blast and (roll is None or roll.passed)
     for victim in [target, *beside] if spreads else [target]:
@@ -105,6 +105,10 @@ def _weapon(state: State, who: Character, name: str) -> Item:
     if not weapon.innate and not in_use(who.pack, weapon):
         raise Refused("broken", sentence(f"{the(weapon.name)} is broken."))
     return weapon
+
+
+def _must_draw(who: Character, weapon: Item) -> bool:
+    return weapon.id != who.weapon and not weapon.innate and not is_thrown(weapon)
 
 
 def _after(who: Character, action: str, **fields: object) -> Character:
@@ -137,8 +141,7 @@ def _in_range(state: State, blow: Blow) -> bool:
 def _approach(state: State, blow: Blow) -> tuple[list[str], Character]:
     """The actions that must come before the attack, and the attacker as they would leave them."""
     who, target, weapon, steps = blow.attacker, blow.target, blow.weapon, []
-    drawing = weapon.id != who.weapon and not weapon.innate and not is_thrown(weapon)
-    if drawing and state.fight(who.place):
+    if _must_draw(who, weapon) and state.fight(who.place):
         steps.append("draw")
         who = _after(who, "draw")
     while state.rules.actions_left(who) and state.rules.stride(who):
@@ -153,7 +156,7 @@ def _pick_fight(t: Turn, who: Character, target: Character, weapon: Item) -> Non
     if who.ally and not target.hostile:
         provoke(t, target)
     if not t.fight(who.place):
-        if weapon.id != who.weapon and not weapon.innate and not is_thrown(weapon):
+        if _must_draw(who, weapon):
             draw(t, who, weapon)
         how = "ambush" if who.hidden else "attacked"
         fight.begin(t, str(who.place), how, t.character(who.id))

@@ -57,7 +57,7 @@ def enemies(state: State, who: Character) -> list[Character]:
     """The other side, nearest first."""
     here = state.present(who.place)
     others = [c for c in here if (c.hostile if who.ally else c.ally and c.standing)]
-    return sorted(others, key=lambda each: abs(each.position - who.position))
+    return sorted(others, key=lambda each: each.distance_to(who))
 
 
 def alert(t: Turn, who: Character) -> None:

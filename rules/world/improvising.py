@@ -78,9 +78,5 @@ def _no_surer(check: Check, ceiling: Fraction) -> Check:
     harder, penalty = check, 0
     while harder.chance > ceiling and penalty < MAX_PENALTY:
         penalty += 1
-        modifier = Modifier(label="improvised", value=-penalty, rule="improvising")
-        target = (check.target or 0) - penalty * (check.needs == "under")
-        harder = check.model_copy(
-            update={"modifiers": (*check.modifiers, modifier), "target": target, "waived": False}
-        )
+        harder = check.modified(Modifier(label="improvised", value=-penalty, rule="improvising"))
     return harder

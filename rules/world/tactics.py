@@ -11,7 +11,7 @@ from rules.world.packs import kinds
 
 def choose(state: State, who: Character) -> Action:
     """Run when beaten, close to a good range, and go for the nearest and then the weakest."""
-    target = min(enemies(state, who), key=lambda e: (abs(e.position - who.position), e.hp))
+    target = min(enemies(state, who), key=lambda e: (e.distance_to(who), e.hp))
     if who.hp * 2 <= who.max_hp:
         for item in kinds(state, who.pack):
             if item.kind == "aid" and not item.task and who.nature == "person":

@@ -11,12 +11,12 @@ from agent.desk.reading.special_tasks import ATTACKS, bare_stat, tasks
 from agent.desk.tools import Desk
 from agent.desk.tools.special_attacks import Attack, skill_for
 from agent.desk.tools.special_rolls import Attempt
+from rules.base import RANGES
 from rules.catalogue import Item
 from rules.special.checks import MISSING_PERK, speech_tier
 from rules.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS, C
 from rules.world.trade import STAKES
 
-_BANDS = ("contact", "short", "intermediate", "long", "very-long")
 _ROLLS = {str(task): roll for task, roll in (CHALLENGE_ROLLS | UNLISTED_ROLLS).items()}
 _AIMED = 2  # only to recognise it when a question repeats it
 _MOST_ROLLS = 3
@@ -48,8 +48,8 @@ def _wants_the_roll(q: Question) -> bool:
 
 
 def band(q: Question) -> int | None:
-    named = q.which(*reversed(_BANDS))
-    return _BANDS.index(named) if named else None
+    named = q.which(*reversed(RANGES))
+    return RANGES.index(named) if named else None
 
 
 def attack(q: Question, desk: Desk, task: str) -> Attack:

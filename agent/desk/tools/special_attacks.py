@@ -68,7 +68,7 @@ class Attack(ChallengeRoll):
             found.add(f"It needs contact first: {plural(self.band, 'move')} away.")
         elif (self.band or 0) > 1 and weapon.task != "throwing":
             if self.weapon:
-                found.add(f"The {weapon.name} is effective to {reach_of(weapon)}.")
+                found.add(f"The {weapon.name} is effective to {_reach_of(weapon)}.")
                 found.uses(weapon)
             else:
                 found.add("No weapon is named, so I assume one that reaches that far.")
@@ -131,7 +131,7 @@ class Attack(ChallengeRoll):
         if code != "out-of-range":
             return Finding(f"No. {refused}", ["missing-tier"], chance=Fraction(0))
         if weapon.task != "throwing":
-            verdict = f"No, too far: the {weapon.name} is effective to {reach_of(weapon)}."
+            verdict = f"No, too far: the {weapon.name} is effective to {_reach_of(weapon)}."
             return Finding(verdict, ["beyond-range"], chance=Fraction(0))
         reach = BANDS[special.reach(self._who(desk), weapon)]
         return Finding(f"No: that Strength throws to {reach}.", ["throwing-range"], [], Fraction(0))
@@ -176,7 +176,10 @@ class Handling(Calculator):
                 return None
             return sum(each.value for each in terms if each.rule == "beyond-range")
 
-        plain, reach = penalty(aimed=False), f"the {weapon.name} is effective to {reach_of(weapon)}"
+        plain, reach = (
+            penalty(aimed=False),
+            f"the {weapon.name} is effective to {_reach_of(weapon)}",
+        )
         found = Finding(
             f"Yes: {reach}.", ["sample-gear" if weapon.basis == "written" else "distances"]
         )
@@ -197,6 +200,6 @@ def skill_for(item: Item) -> str | None:
     return "explosives" if item.kind == "trap" else weapon_skill(item)
 
 
-def reach_of(weapon: Item) -> str:
+def _reach_of(weapon: Item) -> str:
     aimed = f", or {BANDS[weapon.aimed_range]} when aimed" if weapon.aimed_range else ""
     return BANDS[weapon.range] + aimed

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,11 +19,10 @@ from agent.ui.desk.common import (
     show,
     wrapped,
 )
+from rules.base import RANGES, Range
 
 if TYPE_CHECKING:
     from agent.desk.forecast import Estimate, Forecast
-
-Range = Literal["contact", "short", "intermediate", "long", "very-long"]
 
 
 def roll(
@@ -133,7 +132,7 @@ def forecast(
     rules = rules_of(rules)
     names = [name.strip() for each in party or () for name in each.split(",") if name.strip()]
     builds = [content.character(name, rules) for name in names or [*content.ready_made(rules)][:1]]
-    enemies, bands = read_foes(" ".join(foes), rules), get_args(Range).index(start)
+    enemies, bands = read_foes(" ".join(foes), rules), RANGES.index(start)
     result = forecast(builds, enemies, fights, bands, house_of(house), inert(seed))
     if as_json:
         typer.echo(result.model_dump_json())
