@@ -19,8 +19,13 @@ def describe(c: Clause, thing: Thing) -> str:
         return _join(thing.text or f"{name} is as it seems.", could(w.label for w in thing.ways))
     if isinstance(thing, Goods):
         price = f"It costs {thing.price} caps." if thing.price else ""
-        held = f"You have {thing.count}." if thing in c.pack else ""
-        return _join(f"{sentence(thing.name)}: {thing.numbers}.", thing.text, price, held)
+        held = f"You have {thing.count}." if thing in c.pack and thing.count > 1 else ""
+        return _join(
+            f"{sentence(thing.name)}: {thing.numbers}." * bool(thing.numbers),
+            thing.text,
+            price,
+            held,
+        )
     if isinstance(thing, Blueprint):
         return f"{name} takes {thing.parts}" + (f", at a {thing.bench}." if thing.bench else ".")
     if isinstance(thing, Route):

@@ -26,9 +26,13 @@ def text(question: str, longest: int, default: str = "") -> str:
         answer = inert(
             typer.prompt(question, default, show_default=bool(default), prompt_suffix=" ")
         )
-        if len(answer := " ".join(answer.split())) <= longest:
+        answer = " ".join(answer.split())
+        if answer.startswith("/"):
+            say("Commands work once the game has begun. Ctrl-C leaves now.", "red")
+        elif len(answer) > longest:
+            say(f"Keep it to {longest} characters.", "red")
+        else:
             return answer
-        say(f"Keep it to {longest} characters.", "red")
 
 
 def choose(question: str, choices: Mapping[str, tuple[str, str]]) -> str:

@@ -23,7 +23,9 @@ REPAIR_MINUTES = 30
 
 
 def recipes(state: State) -> list[Recipe]:
-    return list((state.content.catalogue.recipes | state.content.adventure.recipes).values())
+    """The adventure's own come first, and take the place of any with the same id."""
+    own = state.content.adventure.recipes
+    return list((own | state.content.catalogue.recipes | own).values())
 
 
 def parts_for(state: State, recipe: Recipe) -> list[str]:

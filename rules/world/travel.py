@@ -49,7 +49,9 @@ def plan_go(state: State, who: Character, action: Go) -> Plan:
     if walls := [each for each in barred if not (isinstance(each, Character) and each.hostile)]:
         seen = [w for w in walls if not isinstance(w, Feature) or is_seen(state, w)]
         names = listed(the(each.name) for each in seen) or "something"
-        raise Refused("blocked", f"The way to {name} is barred by {names}.")
+        far_side = any(isinstance(w, Feature) and w.place != who.place for w in seen)
+        where = ", which opens only from the other side" if far_side else ""
+        raise Refused("blocked", f"The way to {name} is barred by {names}{where}.")
     if barred and not (action.sneak or who.hidden):
         foes = listed(the(each.name) for each in barred)
         raise Refused("guarded", sentence(f"{foes} would see you. Sneak past, or fight."))
@@ -81,7 +83,9 @@ def _route(state: State, who: Character, name: str) -> list[Exit]:
     if goal.id == who.place:
         raise Refused("already-there", "You are already there.")
     if not (route := routes(state, who).get(goal.id)):
-        raise Refused("blocked", f"There is no clear way to {the(goal.name)} from here.")
+        raise Refused(
+            "blocked", f"Something bars the road to {the(goal.name)}. Go a place at a time."
+        )
     return route
 
 
