@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from agent.campaign.records import Offer
+from rules.base import title
 from rules.scene import Blueprint, Goods, View, Waypoint
 from rules.world.names import sentence
 
@@ -96,7 +97,7 @@ def _wrapped(text: str, lead: str = "") -> str:
 
 
 def scores(values: dict[str, int]) -> str:
-    return ", ".join(f"{name.replace('-', ' ').title()} {value}" for name, value in values.items())
+    return ", ".join(f"{title(name)} {value}" for name, value in values.items())
 
 
 def _counted(item: Goods) -> str:

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from agent import pages
 from agent.campaign import creation
 from agent.ui import asking as ask
-from rules.base import slug
+from rules.base import slug, title
 from rules.character import Build, Origin
 from rules.house import House
 from rules.ruleset import RuleSet
@@ -76,7 +76,7 @@ def _skills(rules: RuleSet, build: Build) -> dict[str, int]:
     ask.say("\nSkills", "bold")
     ask.say(
         pages.table(
-            (f"{number:>3} {skill.replace('-', ' ').title()}", barred[skill])
+            (f"{number:>3} {title(skill)}", barred[skill])
             for number, skill in enumerate(terms.skills, 1)
         )
     )

@@ -30,7 +30,7 @@ class Start(Frozen):
     campaign: str | None = None
     rules: Literal["special", "2d6"] = "special"
     adventure: str = Field(content.DEFAULT_ADVENTURE, description=", ".join(content.adventures()))
-    character: str = Field("juno", description=", ".join(content.ready_made("special")))
+    character: str = Field("juno", description=", ".join(content.ready_made(content.DEFAULT_RULES)))
 
 
 class Look(Frozen):

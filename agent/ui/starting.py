@@ -50,7 +50,7 @@ def start(wishes: Wishes, *, asking: bool, with_model: bool) -> Campaign:
         if not any(story.values()) and (with_model or content.adventure(adventure).endless):
             story = _story(with_model)
         wishes = replace(wishes, adventure=adventure, story=story)
-    build = build or next(iter(content.ready_made(rules or "special").values()))
+    build = build or next(iter(content.ready_made(rules or content.DEFAULT_RULES).values()))
     header = opening.new_header(
         [build],
         wishes.adventure or content.DEFAULT_ADVENTURE,
@@ -70,7 +70,7 @@ def _resume(name: str, rules: str | None) -> Campaign:
 
 
 def _named_character(name: str, rules: str | None) -> Build:
-    build = content.character(name, rules or "special")
+    build = content.character(name, rules or content.DEFAULT_RULES)
     if rules not in (None, build.rules):
         raise ValueError(f"{build.name} is made for the {build.rules} rules, not {rules}.")
     return build

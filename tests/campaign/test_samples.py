@@ -1,4 +1,4 @@
-"""A file of each released format, frozen. Never regenerate one: add the next version's beside it."""
+"""A frozen file of each released format. Never regenerate one: add the next beside it."""
 
 import shutil
 from pathlib import Path

@@ -66,7 +66,7 @@ def test_a_campaign_resumes_however_its_name_is_typed():
         (["--context", "10"], "4096"),
         (["--goal", "x" * 401], "400"),
         (["--campaign", "../outside"], "path"),
-        (["--campaign", "/tmp/outside"], "path"),
+        (["--campaign", "/outside"], "path"),
         (["--campaign", ".."], "path"),
         (["--campaign", ""], "name"),
         (["export", "nothing"], "No campaign"),
