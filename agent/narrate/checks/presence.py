@@ -14,7 +14,8 @@ class Presence:
     def __init__(self, record: Record) -> None:
         self.record, self.company = record, record.view.place.people
         # Someone who is only spoken of, or has a shed named after them, is not here.
-        speeches = [each.text for each in (*record.all("said", "quest"), *record.view.quests)]
+        speeches = [each.text for each in record.all("said", "quest")]
+        speeches += [each.text for each in record.view.quests]
         speeches += [each.name for each in record.view.place.exits]
         scene = " ".join([record.written, *(each.name for each in record.people.values())])
         for each in speeches:

@@ -34,7 +34,8 @@ class Stock:
     def __init__(self, record: Record) -> None:
         view, coins = record.view, [each.amount or 0 for each in record.all("caps")]
         moved = [each.what for each in record.all("gained", "lost") if each.what]
-        names = (plain(each.name) for each in (*moved, *view.sheet.inventory, *view.place.items))
+        in_sight = [each.name for each in (*view.sheet.inventory, *view.place.items)]
+        names = map(plain, [*(each.name for each in moved), *in_sight])
         # An adventure's own item is a kind to itself, known by its last word.
         own = {_noun(name) for name in names if not _listed(name)}
         self._own = re.compile(
