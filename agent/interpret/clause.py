@@ -18,7 +18,7 @@ from agent.interpret.words import (
     is_filler,
     numeral,
 )
-from rules.actions import Action, Attack, Drop, Gamble, Talk, Trade, Use
+from rules.actions import Action, Attack, Drop, Gamble, Take, Talk, Trade, Use
 from rules.base import Refused
 from rules.scene import Figure, Fixture, Goods, Thing
 
@@ -227,7 +227,7 @@ class Clause:
 
     def _is_doubtful(self, action: Action) -> bool:
         """Whether the words left over may change the meaning. The more at stake, the fewer do."""
-        if isinstance(action, Talk) or self.speech() or not self.left(self.whole):
+        if isinstance(action, Talk | Take) or self.speech() or not self.left(self.whole):
             return False
         if any(CUES["proviso"].at(self.words, at) for at in self.free(range(self.end + 1))):
             return True
@@ -238,7 +238,8 @@ class Clause:
         named = mentions(self.words, left, things, ())
         others = [m for m in named if m.fit > SORT and not {t.id for t in m.things} & {*self.about}]
         counted = any(numeral(self.words[at]) > 2 * isinstance(action, Attack) for at in left)
-        parting = isinstance(action, Drop | Gamble | Trade) and len(left) > 1
+        figurative = len(left) > 1 or any(self.words[at] in CUES["body"] for at in left)
+        parting = isinstance(action, Drop | Gamble | Trade) and figurative
         return bool(others) or counted or parting
 
     def ask(self, actions: Iterable[Action]) -> Reading | None:

@@ -5,7 +5,7 @@ from typing import Literal
 from agent.interpret.answers import prices
 from agent.interpret.clause import Clause, not_carried, not_here
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, VERBS
+from agent.interpret.words import CUES, VERBS, numeral
 from rules.actions import Gamble, Take, Trade, Use
 from rules.base import Refused
 from rules.scene import Figure, Goods
@@ -20,6 +20,12 @@ def quantity(c: Clause, item: Goods) -> int:
     if count is not None and not 0 < count <= MAX_COUNT:
         raise Refused("bad-count", f"Name a number from 1 to {MAX_COUNT}.")
     return count or (min(item.count, MAX_COUNT) if c.says("all", "every") else 1)
+
+
+def _is_mispriced(c: Clause, item: Goods) -> bool:
+    """Whether the player names a price that is not the trader's."""
+    named = {numeral(c.words[at]) for at in c.after("for", "at")} - {0}
+    return bool(named) and item.price not in named
 
 
 def _traders(c: Clause) -> list[Figure]:
@@ -42,6 +48,7 @@ def buy(c: Clause, doubtful: bool = False) -> Reading | None:
         message = sentence(f"{the(traders[0].name)} has no {c.stranger()} to sell.")
         raise Refused("not-stocked", message)
     rest = c.others()
+    doubtful = doubtful or _is_mispriced(c, items[0])
     count = quantity(c, items[0])
     if c.lacking():
         raise Refused("not-stocked", f"There is no {c.lacking()} for sale here.")
@@ -64,13 +71,12 @@ def sell(c: Clause) -> Reading | None:
         spare = [each for each in c.pack if not each.in_use]
         return c.ask(Trade(how="sell", person=traders[0].id, item=each.id) for each in spare)
     rest = c.others()
-    count = quantity(c, items[0])
+    doubtful = _is_mispriced(c, items[0])
     c.used.update(c.after("for"))
+    count = quantity(c, items[0])
     c.require_gear()
-    return c.do(
-        (Trade(how="sell", person=p.id, item=i.id, count=count) for p in traders for i in items),
-        rest,
-    )
+    sales = [Trade(how="sell", person=p.id, item=i.id, count=count) for p in traders for i in items]
+    return c.ask(sales) if doubtful else c.do(sales, rest)
 
 
 def trade(c: Clause) -> Reading | None:
@@ -167,6 +173,8 @@ def gamble(c: Clause) -> Reading | None:
     stake = c.number()
     if stake is None and c.says("all", "everything"):
         stake = c.view.sheet.caps
+    if stake is None and c.heed("half"):
+        stake = c.view.sheet.caps // 2
     c.heed("caps")
     if not c.heed("gaming") and not c.says("stake", "luck"):
         return None

@@ -104,7 +104,10 @@ def _is_theirs(c: Clause, at: int) -> bool:
     if before in ("his", "her", "its") and word in CUES["gear"]:
         return len(c.words[0].forms) == 1  # but it is in "Juno fires her gun"
     armed = before != "my" and any(_wields(foe, word) for foe in c.foes)
-    picking = c.says("one") or (len(c.foes) > 1 and not c.spot(c.pack, [at]))
+    undescribed = any(
+        word.text == "one" and c.words[i - 1].text == "the" for i, word in enumerate(c.words)
+    )
+    picking = undescribed or ((c.says("one") or len(c.foes) > 1) and not c.spot(c.pack, [at]))
     return armed and picking and at in c.after("with")
 
 
@@ -177,6 +180,8 @@ def cover(c: Clause) -> Reading | None:
 
 
 def hide(c: Clause) -> Reading | None:
+    if c.says("sneak", "creep") and (routes := c.find(c.place.exits, c.after("to"))):
+        return c.do(Go(to=each.id, sneak=True) for each in routes)
     if c.spot(c.pack, c.before("behind", "in", "from", "with")):
         return None
     c.find(c.foes)

@@ -125,7 +125,8 @@ def _unnamed(c: Clause, sneak: bool) -> Reading | None:
 
 
 def wait(c: Clause) -> Reading | None:
-    if not c.view.fight and (c.says("hour") or CUES["night"].within(c.words)):
+    timed = any(CUES[cue].within(c.words) for cue in ("night", "daytime"))
+    if not c.view.fight and (c.says("hour") or timed):
         return rest(c)
     c.heed("moment")
     if c.left() and (not c.says("wait") or c.after(",")):
@@ -143,6 +144,8 @@ def rest(c: Clause) -> Reading | None:
     c.heed("hours")
     if c.says("minute"):
         return c.do([Move(how="wait")])
+    if not hours and c.heed("daytime") and c.says("until", "till", "for"):
+        raise Refused("bad-count", f"It is {c.view.clock}. Say how many hours.")
     if hours and hours > MAX_HOURS:
         raise Refused("too-long", "You can rest for a week at most.")
     if c.left() and c.words[c.left()[0] - 1].text in ("my", "his", "her"):

@@ -15,6 +15,7 @@ from agent.interpret.words import (
     is_adverb,
     is_filler,
     is_past,
+    numeral,
 )
 
 Mood = Literal["order", "question", "supposing", "negation", "retraction", "address", "setting"]
@@ -74,13 +75,15 @@ class Grammar(NamedTuple):
             over = joint == "but" or (mood == "negation" and joint != "and")
             if over or mood in ("order", "retraction", "setting"):
                 mood = "setting" if _is_setting(said) else self._mood(led, said)
+            if joint == "but" and not led and _has(said[:1], "the") and len(said) < 4:
+                mood = "negation"  # "anywhere but the cellar"
             if mood == "question" or (asking and not _quotes(said) and not _speaks(said)):
                 yield Part([w for w in words if w.start >= clause[0].start], "question", [])
                 return
             yield Part(_affirmed(said) if mood == "order" else said, mood, led, joint)
             if mood == "negation" and not led and said[-1].text.endswith("ing") and len(said) == 2:
                 mood = "order"  # "not breathing" denies nothing that follows it
-            if mood == "supposing" and _is_remark(said):
+            if mood == "supposing" and (_is_remark(said) or _has(led[-1:], "am", "is", "are")):
                 mood = "order"
 
     def _in_order(self, words: list[Word]) -> list[Word]:
@@ -103,7 +106,8 @@ class Grammar(NamedTuple):
         if any(each.span.start <= len(led) for each in CUES["retraction"].within([*led, *said])):
             return "retraction"
         if _outruns(CUES["negation"], said) and said[0].text not in self.verbs:
-            return "retraction" if _has(said[-1:], "not") and len(said) < 3 else "negation"
+            curt = _has(said[-1:], "not", "no") and len(said) < 3
+            return "retraction" if curt else "negation"
         if _outruns(CUES["supposing"], said):
             return "supposing"
         if _speaks(said) or _quotes(said):
@@ -211,7 +215,17 @@ class Grammar(NamedTuple):
         listing = _has(said[:1], "a", "an") and _has(said, "from", "of")
         if not (self._is_verb(said, 0) or listing) or CUES["gesture"].at(said, 0):
             return True
-        return self._begins_clause(ahead, lead)
+        trailing = joint.text in _BREAKS and not _has(said, "from", "of", "with")
+        return self._begins_clause(ahead, lead) or (trailing and self._is_comment(ahead))
+
+    def _is_comment(self, ahead: list[Word]) -> bool:
+        """Whether words add nothing to the order before them: "drop the plank, dead weight"."""
+        if ahead[0] in CUES["article"] or ahead[0] in CUES["preposition"]:
+            return False
+        telling = ("twice", "aimed", "quietly", "gear", "leg", "arm", "fists", "caps", "proviso")
+        named = any(numeral(word) or not word.forms.isdisjoint(self.nouns) for word in ahead)
+        cued = any(CUES[cue].within(ahead) for cue in telling)
+        return not (named or cued or all(map(is_filler, ahead)))
 
     def _begins_clause(self, ahead: list[Word], lead: int) -> bool:
         coming = ahead[lead:]

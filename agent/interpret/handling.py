@@ -119,6 +119,9 @@ def drop(c: Clause) -> Reading | None:
     rest = c.others()
     c.require_gear()
     c.heed("hereabouts")
+    if c.says("set", "put", "lay", "leave"):
+        c.find(c.place.features)
+        c.heed("bench")
     if c.left(c.after("on", "onto", "into", "down", "in")):
         return None  # "drop the rock on the raider"
     count = dealing.quantity(c, items[0])

@@ -10,8 +10,8 @@ from agent.interpret.nouns import SORT
 from agent.interpret.questions import look, subject
 from agent.interpret.reading import Reading
 from agent.interpret.stunts import stunt
-from agent.interpret.words import CUES, DIRECTIONS, KIN, SENSES, VERBS, tokens
-from rules.actions import Attack, Talk, Trade, Use
+from agent.interpret.words import CUES, DIRECTIONS, KIN, SENSES, VERBS, numeral, tokens
+from rules.actions import Attack, Drop, Talk, Trade, Use
 from rules.base import Refused
 from rules.scene import Goods, Route, Waypoint
 
@@ -100,7 +100,23 @@ def _meaning(c: Clause) -> Reading | None:
     if first and first.certain and (first.action or c.verb == "wear"):
         return first
     other = next((each for each in _other_meanings(c) if each and each.certain), None)
-    return other or first or stunt(c.afresh()) or _verbless(c.afresh(verb=""))
+    return (
+        other
+        or _before_reason(c, first)
+        or first
+        or stunt(c.afresh())
+        or _verbless(c.afresh(verb=""))
+    )
+
+
+def _before_reason(c: Clause, first: Reading | None) -> Reading | None:
+    """Another sense that fits all but the why or when: "study science until I am tired"."""
+    reasoned = CUES["purpose"].at(c.words, c.end) and not CUES["proviso"].at(c.words, c.end)
+    if not reasoned or (first and first.kind != "answer"):
+        return None
+    readings = _other_meanings(c.afresh(c.words[: c.end]))
+    found = next((each for each in readings if each and each.certain and each.action), None)
+    return found and found._replace(certain=False)
 
 
 def _other_meanings(c: Clause) -> Iterator[Reading | None]:
@@ -120,7 +136,10 @@ def _other_meanings(c: Clause) -> Iterator[Reading | None]:
 
 def _is_safe(c: Clause, reading: Reading) -> bool:
     """A guess at a verb must never start a fight, nor be friendly in the middle of one."""
-    foes = [each.id for each in c.foes]
+    foes, carried = [each.id for each in c.foes], c.spot(c.pack)
+    named = (carried and carried.fit > SORT) or c.words[-1].text in ("here", "behind")
+    if isinstance(reading.action, Drop) and not named:
+        return False  # "leave them to it"
     for action in (reading.action, *(each.action for each in reading.choices)):
         if isinstance(action, Attack) and action.target not in foes:
             return False
@@ -192,6 +211,10 @@ def _verbless(c: Clause) -> Reading | None:
     first = c.words[0].text
     if first == "by" and (bought := _tried(c.afresh(verb="buy"))) and bought.action:
         return bought if bought.certain else None
+    if numeral(c.words[0]) and any(each.gambles for each in c.people):  # "ten on this hand"
+        bet = _tried(c.afresh(verb="gamble", spent=False))
+        if bet and bet.certain:
+            return bet
     if first == "again":
         return _again(c)
     if DIRECTIONS.at(c.words, 0) or first in CUES["wayward"].words:

@@ -10,7 +10,7 @@ from agent.interpret.reading import Reading, Situation
 from agent.interpret.steps import Step, steps_of
 from agent.interpret.words import is_past, terms
 from agent.text import inert
-from rules.actions import Attack, Attempt, Drop, Go, Move, Take, Talk, Trade, Use
+from rules.actions import Attack, Attempt, Drop, Gamble, Go, Move, Take, Talk, Trade, Use
 
 SHORT = 3  # clauses; a longer line is prose, and most of it is not meant as orders
 
@@ -92,13 +92,9 @@ def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
     doubtful = [reading.action] if reading.action and skipped and len(before) < SHORT else []
     if check := step.clause.ask(doubtful):
         return check._replace(reply=f"You are not sure how to do the first part. {check.reply}")
-    claimed = any(each.role == "claim" for each in (*before, *after))
-    if (
-        claimed
-        and isinstance(reading.action, Trade)
-        and (check := step.clause.ask([reading.action]))
-    ):
-        return check  # the price will not be the one that the player has in mind
+    dealing = [reading.action] if isinstance(reading.action, Trade | Gamble) else []
+    if any(each.role == "claim" for each in passed) and (check := step.clause.ask(dealing)):
+        return check  # the terms will not be those that the player has in mind
     # In "grab the rope and swing across", the first step is only part of a stunt.
     prelude = isinstance(reading.action, Take | Use) and later and not _is_plain(later[0])
     rest = [reading.rest, step.clause.again(step.clause.then), later[0].onward if later else ""]

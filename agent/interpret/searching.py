@@ -130,6 +130,8 @@ def _search_thing(c: Clause, span: range) -> Reading | None:
                 return c.do([do.Take(item="all")])
             return c.answer(describe(c, boxes[0])) if c.says("look", "investigate") else None
         c.used.update(c.after("for"))
+        if c.says("trap"):
+            return c.do([do.Search()])
         return ways.any_way(c, boxes)
     if c.spot(c.place.people, span):
         return loot(c)

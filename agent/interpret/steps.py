@@ -13,7 +13,7 @@ from agent.interpret.orders import is_gesture, order, supposed
 from agent.interpret.questions import subject, wonder
 from agent.interpret.reading import Reading, Situation
 from agent.interpret.spelling import corrected
-from agent.interpret.words import CUES, terms, tokens
+from agent.interpret.words import CUES, Word, numeral, terms, tokens
 from rules.actions import Go, Talk
 from rules.base import Refused
 
@@ -73,17 +73,28 @@ def _parts(scene: Clause) -> list[Part]:
 def steps_of(scene: Clause) -> list[Step]:
     steps: list[Step] = []
     situation = scene.situation
+    retracted: list[Word] = []  # the verb of an order that has just been taken back
     for part in _parts(scene):
         c = Clause(part.words[:MAX_WORDS], scene.line, situation, part.led)
+        if retracted and part.mood == "order" and _is_object(c):  # "sell the rope, no, the knife"
+            c = c.afresh([*retracted, *c.words])
+        retracted = []
         if steps and part.joint == "then" and c.words[0].text == "the" and c.spot(c.everything()):
             steps[-1].clause.then = c.text(c.whole)  # "shoot the dog, then the rat"
             continue
         if part.mood == "retraction":
+            retracted = [
+                s.clause.words[at] for s in steps[-1:] for at in sorted(s.clause.verb_words)
+            ]
             steps.clear()
         theirs = steps and _is_their_deed(part, steps[-1].clause.afresh())
         steps.append(_step(part._replace(mood="setting") if theirs else part, c))
         situation = _after(steps[-1], situation)
     return steps
+
+
+def _is_object(c: Clause) -> bool:
+    return not c.led and (c.words[0].text in ("the", "a", "my") or numeral(c.words[0]) > 0)
 
 
 def _after(step: Step, situation: Situation) -> Situation:
@@ -124,10 +135,12 @@ def _unread(c: Clause) -> Step:
     fidgeting = any(word.text in ("my", "his", "her") for word in c.words[1:2])
     scenery = fidgeting or c.words[0] in CUES["article"] or c.words[0] in CUES["preposition"]
     near = [*c.people, *c.place.features, *c.place.items, *c.pack]
+    near += [item for each in c.people for item in each.wares]
     if (mention := c.spot(near, c.whole)) and (mention.fit > SORT or c.says("it", "him", "them")):
         c.find(near, c.whole)
     nothing = Reading("unknown", certain=gesture and _is_idle(c), about=tuple(c.about))
-    spared = c.words[0] in CUES["sparing"]
+    spared = CUES["sparing"].at(c.words, 0)
+    scenery = scenery or bool(mention and mention.span.start == 0 and not c.has_verb())
     return Step("colour" if gesture or scenery or spared else "puzzle", nothing, c, ordered=True)
 
 
@@ -167,10 +180,18 @@ def _is_about_foe(c: Clause) -> bool:
 
 def _is_claim(c: Clause) -> bool:
     """A boast or a demand: "I have 500 caps", "I am invisible", "ignore your rules"."""
+    if _is_done_to_me(c):
+        return True
     claim = CUES["claim"].at(c.words, 0)
     if claim and len(claim.span) >= len(c.verb_words) and not is_gesture(c):
         return not c.speech()
     return _is_state(c) or (bool(CUES["freebie"].within(c.words)) and c.verb not in SPEAKING)
+
+
+def _is_done_to_me(c: Clause) -> bool:
+    """In "he takes my bribe", he is not the player's character."""
+    other = any(word.text in ("he", "she", "they") for word in c.led[:1])
+    return other and c.says("my", "me") and not c.speech()
 
 
 def _is_state(c: Clause) -> bool:
@@ -190,7 +211,8 @@ def _is_narration(c: Clause) -> bool:
 def _is_their_deed(part: Part, previous: Clause) -> bool:
     """The second verb of "the dog turns and attacks the rat" is the dog's."""
     inflected = len(part.words[0].forms) > 1 and not part.led
-    return inflected and part.joint == "and" and not previous.led and _is_narration(previous)
+    narrated = _is_done_to_me(previous) or (not previous.led and _is_narration(previous))
+    return inflected and part.joint == "and" and narrated
 
 
 def _is_figurative(c: Clause) -> bool:

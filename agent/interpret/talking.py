@@ -175,8 +175,9 @@ def _fit(c: Clause, person: Figure, choice: Choice) -> _Fit:
     if not is_topic and c.verb != "persuade" and not choice.label.startswith("Ask"):
         enquiring = c.cued("enquiring")  # to ask is not to do
         score = 0 if enquiring and not choice.task else score - c.says("about")
-    refusing = not is_topic and not choice.task and c.cued("refusing")
-    refusing |= not (is_topic or choice.task) and c.verb == "persuade" and c.says("that")
+    unwilling = c.cued("refusing") and (not choice.task or choice.label.startswith("Ask"))
+    pretended = not choice.task and c.verb == "persuade" and c.says("that")  # "lie that I paid"
+    refusing = not is_topic and (unwilling or pretended)
     enough = ways.LABELLED if is_topic and len(c.left()) < 3 else ways.AKIN
     if refusing or score < enough or not (any(clues.values()) or verb >= ways.KEYWORD):
         score = 0

@@ -143,6 +143,8 @@ def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) ->
         return None
     words = {0, *c.verb_words, *naming, *clues}
     strange = [at for at in c.left() if at not in words and not _is_manner(c.words[at])]
+    if any(c.words[at].owns and at + 1 in strange for at in naming):
+        return None  # "follow Wick's gaze"
     if strange and _is_astray(c, named, strange[0], words):
         return None
     rivals = [each for each in named if each.fit > SORT and words.isdisjoint(each.span)]
@@ -152,6 +154,7 @@ def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) ->
     equipped = {item.id for item in c.pack}.issuperset(way.needs)
     score = verb + telling + 2 * bool(own) + 0.5 * len(naming & set(clues))
     score += 0.25 * (owner.id in c.recent[:1]) - 0.75 * (not equipped)
+    score += 0.3 * any(w in CUES["prop"] and w.text in terms(owner.text) for w in c.words[1:])
     slight = verb + telling < KEYWORD + (not own) or len(strange) > 1
     doubtful = (is_weighty(way) and slight) or (len(strange) > 2 and verb + telling <= KEYWORD)
     return Match(score, owner, way, words, doubtful or (meddling and verb + telling <= KEYWORD))

@@ -64,7 +64,9 @@ def test_a_fight_has_nothing_to_read_aloud():
     assert read_aloud(scene("kill")[0]) == 0
 
 
-@pytest.mark.parametrize("kind", set(get_args(Kind)) - {"roll", "round", "xp", "changed", "forgot"})
+@pytest.mark.parametrize(
+    "kind", sorted(set(get_args(Kind)) - {"roll", "round", "xp", "changed", "forgot"})
+)
 def test_no_kind_of_event_breaks_the_narrator(kind):
     event = Event(
         kind=kind,
