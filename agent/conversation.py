@@ -21,7 +21,7 @@ from rules.scene import View
 Task = Literal["interpret", "answer", "narrate"]
 _FRAMING = 8  # tokens that a chat template puts round a message
 _STATUS = 40  # and those that say what became of a call
-_PROLOGUE = 1 / 24  # the share of the context given to the story so far
+_ASIDE = 1 / 24  # the share of the context given to the story so far, a wish or a note
 
 
 @dataclass
@@ -45,8 +45,9 @@ class Conversation:
         self._roomy = context >= tools.ROOMY
         self._tools = tools.offered(context)
         self._reply_tokens = 800 if self._roomy else 400
-        story = campaign.header.content.story
-        self._system = prompts.render("system", story=story, roomy=self._roomy)
+        story = campaign.header.content.story.model_dump(exclude_defaults=True)
+        wishes = {name: self._fitted(wish) for name, wish in story.items()}
+        self._system = prompts.render("system", wishes=wishes, roomy=self._roomy)
         schemas = [
             {
                 "type": "function",
@@ -100,11 +101,12 @@ class Conversation:
         scene, recalled = self._news(scene), self._news(self._recall(briefing, story))
         facts, line = list(briefing.facts), briefing.line
         read_aloud = _shortened(briefing.read_aloud, 1_600 if self._roomy else 280)
+        note = briefing.note and self._fitted(briefing.note)
         calls = self._unanswered
         while True:
             lists = {"story": story, "recalled": recalled, "scene": scene, "facts": facts}
             said = {"roomy": self._roomy, "line": "" if calls else line, "read_aloud": read_aloud}
-            text = prompts.render("turn", **vars(briefing) | lists | said)
+            text = prompts.render("turn", **vars(briefing) | lists | said | {"note": note})
             if tokens(text) + spare + _FRAMING + _STATUS * len(calls) <= self._room:
                 break
             if self._messages:
@@ -121,6 +123,11 @@ class Conversation:
         self._tell(text, briefing.results)
         return True
 
+    def _fitted(self, wish: str) -> str:
+        while tokens(wish) > self.context * _ASIDE:
+            wish = _shortened(wish)
+        return wish
+
     def _news(self, lines: list[str]) -> list[str]:
         return [line for line in lines if line and self._known.get(_heading(line)) != line]
 
@@ -132,7 +139,7 @@ class Conversation:
         return [text for text in found if text not in story]
 
     def _story_so_far(self) -> list[str]:
-        budget = min(self.context * _PROLOGUE, 1_500)
+        budget = min(self.context * _ASIDE, 1_500)
         last = self._campaign.last_turn()
         if last and last.number == self._campaign.last.number:
             last = None  # it is the one being told

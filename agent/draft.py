@@ -28,7 +28,7 @@ class Question(NamedTuple):
 class Draft:
     state: State
     actor: str
-    dice: Sequence[int] = ()  # physical dice, for the first step
+    dice: Sequence[int] = ()  # physical dice, held for the first step that rolls any
     steps: list[Step] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     results: list[Refusal | None] = field(default_factory=list)  # of the steps last tried
@@ -41,11 +41,16 @@ class Draft:
     def seen(self) -> list[Event]:
         return visible(self.events)
 
-    def play(self, steps: Sequence[Step], *, confirm: bool) -> Refusal | Question | None:
-        """Resolve steps in order, stopping at one that is refused or needs the player's consent."""
+    def play(
+        self, steps: Sequence[Step], confirm: bool, *, agreed: bool
+    ) -> Refusal | Question | None:
+        """Resolve steps in order, stopping at one that is refused or needs the player's consent.
+
+        `agreed` is consent to the first step, and to no other.
+        """
         self.results, refusal = [], None
         for place, step in enumerate(steps):
-            if confirm and (plan := self._risky(step)):
+            if confirm and (place or not agreed) and (plan := self._risky(step)):
                 return _question(plan, steps[place:])
             self.results.append(refusal := self._interruption() or self._do(step))
             if refusal and not _is_incidental(step, refusal):
@@ -61,10 +66,11 @@ class Draft:
     def _do(self, step: Step) -> Refusal | None:
         if isinstance(action := action_of(step), Refusal):
             return action
-        dice = () if self.steps else self.dice
-        outcome = engine.decide(self.state, self.actor, action, step.caller, dice)
+        outcome = engine.decide(self.state, self.actor, action, step.caller, self.dice)
         if isinstance(outcome, Refusal):
             return outcome
+        if any(event.roll and None in event.roll.numbers for event in outcome.events):
+            self.dice = ()
         self.steps.append(step)
         self.events += outcome.events
         self.state = outcome.state

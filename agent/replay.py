@@ -23,6 +23,7 @@ _COMPARED: Any = {
     "turn": True,
     "state_hash": True,
 }
+_UNRECORDED = "No such reply was recorded."
 
 
 class RecordedModel:
@@ -37,7 +38,7 @@ class RecordedModel:
     ) -> Reply:
         allowance.used += 1
         if not self.exchanges or self.exchanges[0].wants != request.wants:
-            raise ModelError("No such reply was recorded.")
+            raise ModelError(_UNRECORDED)
         exchange = self.exchanges.popleft()
         if not exchange.reply:
             raise ModelError(exchange.error)
@@ -54,10 +55,13 @@ def replay(path: Path) -> str | None:
         return replay_rulings(path)
     _, header, entries = transcript.read(path)
     rerun, recorded = table.rerun if header.mode == "table" else _rerun, None
-    for recorded, campaign in rerun(_today(header), entries):
-        if difference := next(_differences(_outcome(recorded), _outcome(campaign.last)), ""):
-            said = f" ({recorded.input[:60]!r})" if recorded.input else ""
-            return f"turn {recorded.turn}{said}: {difference}"
+    try:
+        for recorded, campaign in rerun(_today(header), entries):
+            if difference := next(_differences(_outcome(recorded), _outcome(campaign.last)), ""):
+                said = f" ({recorded.input[:60]!r})" if recorded.input else ""
+                return f"turn {recorded.turn}{said}: {difference}"
+    except LookupError as error:
+        raise ValueError(f"{path} refers to something that it does not hold: {error}.") from None
     if not recorded:
         raise ValueError(f"{path} ends before its game begins.")
     return None
@@ -119,7 +123,8 @@ def _outcome(entry: Entry) -> dict[str, Any]:
     outcome = entry.model_dump(mode="json", include=_COMPARED)
     for event in outcome["events"]:
         del event["text"]
-    asked = [each.wants for each in entry.exchanges]
+    # A game that was killed while its model narrated has the outcome, and no prose.
+    asked = [e.wants for e in entry.exchanges if (e.wants, e.error) != ("prose", _UNRECORDED)]
     return {"steps": None, "refusal": None} | outcome | {"number": entry.number, "exchanges": asked}
 
 

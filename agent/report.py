@@ -26,11 +26,13 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         """The line that `overseer play --json` prints."""
+        refusal = self.refusal.model_dump(mode="json") if self.refusal else None
         return {
             "turn": self.turn,
             "narration": self.narration,
             "events": [each.model_dump(mode="json", exclude_defaults=True) for each in self.events],
-            "refusal": self.refusal.model_dump(mode="json") if self.refusal else None,
+            "refusal": None if self.events else refusal,
+            "stopped": refusal if self.events else None,
             "ended": self.view.ended,
             "options": [each.model_dump(exclude={"steps"}) for each in self.options],
             "sheet": self.view.sheet.model_dump(mode="json"),

@@ -15,7 +15,7 @@ _TRIES = 8  # at finding built-in prose that differs
 def retell(session: Session, line: str, note: str, audience: Audience) -> Report:
     campaign, view = session.campaign, session.view
     turn, last = campaign.last_turn() or next(campaign.entries()), campaign.last
-    entry = session.entry(line, retells=turn.number, offers=last.offers, about=last.about)
+    entry = session.entry(line, retells=turn.number, **last.pending)
     seen, telling = visible(turn.events), Telling(audience)
     if consultation := session.consultation(entry, audience):
         check = FactCheck(seen, view, campaign.entities.acquaintances())

@@ -3,6 +3,7 @@
 import importlib
 import threading
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from agent import slash
@@ -84,15 +85,17 @@ class Session:
 
     def opening(self) -> Report:
         """The opening scene or, on coming back, the story so far and the last turn."""
-        last = self.campaign.last
-        if not (turn := self.campaign.last_turn()):
-            first = next(self.campaign.entries())
-            return self.report(first.narration, events=tuple(visible(first.events)))
+        turn = self.campaign.last_turn() or next(self.campaign.entries())
         earlier = [line for line in self.campaign.recap(6) if line not in turn.recap]
         story = f"Previously: {' '.join(earlier)}" if earlier else ""
-        question = last.narration if last.offers and last.number != turn.number else ""
-        prose = last.narration if last.retells is not None else turn.narration
-        return self.report("\n\n".join(filter(None, (story, prose, question))))
+        standing = self.campaign.entries("standing", newest_first=True)
+        since = list(takewhile(lambda each: each.number > turn.number, standing))
+        prose = next((each for each in since if each.retells == turn.number), turn).narration
+        awaited = self.campaign.last.offers
+        asked = [each for each in (*since, turn) if awaited and each.offers == awaited][-1:]
+        question = [each.narration for each in asked if each is not turn]
+        events = () if turn.number else tuple(visible(turn.events))
+        return self.report("\n\n".join(filter(None, (story, prose, *question))), events=events)
 
     def play(self, line: str, audience: Audience | None = None) -> Report:
         """Play one line: free text, an option, or a slash command."""

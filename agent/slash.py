@@ -197,21 +197,13 @@ def _forget(session: "Session", given: Given) -> Report:
 
 @_command
 def _dice(session: "Session", given: Given) -> Report:
-    """Use your own dice for your next action: /dice 14, or /dice 3 5."""
+    """Use your own dice for your next roll: /dice 14, or /dice 3 5."""
     faces = re.split(r"[\s,+]+", given.words) if given.words else []
     if len(faces) > _MOST_DICE or not all(re.fullmatch(r"[1-9][0-9]{0,2}", n) for n in faces):
         return session.refuse("malformed", f"Give up to {_MOST_DICE} faces, such as /dice 3 5.")
     narration = f"Your next dice: {', '.join(faces)}." if faces else "The Overseer rolls for you."
-    last = session.campaign.last
-    session.campaign.append(
-        Entry(
-            input=given.line,
-            narration=narration,
-            dice=tuple(map(int, faces)),
-            offers=last.offers,
-            about=last.about,
-        )
-    )
+    pending = session.campaign.last.pending | {"dice": tuple(map(int, faces))}
+    session.campaign.append(Entry(input=given.line, narration=narration, **pending))
     return session.report(narration)
 
 

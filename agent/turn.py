@@ -1,7 +1,7 @@
 """The nodes of the turn graph: what happens to one line, from reading it to telling the story."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from agent.audience import Audience, Telling
@@ -62,7 +62,7 @@ class Turn:
                 return {"next": "save", "refusal": exact}
             self.entry = self.entry.model_copy(update={"label": exact.label})
             if not exact.steps:
-                return {"next": "save", "reply": "You think better of it."}
+                return {"next": "save", "reply": "You think better of it.", "offers": ()}
             return {"next": "resolve", "steps": exact.steps, "unread": rest, "agreed": True}
 
         reading = self.parse(line, self._situation())
@@ -70,7 +70,7 @@ class Turn:
         settled = progress.get("readings") or progress.get("agreed")
         if not settled and self._needs_model(reading):
             if not first:  # the model reads the whole line afresh, and the dice will fall the same
-                self.draft = replace(self.draft, state=self.campaign.state, steps=[], events=[])
+                self.draft = Draft(self.campaign.state, self.draft.actor, self.campaign.last.dice)
             return {"next": "interpret", "guess": guess}
 
         self.about[:0] = reading.about
@@ -86,7 +86,8 @@ class Turn:
         choices = tuple(
             offers.offer_of(each).model_copy(update={"group": "answer"}) for each in reading.choices
         )
-        return {"next": "save", "reply": reading.reply, "offers": choices, "refusal": None}
+        answered: Progress = {"next": "save", "reply": reading.reply, "refusal": None}
+        return answered | {"offers": choices} if choices else answered
 
     def interpret(self, progress: Progress) -> Progress:
         """Ask the model. Whenever it fails, the parser's reading stands."""
@@ -110,7 +111,9 @@ class Turn:
                 return {"next": "interpret", "refusal": refusal, "readings": readings}
             case str(words):
                 self.consultation.withheld = contradiction(words, self._fact_check())
-                if self.consultation.withheld or not words:
+                # A weak model tells of the deed instead of calling for it.
+                evaded = guess.action and not progress.get("refusal")
+                if self.consultation.withheld or evaded or not words:
                     return give_up
                 return {"next": "save", "reply": words}
             case steps:
@@ -119,7 +122,7 @@ class Turn:
     def resolve(self, progress: Progress) -> Progress:
         """Give the steps to the engine, which alone rolls dice and changes the game."""
         steps = progress["steps"]
-        match self.draft.play(steps, confirm=self.entry.confirm and not progress.get("agreed")):
+        match self.draft.play(steps, self.entry.confirm, agreed=bool(progress.get("agreed"))):
             case Question(text, answers):
                 return {"next": "save", "reply": text, "offers": answers, "refusal": None}
             case Refusal() as refusal:
@@ -137,14 +140,16 @@ class Turn:
         seen = draft.seen
         story = builtin.narrate(seen, draft.view, last.number + 1) if seen else ""
         named = [ref.id for event in seen[:1] for ref in (event.whom, event.what) if ref]
+        # A yes or no is still awaited after a question, or a line that came to nothing.
+        awaited = last.offers if offers.seeks_consent(last.offers) and not draft.steps else ()
         outcome: dict[str, object] = {
             "steps": tuple(draft.steps),
             "events": tuple(draft.events),
             "refusal": refusal,
             "narration": f"{story}\n\n{_aside(progress)}".strip(),
             "recap": tuple(recap(seen, draft.view)),
-            "offers": progress.get("offers", ()),
-            "dice": () if draft.steps or refusal else last.dice,
+            "offers": progress.get("offers", awaited),
+            "dice": () if refusal and refusal.code == "bad-die" else tuple(draft.dice),
             "about": tuple(dict.fromkeys([*self.about, *named, *last.about]))[:_MOST_RECENT],
         }
         self.entry = self.campaign.append(self._recorded(outcome))

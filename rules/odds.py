@@ -3,10 +3,14 @@
 from collections import Counter
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from rules.base import Frozen, Grade, Task
 from rules.dice import Notation
+
+Ratio = Annotated[str, Field(pattern=r"^[0-9]{1,60}/[1-9][0-9]{0,59}$")]
 
 
 class Challenge(Frozen):
@@ -74,7 +78,7 @@ class Roll(Frozen):
     numbers: tuple[int | None, ...]  # each die's place in its stream; None for a physical die
     total: int
     passed: bool
-    chance: str | None
+    chance: Ratio | None
 
     @property
     def margin(self) -> int:

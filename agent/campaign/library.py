@@ -11,6 +11,7 @@ from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import category
 
 from agent.campaign.errors import CampaignError, explained
 from agent.campaign.schema import APPLICATION_ID, MIGRATIONS, migrate
@@ -133,7 +134,8 @@ def _existing(name: str) -> Path:
 
 def _path(name: str) -> Path:
     tidy = slug(name)
-    if len(tidy) > _LONGEST_NAME or not re.fullmatch(r"\w[\w'’.,!()#&-]*", tidy):  # noqa: RUF001
+    unmarked = "".join(each for each in tidy if not category(each).startswith("M"))
+    if len(tidy) > _LONGEST_NAME or not re.fullmatch(r"\w[\w'’.,!()#&-]*", unmarked):  # noqa: RUF001
         raise CampaignError(
             f"A campaign's name is 1 to {_LONGEST_NAME} letters, digits, spaces or hyphens, "
             "and cannot be a path."

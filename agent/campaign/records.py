@@ -3,9 +3,9 @@
 These shapes are the save and transcript formats. A new field needs a default.
 """
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from agent.model.protocol import Reply, ToolCall
 from rules.actions import Action, Caller
@@ -13,7 +13,10 @@ from rules.base import Frozen, Refusal
 from rules.character import Build
 from rules.events import Event
 from rules.house import House
+from rules.odds import Ratio
 from rules.state import Content
+
+Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class Header(Frozen):
@@ -45,7 +48,7 @@ class Offer(Frozen):
 
     command: str
     label: str
-    chance: str | None = None
+    chance: Ratio | None = None
     group: str = "answer"
     steps: tuple[Step, ...] = ()
 
@@ -71,16 +74,21 @@ class Entry(Frozen):
     recap: tuple[str, ...] = ()
     state_hash: str = ""
 
-    undoes: int | None = None  # the first entry taken back
-    retells: int | None = None
+    undoes: Count | None = None  # the first entry taken back
+    retells: Count | None = None
     offers: tuple[Offer, ...] = ()  # the answers to a question that the Overseer asked
     dice: tuple[int, ...] = ()  # physical dice, held for the next action
     about: tuple[str, ...] = ()  # what "it" or "her" may mean next
     desk: dict[str, Any] = {}  # what a human Overseer's table keeps outside the game
 
     model: str = ""
-    context: int = 0
+    context: Count = 0
     confirm: bool = True
     exchanges: tuple[Exchange, ...] = ()
     model_calls: int = 0
     withheld: str = ""  # why the fact check stopped the model's prose
+
+    @property
+    def pending(self) -> dict[str, Any]:
+        """What awaits the next line, for an entry that takes no turn to pass on."""
+        return {"offers": self.offers, "dice": self.dice, "about": self.about}

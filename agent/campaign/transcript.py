@@ -26,6 +26,7 @@ class Transcript(NamedTuple):
 def lines(campaign: Campaign) -> Iterator[str]:
     models = sorted({entry.model for entry in campaign.entries() if entry.model})
     label = {"format": FORMAT, "version": VERSION, "name": campaign.name, "models": models}
+    label["entries"] = campaign.last.number + 1
     header = campaign.header.model_dump(mode="json", exclude_defaults=True)
     yield json.dumps(label | header, ensure_ascii=False, separators=(",", ":")) + "\n"
     for entry in campaign.entries():
@@ -49,7 +50,7 @@ def read(path: Path) -> Transcript:
         )
     name = str(first.pop("name", "") or path.stem)
     first.pop("models", None)
-    entries = (_validated(Entry, row, where) for where, row in rows)
+    entries = _entries(path, rows, first.pop("entries", None))
     return Transcript(name, _validated(Header, first, where), entries)
 
 
@@ -64,7 +65,7 @@ def restore(path: Path) -> Campaign:
             else:
                 campaign = Campaign.create(header, entry, name)
             fits = campaign.last == entry
-        except (CampaignError, KeyError):
+        except (CampaignError, LookupError):
             fits = False
         if not fits:
             raise ValueError(
@@ -74,6 +75,20 @@ def restore(path: Path) -> Campaign:
     if not campaign:
         raise ValueError(f"{path} ends before its game begins.")
     return campaign
+
+
+def _entries(
+    path: Path, rows: Iterator[tuple[str, dict[str, Any]]], promised: object
+) -> Iterator[Entry]:
+    count = 0
+    for where, row in rows:
+        count += 1
+        yield _validated(Entry, row, where)
+    if isinstance(promised, int) and count < promised:
+        raise ValueError(
+            f"{path} has been cut short: it holds {count} of its {promised} entries. "
+            'To use what is left, take "entries" out of its first line.'
+        )
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -14,6 +14,7 @@ _SYNONYMS = {
     "yes": r"y|yes|yeah|yep|ok|okay|sure|do it|go (on|ahead|for it)|roll( it)?|confirm",
     "no": r"n|no|nope|nah|cancel|wait|never ?mind|forget it",
 }
+_GOING_ON = r"(?:[,.!]* (?:and then|and|then)|[,.!]+) "
 _HEDGES = r"\b(but|first|instead|if|unless|wait|actually|no|not)\b"
 
 
@@ -21,12 +22,16 @@ def offer_of(option: Option) -> Offer:
     return Offer(steps=(Step.of(option.action),), **option.model_dump())
 
 
+def seeks_consent(offers: Sequence[Offer]) -> bool:
+    return any(offer.command in _SYNONYMS for offer in offers)
+
+
 def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
     """A yes or a no to the question just asked, and whatever the line goes on to say."""
     for offer in offers:
         if synonyms := _SYNONYMS.get(offer.command):
-            word = rf"(?:{synonyms})(?:[,.! ]+(?:please|{synonyms}))*"
-            found = re.fullmatch(rf"{word}(?:[.!]*|[,.!]+ (?P<rest>.*))", line, re.I)
+            word = rf"(?:{synonyms})(?:[,.! ]+(?:and )?(?:please|{synonyms}))*"
+            found = re.fullmatch(rf"{word}(?:[.!]*|{_GOING_ON}(?P<rest>.*))", line, re.I)
             rest = (found and found["rest"]) or ""
             if found and not (rest and (not offer.steps or re.search(_HEDGES, rest, re.I))):
                 return offer, rest

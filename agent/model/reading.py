@@ -1,8 +1,10 @@
 """Turns the text of one attempt into clean prose for the listener, and then into a reply."""
 
+import json
 import re
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from agent.model import json_tools
 from agent.model.draft import Draft
@@ -88,14 +90,14 @@ class Reading:
             text=self._text,
             calls=[
                 ToolCall(
-                    id=unused_id(call.id, used),
+                    id=unused_id(inert(call.id), used),
                     name=inert(call.name),
-                    arguments=call.arguments or ("{}" if whole else ""),
-                    extra={origin: call.extra} if call.extra else {},
+                    arguments=inert(call.arguments) or ("{}" if whole else ""),
+                    extra=_filed(origin, call.extra),
                 )
                 for call in calls or [call for found, _ in recovered for call in found]
             ],
-            extra={origin: draft.extra} if draft.extra else {},
+            extra=_filed(origin, draft.extra),
             usage=draft.usage,
             cut_off=not whole or self.stopped,
         )
@@ -148,3 +150,9 @@ class Reading:
         self._text += prose
         if prose and self._listener and self._listener(prose) is False:
             self.stopped = True
+
+
+def _filed(origin: str, extra: dict[str, Any]) -> dict[str, Any]:
+    """Half of a surrogate pair, which a server can send, cannot be saved."""
+    storable = json.dumps(extra, ensure_ascii=False).encode(errors="replace")
+    return {origin: json.loads(storable)} if extra else {}

@@ -47,6 +47,6 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(arguments, prog_name="overseer")
-    except (ValueError, CampaignError) as error:
+    except (ValueError, OSError, CampaignError) as error:
         print(inert(str(error)), file=sys.stderr)
         sys.exit(2)

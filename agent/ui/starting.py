@@ -1,5 +1,6 @@
 """Which campaign to play: one to continue, or a new one from the flags and a few questions."""
 
+import sys
 from dataclasses import dataclass, field, replace
 
 from agent.campaign import library, opening
@@ -38,7 +39,7 @@ def start(wishes: Wishes, *, asking: bool, with_model: bool) -> Campaign:
         if len(text) > _LONGEST_WISH:
             raise ValueError(f"Keep --{topic} to {_LONGEST_WISH} characters.")
     if wishes.campaign is not None and library.exists(wishes.campaign):
-        return _resume(wishes.campaign, rules)
+        return _resume(wishes.campaign, rules, warn=wishes.new_game)
     seed = opening.fresh_seed() if wishes.seed is None else wishes.seed.strip()
     build = _named_character(wishes.character, rules) if wishes.character else None
     if asking:
@@ -61,11 +62,13 @@ def start(wishes: Wishes, *, asking: bool, with_model: bool) -> Campaign:
     return library.keep(opening.begin(header), wishes.campaign or library.unused_name(build.name))
 
 
-def _resume(name: str, rules: str | None) -> Campaign:
+def _resume(name: str, rules: str | None, *, warn: bool) -> Campaign:
     campaign = library.load(name)
     if rules not in (None, played := campaign.header.content.rules):
         campaign.close()
         raise ValueError(f"Campaign {name} is played under the {played} rules. Leave out --rules.")
+    if warn:
+        print(f"Going on with {campaign.name}, as it was first set up.", file=sys.stderr)
     return campaign
 
 

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from shlex import quote
 
 from rich.text import Text
 
@@ -49,7 +50,7 @@ class Terminal(Audience):
                     break
                 self._show(report)
         screen.gap()
-        screen.line(f"Saved. To go on: overseer --campaign {session.campaign.name}", "dim")
+        screen.line(f"Saved. To go on: overseer --campaign {quote(session.campaign.name)}", "dim")
 
     def waiting(self) -> None:
         self._screen.spin("The Overseer is thinking. Ctrl-C goes on without the model.")

@@ -82,6 +82,23 @@ def test_a_reply_left_unplayed_fails_it(exported):
     assert "exchanges" in replay(exported)
 
 
+def test_a_game_killed_while_its_model_narrated_replays(exported):
+    edit(exported, 3, lambda entry: entry.pop("exchanges"))
+    assert replay(exported) is None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda top: top.update(party=[]),
+        lambda top: top["content"]["adventure"].update(start="moon"),
+    ],
+)
+def test_a_broken_header_is_no_traceback(exported, change):
+    edit(exported, 0, change)
+    assert overseer("replay", exported).code == 2
+
+
 def test_recording_again_mends_a_replay(tmp_path, monkeypatch):
     game = session(name="plain")
     for line in ("go east", "/dice 1", "attack raider mode=aimed"):
@@ -104,6 +121,9 @@ def test_a_models_game_is_not_recorded_again_without_one(exported):
         (3, lambda entry: entry["events"].pop(0), "entry 2"),
         (3, lambda entry: entry["events"][0].update(changes={"Moon:x": {}}), "entry 2"),
         (5, lambda entry: entry.update(undoes=77), "entry 4"),
+        (5, lambda entry: entry.update(undoes=10**30), "undoes"),
+        (2, lambda entry: entry["offers"][0].update(chance="1/0"), "chance"),
+        (0, lambda header: header.update(entries=99), "cut short"),
     ],
 )
 def test_a_broken_transcript_is_refused_whole(exported, number, change, named):

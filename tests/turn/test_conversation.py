@@ -42,7 +42,7 @@ def test_the_conversation_only_grows_between_rare_restarts():
 
 @pytest.mark.parametrize("filler", ["and so on ", "x7!q", "廃土", "🎲"])
 def test_every_request_fits_the_context(filler):
-    wishes = dict.fromkeys(Story.model_fields, ("far too much to say " * 20)[:400])
+    wishes = dict.fromkeys(Story.model_fields, (filler * 400)[:400])
     model = Scripted()
     game = session(model, "the-last-pump", story=Story(**wishes))
     line = (UNFORESEEN + " " + filler * MAX_LINE)[:MAX_LINE]
@@ -52,6 +52,7 @@ def test_every_request_fits_the_context(filler):
         model.replies.clear()
         game.play(f"/remember {number} {filler * 60}"[:240])
         game.play(str(number % 3 + 2))
+    game.play(f"/retell {line}"[:MAX_LINE])
     assert max(map(size, model.requests)) <= 4096 - REPLY_ROOM
 
 

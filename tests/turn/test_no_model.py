@@ -48,6 +48,7 @@ def test_a_refused_step_stops_the_next_and_says_so():
 def test_steps_before_a_refusal_stand():
     report = session().play("take the key then drop the crowbar then go north")
     assert report.refusal and "brass-key" in carried(report)
+    assert report.as_json()["refusal"] is None and report.as_json()["stopped"]["code"]
     assert report.view.place.id == "platform"
 
 
@@ -154,3 +155,12 @@ def test_after_the_ending_nothing_more_is_played():
     assert report.as_json()["ended"] == "Underground" and not report.options
     unchanged(game, "go up")
     assert game.play("/undo").view.ended is None
+
+
+def test_physical_dice_wait_for_a_roll():
+    game = session()
+    for line in ("/dice 20", "/retell", "take the minigun", "/remember It rains", "take the key"):
+        game.play(line)
+    first, *_ = (event.roll for event in game.play("pick the lock").events if event.roll)
+    assert (first.faces, first.numbers) == ((20,), (None,))
+    assert not game.campaign.last.dice

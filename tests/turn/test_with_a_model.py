@@ -48,7 +48,13 @@ def test_a_stunt_can_be_called_off(answer):
 
 @pytest.mark.parametrize(
     ("answer", "place"),
-    [("Go ahead. Then go north", "office"), ("ok, do it!", "platform"), ("yes, but not yet", None)],
+    [
+        ("Go ahead. Then go north", "office"),
+        ("yes and then go north", "office"),
+        ("yeah go ahead and do it", "platform"),
+        ("ok, do it!", "platform"),
+        ("yes, but not yet", None),
+    ],
 )
 def test_a_yes_may_go_on_but_may_not_hedge(answer, place):
     game = session(Scripted(STUNT))
@@ -192,3 +198,40 @@ def test_a_whole_turn_through_the_real_client_leaves_no_key_behind():
     assert (report.narration, report.model_calls) == (MOOD, 2)
     assert failed.notice and failed.view.place.id == "office"
     assert key not in "".join(transcript.lines(game.campaign))
+
+
+def test_a_deed_that_the_model_only_talks_about_is_still_done():
+    model = Scripted(MOOD)
+    assert session(model).play("saunter north like a duchess").view.place.id == "office"
+    assert model.requests[0].wants == "calls"
+
+
+def test_a_yes_covers_one_risk():
+    leap = call("improvise", what="leap the gap", skill="climb", success="give", failure="hazard")
+    game = session(Scripted([STUNT, leap]))
+    game.play(UNFORESEEN)
+    report = game.play("yes")
+    assert kinds(report).count("improvised") == 1
+    assert report.options[0].label.lower() == "go ahead: leap the gap"
+
+
+def test_a_yes_is_still_awaited_after_a_question_and_on_coming_back():
+    game = session(Scripted(STUNT), name="waiting")
+    asked = game.play(UNFORESEEN).narration
+    game.play("what am I carrying?")
+    again = Session(library.load("waiting"))
+    assert again.opening().narration.endswith(asked)
+    assert "improvised" in kinds(again.play("yes"))
+
+
+def test_half_a_surrogate_pair_in_a_call_can_be_saved():
+    broken = ToolCall(id="1", name="note", arguments='{"text": "A clock \\ud83d"}')
+    assert session(Scripted(broken), name="half").play(UNFORESEEN).narration
+    assert library.load("half").last.input == UNFORESEEN
+
+
+def test_coming_back_shows_the_prose_as_last_retold():
+    game = session(Scripted(MOOD, "A heron watches from the gutter."), name="retold")
+    for line in ("take the key", "/retell", "what am I carrying?"):
+        game.play(line)
+    assert Session(library.load("retold")).opening().narration.endswith("from the gutter.")
