@@ -17,8 +17,8 @@ def counter(path):
         return tokens
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(path)
-    return lambda text: len(tokenizer.encode(text))
+    tokenizer = Tokenizer.from_file(path).compile()
+    return lambda text: len(tokenizer.encode(text).ids)
 
 
 def rows(given, home):
@@ -43,7 +43,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--turns", type=int, default=10_000)
     parser.add_argument(
-        "--tokenizer", help="a model's tokenizer.json; needs the tokenizers package"
+        "--tokenizer", help="a model's tokenizer.json; needs tokenizers 1.0 or later"
     )
     parser.add_argument("--model")
     parser.add_argument("--base-url")
