@@ -55,7 +55,7 @@ class Conversation:
             }
             for tool in self._tools
         ]
-        self._fixed = tokens(self._system) + len(json.dumps(schemas)) * 2 // 7 + 2 * _FRAMING
+        self._fixed = tokens(self._system) + len(json.dumps(schemas)) // 3 + 2 * _FRAMING
         self.restart()
 
     def restart(self) -> None:

@@ -12,7 +12,7 @@ from agent.settings import Settings
 from rules.state import Story
 from tests.sessions import MOOD, UNFORESEEN, Scripted, call, session
 
-REPLY_ROOM = 300
+REPLY_ROOM = 400
 
 
 def size(request):
