@@ -1,14 +1,14 @@
 """Checking a model's narration against what happened, a sentence at a time."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from agent.narrate.checks.blows import Blows
 from agent.narrate.checks.fates import Fates
 from agent.narrate.checks.figures import Figures
 from agent.narrate.checks.goods import Goods
 from agent.narrate.checks.holdings import Holdings
-from agent.narrate.checks.outcomes import Outcomes
+from agent.narrate.checks.outcomes import Outcomes, reversible
 from agent.narrate.checks.presence import Presence
 from agent.narrate.checks.reader import Reader
 from agent.narrate.checks.record import Record
@@ -26,15 +26,27 @@ _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|St|Sgt|Cpl|Lt|Capt|Prof)\.\s+$")
 def sentences(buffer: str) -> tuple[list[str], str]:
     """The whole sentences in streamed text, with their white space, and what is left over.
 
-    A sentence is whole once the next has begun, so the last is always in the remainder.
+    A sentence is whole once the next has begun, so the last is always in the remainder. One that
+    the next could overturn is kept with it: "The lock holds. Then it gives."
     """
-    found, start = [], 0
-    for boundary in _BOUNDARY.finditer(buffer):
-        piece = buffer[start : boundary.end()]
+    *whole, rest = _split(buffer)
+    found, held = [], ""
+    for sentence in whole:
+        held += sentence
+        if not reversible(sentence):
+            found.append(held)
+            held = ""
+    return found, held + rest
+
+
+def _split(text: str) -> Iterator[str]:
+    start = 0
+    for boundary in _BOUNDARY.finditer(text):
+        piece = text[start : boundary.end()]
         if piece.strip() and not _TITLE.search(piece):
-            found.append(piece)
+            yield piece
             start = boundary.end()
-    return found, buffer[start:]
+    yield text[start:]
 
 
 class FactCheck:
@@ -47,24 +59,29 @@ class FactCheck:
         stock = Stock(record)
         self._authored = _letters(record.written)
         self._reader = Reader(record)
+        self._outcomes = Outcomes(record)
         self._judges = (
             Figures(record),
             Blows(record),
             Wounds(record),
             Fates(record),
-            Outcomes(record),
             Goods(record, stock),
             Holdings(record, stock),
             Presence(record),
             Ways(record),
         )
 
-    def problem(self, sentence: str) -> str | None:
-        """The fact that the next sentence contradicts, if there is one."""
-        read = self._reader.read(sentence)
-        if _letters(sentence) in self._authored:
-            return None
-        found = [problem for judge in self._judges for problem in judge.problems(read)]
+    def problem(self, passage: str) -> str | None:
+        """The fact that the next sentence or few contradict, if there is one."""
+        found: list[str] = []
+        told = []
+        for sentence in _split(passage):
+            told.append(read := self._reader.read(sentence))
+            if _letters(sentence) not in self._authored:
+                found += [problem for judge in self._judges for problem in judge.problems(read)]
+            elif read.clauses:
+                told.clear()  # the author has the last word
+        found += self._outcomes.problems(told)
         return capitalised(found[0]) if found else None
 
 

@@ -68,6 +68,14 @@ def test_sentences_wait_for_the_next_to_begin():
     assert rest == "It is 3.5"
 
 
+def test_an_outcome_waits_for_the_sentence_that_could_overturn_it():
+    assert sentences("You kneel. The lock holds. Then it") == (
+        ["You kneel. "],
+        "The lock holds. Then it",
+    )
+    assert sentences("The lock holds. You swear. Rain") == (["The lock holds. You swear. "], "Rain")
+
+
 @settings(max_examples=60, deadline=None)
 @given(
     st.lists(

@@ -17,6 +17,7 @@ class Blows:
         self.record = record
         self.attacker = frozenset(each.who for each in record.attacks[:1])
         self.landed = False  # this attack has already been told as a hit
+        self.missed = False  # the last thing told was a miss
         self.which: int | None = None  # the first or second attack, where the prose says
 
     def problems(self, sentence: Sentence) -> Iterator[str]:
@@ -27,13 +28,16 @@ class Blows:
                 continue
             yield from self._weapon(clause)
             yield from self._count(clause)
-            hit = next(iter(clause.claims("hit")), None)
+            hit = None if clause.asserts("no-blow") else next(iter(clause.claims("hit")), None)
             harmless = clause.asserts("harmless")
             miss = harmless or clause.asserts("miss") or (hit if hit and hit.denied else None)
             if not miss and not hit and clause.text.endswith("not miss"):
                 hit = clause.denies("miss")
+                if hit and self.missed and hit["A"].ids:  # "you miss, and it does not"
+                    self._turn_to(hit["A"].ids)
             elif not miss and not hit and not self.landed:
                 miss = clause.asserts("astray")
+            self.missed = bool(miss)
             if miss:
                 if problem := self._miss(clause, miss, miss is harmless or miss is hit):
                     doubts.append((self.attacker, problem))
@@ -77,15 +81,21 @@ class Blows:
             if strong and target and not self._attacks(who.ids, target):
                 yield f"{record.name(who.ids)} did not attack {record.name(target)}."
         elif record.violent and not record.all("sprung", "improvised"):
-            if strong or (
-                target and not record.did(who.ids, "moved") and not record.all("fight-began")
-            ):
+            # A rush that ends short of a blow, or in death, is no attack.
+            cut_short = record.did(who.ids, "moved") or record.befell(who.ids, "died")
+            if strong or (target and not cut_short and not record.all("fight-began")):
                 yield f"{record.name(who.ids)} made no attack this turn."
         elif strong and target and not record.retells(claim.match[0]):
             yield f"{record.name(who.ids)} made no attack this turn."
 
     def _follow_the_weapon(self, clause: Clause) -> None:
         """A clause about teeth is not about whoever has the pistol."""
+        for each in self.record.attacks:
+            called = plain(each.weapon).split()[0]
+            owners = {a.who for a in self.record.attacks if called in plain(a.weapon).split()}
+            if len(owners) == 1 and clause.text.startswith(f"the {called}"):
+                self._turn_to(frozenset(owners))
+                return
         for name, families in table("manners").items():
             if clause.asserts(f"the-{name}"):
                 able = {a.who for a in self.record.attacks if a.family in families.split()}
@@ -145,7 +155,12 @@ class Blows:
                 return f"{record.name(who)} made no attack this turn."
             return None
         failed = [not (each.harmed if harmless else each.hit) for each in attacks]
-        if not any(failed) and not (self.landed and clause.has("only-part")):
+        partly = clause.asserts("near-thing") or (self.landed and clause.has("only-part"))
+        # Once a blow has landed, a miss that is nobody's in particular is the next attack.
+        ownerless = self.landed and self.which is None and not re.search(r"@\d+'s|^@", clause.text)
+        if ownerless and not all(each.hit for each in record.attacks):
+            return None
+        if not any(failed) and not partly:
             return f"{record.name(frozenset([attacks[0].who]))} hit, and did not miss."
         if clause.has("both") and not all(failed) and len(who) == 1:
             return f"One attack by {record.name(who)} hit."

@@ -14,19 +14,15 @@ class Splitter:
 
     def clauses(self, text: str) -> Iterator[tuple[str, bool]]:
         """Each clause up to any hedge, and whether there was one."""
-        subject = ""
-        for piece in _stated(text):
-            piece = self._spelt_out(piece)
-            if own := word("subject").match(piece):
-                subject = own[0]
-            elif word("noun-start").match(piece):
-                # In "you take the key and the rope, and go", the rope goes nowhere.
-                listed = subject and word("bare-noun").fullmatch(piece)
-                subject = subject if listed else "thing"
-            elif subject and not word("preposition").match(piece):
-                piece = f"{subject} {piece}"
-            hedge = word("hedge").search(piece)
-            if clause := piece[: hedge.start() if hedge else None].strip():
+        subject, before, hedge = "", "", None
+        for joint, piece in _stated(text):
+            if hedge and _stays_hedged(hedge[0], joint, piece):
+                continue
+            if joint in ("who", "which"):  # "you shoot the raider, who falls"
+                subject = noun[0] if (noun := word("antecedent").search(before)) else "thing"
+            subject, before = _with_subject(self._spelt_out(piece), subject, before)
+            hedge = word("hedge").search(before)
+            if clause := before[: hedge.start() if hedge else None].strip():
                 self._remember(subject, clause)
                 yield clause, bool(hedge)
 
@@ -43,15 +39,45 @@ class Splitter:
         self._predicate = word("both").split(predicate)[0].strip() if simple else ""
 
 
-def _stated(text: str) -> Iterator[str]:
-    """The pieces between joints, less filler and whatever is only supposed."""
+def _with_subject(piece: str, subject: str, before: str) -> tuple[str, str]:
+    """The subject from here on, and the piece with it filled in."""
+    if subject and word("bare-noun").fullmatch(piece):
+        return subject, piece  # in "you take the key and the rope, and go", the rope goes nowhere
+    if word("state").fullmatch(piece) and (being := word("being").match(before)):
+        return subject, f"{being[0]} {piece}"  # "the sack is slit and empty"
+    if own := word("subject").match(piece):
+        return own[0], piece
+    if word("noun-start").match(piece):
+        return "thing", piece
+    if subject and not word("preposition").match(piece):
+        return subject, f"{subject} {piece}"
+    return subject, piece
+
+
+def _stays_hedged(hedge: str, joint: str, piece: str) -> bool:
+    """A hedge covers the rest of its list, its relative clause, and a modal's second verb."""
+    if joint in ("who", "which"):
+        return not word("subject").match(piece) and bool(word("simile").fullmatch(hedge))
+    if joint not in (",", "and") or word("subject").match(piece):
+        return False
+    if word("noun-start").match(piece):
+        return bool(word("wishing").match(hedge) and word("listed").fullmatch(piece))
+    return joint == "and" and bool(word("modal").fullmatch(hedge))
+
+
+def _stated(text: str) -> Iterator[tuple[str, str]]:
+    """Each joint and the piece after it, less filler and whatever is only supposed."""
     text = word("fronted").sub(r"\g<0>,", text)
+    text = re.sub(r"(@\d+), whose ", r"\1, \1's ", text)
+    text = word("identifying").sub("", text)
     pieces = re.split(f"({word('joint').pattern}|[,;:—()]|[.!?…]+(?!\\d)| - )", text)
     supposing = False
-    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+    joints = ["", *pieces[1::2], ""]
+    for joint, piece, following in zip(joints, pieces[::2], joints[1:], strict=False):
         piece = " ".join(word("filler").sub("", piece).split())
         if word("turn").fullmatch(joint) or joint in ";.":
             supposing = False
         supposing = supposing or bool(word("supposing").search(f"{joint} {piece}"))
-        if piece and not supposing:
-            yield piece
+        past = following in ("until", "till") and word("being").match(piece)  # and so no longer
+        if piece and not supposing and not past:
+            yield joint, piece

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from agent.narrate.checks.lexicon import word
 from agent.narrate.checks.reader import Clause, Sentence
 from agent.narrate.checks.record import Ids, Record, Someone
 
@@ -36,7 +37,7 @@ class Fates:
                 continue
             whom = claim["S"]
             people = record.among(whom.ids)
-            if whom.vague and not record.violent:
+            if not record.violent and (whom.vague or _goes_on(whom.ids, clause, sentence)):
                 continue
             if kind == "down" and (record.befell(whom.ids, "knocked-out") or _out(people)):
                 continue
@@ -66,7 +67,9 @@ class Fates:
                 lying_there = clause.asserts("corpse-like") and (
                     claim["S"].corpse or kind == "rallying"
                 )
-                if not (lying_there or (claim["S"].vague and kind == "speaking")):
+                another = any(e.pronoun == "it" and not e.dead for e in record.people.values())
+                unsure = claim["S"].vague and (kind == "speaking" or (kind == "acting" and another))
+                if not (lying_there or unsure):
                     yield f"{record.name(ids)} is dead."
             elif kind in ("speaking", "acting") or self._dies_later(ids, sentence):
                 continue
@@ -83,7 +86,10 @@ class Fates:
         falls = any(each.asserts("dead") or each.asserts("down") for each in sentence.clauses)
         ran = any(e.detail in ("flee", "back") for e in self.record.did(ids, "moved"))
         blows = len([each for each in self.record.attacks if each.whom in ids])
-        return falls or ran or (told < wounds and max(wounds, blows) > 1)
+        # "She is still snarling when your round takes her."
+        struck = any(each.asserts("hit") for each in sentence.clauses[1:])
+        before = not told and struck and bool(word("meanwhile").search(sentence.narrated))
+        return falls or ran or before or (told < wounds and max(wounds, blows) > 1)
 
     def _states(self, clause: Clause) -> Iterator[str]:
         record = self.record
@@ -94,6 +100,13 @@ class Fates:
             ids = claim["S"].ids or frozenset([record.me])
             if not holds(record, ids, clause):
                 yield otherwise.format(record.name(ids))
+
+
+def _goes_on(ids: Ids, clause: Clause, sentence: Sentence) -> bool:
+    """Whoever dies and then deals the cards has died only in a manner of speaking."""
+    later = sentence.clauses[sentence.clauses.index(clause) + 1 :]
+    deeds = (each.asserts(kind) for each in later for kind in ("acting", "speaking"))
+    return any(each and each["S"].ids == ids for each in deeds)
 
 
 def _out(people: list[Someone]) -> bool:
@@ -157,11 +170,23 @@ def _healed(record: Record, ids: Ids, _: Clause) -> bool:
 
 
 def _whole(record: Record, ids: Ids, _: Clause) -> bool:
-    return not record.all("healed", "treated") or any(each.unhurt for each in record.among(ids))
+    return any(each.unhurt for each in record.among(ids)) or not (
+        record.violent or record.all("healed", "treated")
+    )
 
 
 def _unaware(record: Record, *_: object) -> bool:
     return not any(each.detail == "spotted" for each in record.all("fight-began"))
+
+
+def _dying(record: Record, ids: Ids, _: Clause) -> bool:
+    sheet = record.view.sheet
+    health = [
+        (each.hp, each.max_hp) for each in (sheet, *record.view.place.people) if each.id in ids
+    ]
+    return (
+        not record.violent or not health or any(2 * (hp or 0) <= (most or 0) for hp, most in health)
+    )
 
 
 def _hurt(record: Record, ids: Ids, _: Clause) -> bool:
@@ -182,6 +207,7 @@ _STATES: dict[str, tuple[Callable[[Record, Ids, Clause], bool], str]] = {
     "fight-on": (lambda record, *_: not record.all("fight-ended"), "The fight is over."),
     "healed": (_healed, "Nothing was healed."),
     "still-hurt": (_hurt, "{} is unhurt."),
+    "dying": (_dying, "{} is not so badly hurt."),
     "unaware": (_unaware, "{} has seen the player."),
     "whole": (_whole, "{} is not fully healed."),
 }

@@ -22,6 +22,7 @@ class Figures:
         coins = [abs(each.amount or 0) for each in record.all("caps")]
         moved = [*coins, sum(coins), *self._of("gambled", "stole")]
         money = [*moved, view.sheet.caps, view.place.caps]
+        earned = [*self._of("xp"), sum(self._of("xp"))]
         minutes = [each.amount or 0 for each in record.all("waited")]
         harm = [*self._harm(*record.people), *self._of("bleeding")]
         health = [view.sheet.hp, *(each.hp for each in view.place.people), *self._left("hurt")]
@@ -38,7 +39,8 @@ class Figures:
             "own-health": [view.sheet.hp, *self._left("hurt", whom=record.me)],
             "natural": [sum(each.faces) for each in rolls],
             "roll": [n for r in rolls for n in (*r.faces, sum(r.faces), r.total, r.check.target)],
-            "xp": [*self._of("xp"), sum(e.amount or 0 for e in record.all("xp")), view.sheet.xp],
+            "xp": [*earned, view.sheet.xp],
+            "earned": earned,
             "level": [view.sheet.level],
             "per-cent": self._of("haggled") if record.all("haggled") else None,
             "hours": [n // 60 + up for n in minutes for up in (0, n % 60 > 0)] or None,
@@ -49,12 +51,20 @@ class Figures:
         for kind, true in self.true.items():
             for match in matches(f"figure-{kind}", text) if true is not None else ():
                 told = match["n"] in record.told_words and kind in ("caps", "paid", "hours")
+                told = told or (kind == "caps" and match["n"] in self._tags(text))
                 if int(match["n"].replace("one", "1")) not in (true or ()) and not told:
                     yield f'"{match[0]}" is not a figure from the game.'
         for clause in sentence.clauses:
             for name, (kind, otherwise) in _NEEDS_EVENT.items():
                 if clause.asserts(name) and not record.all(kind, "ended"):
                     yield otherwise
+
+    def _tags(self, text: str) -> set[str]:
+        """The prices of the wares named that did not change hands."""
+        moved = {each.what.id for each in self.record.all("gained", "lost") if each.what}
+        wares = (ware for each in self.record.view.place.people for ware in each.wares)
+        named = (each for each in wares if plain(each.name).split()[-1] in re.findall(r"\w+", text))
+        return {str(each.price) for each in named if each.id not in moved}
 
     def _of(self, *kinds: str) -> list[int]:
         return [abs(each.amount or 0) for each in self.record.all(*kinds)]

@@ -62,7 +62,8 @@ class Goods:
         goes_on = word("and-also").match(clause.text) if before in ("gaining", "finding") else None
         first = next(iter(self.stock.named(clause.text)), None)
         bare = first and _fits("lead-in", first.before) and _fits("tail", first.after)
-        return before if goes_on or bare else "", clause.text
+        # In "... though the nails will keep", they have a verb of their own.
+        return before if goes_on or (bare and not clause.hedged) else "", clause.text
 
     def _fate(self, thing: Named) -> str:
         """What really became of the thing with which a clause ends."""
@@ -79,7 +80,7 @@ class Goods:
             plural = self.last.kind == "caps" and phrase.startswith("it")
             return [] if person or plural or deed == "finding" else [self.last]
         named = self.stock.named(phrase)
-        return [e for e in named if e.is_head and not word("lacking").search(e.before)]
+        return [e for e in named if e.is_head and not word("not-the-object").search(e.before)]
 
     def _is_true(self, deed: str, thing: Named, clause: Clause, sentence: Sentence) -> bool:
         record, stock, kind = self.record, self.stock, thing.kind

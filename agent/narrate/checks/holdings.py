@@ -42,7 +42,7 @@ class Holdings:
             return
         if thing.kind in stock.gained | stock.lost | stock.shown or not thing.is_head:
             return
-        if clause.hedged or any(map(clause.has, ("not", "lacking", "spoilt"))):
+        if clause.hedged or any(map(clause.has, ("not", "lacking", "spoilt", "hearsay"))):
             return
         company = any(not each.dead for each in record.view.place.people)
         if thing.kind == "caps":

@@ -1,14 +1,26 @@
 """Whether an attempt worked, and whether a thing is open."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from agent.narrate.checks.lexicon import plain, table, word
+from agent.narrate.checks.clauses import Splitter
+from agent.narrate.checks.lexicon import matches, plain, table, word
 from agent.narrate.checks.reader import Claim, Clause, Sentence
 from agent.narrate.checks.record import Record
 from rules.events import Event
 
 _ON_A_THING = ("attempted", "improvised", "crafted", "repaired")
+_REVERSIBLE = ("anything", "opening", "working", "making", "searching", "betting")
+
+
+@lru_cache(maxsize=64)
+def reversible(sentence: str) -> bool:
+    """Whether it tells of an outcome, which may prove to be only a setback or a false dawn."""
+    text = re.sub(r"\byou(r?)\b", lambda you: "@0's" if you[1] else "@0", plain(sentence))
+    names = [f"{subject}-{how}" for subject in _REVERSIBLE for how in ("worked", "failed")]
+    clauses = (clause for clause, _ in Splitter().clauses(text))
+    return any(any(matches(name, clause)) for clause in clauses for name in names)
 
 
 class Outcomes:
@@ -25,35 +37,67 @@ class Outcomes:
         self._others = {
             each for each in features - names - opened if each not in plain(record.told)
         }
+        asked = (
+            ref for e in record.events if e.passed is not None for ref in (e.whom, e.what) if ref
+        )
+        self._parties = {each.id for each in asked if each.id in record.people} - {record.me}
         self.results: dict[str, set[bool]] = {}  # by the subject of the claims that bear on them
         for event in record.events:
             if event.passed is not None and event.kind not in ("attacked", "oracle"):
                 for subject in self._subjects(event):
                     self.results.setdefault(subject, set()).add(event.passed)
 
-    def problems(self, sentence: Sentence) -> Iterator[str]:
+    def problems(self, passage: Iterable[Sentence]) -> Iterator[str]:
         verdict = None  # "it sticks, then gives": the last word counts
-        for clause in sentence.clauses:
-            if clause.has("early"):
-                continue
-            yield from self._doors(clause)
-            if any(name in clause.text for name in self._others):
-                continue
-            # Whatever was worked on, be it a boulder or a bat, is also read as "the object".
-            general = self._object.sub("object", clause.text)
-            readings = [clause, *[Clause(general, clause.mentions)] * (general != clause.text)]
-            for subject, results in self.results.items():
-                claims = (found for each in readings for found in self._claims(each, subject))
-                said = {worked != claim.denied for worked, claim in claims}
-                if said & results:
-                    verdict = None
-                    break
-                if said:
-                    verdict = "failed" if True in said else "succeeded"
-        # A success may be held up on the way: "the lock holds for a minute, then thinks again".
-        setback = verdict == "succeeded" and word("setback").search(plain(sentence.narrated))
-        if verdict and not setback:
+        for sentence in passage:
+            for clause in sentence.clauses:
+                if not clause.has("early"):
+                    yield from self._doors(clause)
+                    verdict = self._verdict(clause, verdict)
+            # A success may be held up on the way: "the lock holds for a minute, then thinks again".
+            if verdict == "succeeded" and word("setback").search(plain(sentence.narrated)):
+                verdict = None
+        if verdict:
             yield f"The attempt {verdict}."
+
+    def _verdict(self, clause: Clause, verdict: str | None) -> str | None:
+        """What the attempt really did, if after this clause the prose says otherwise."""
+        if verdict == "succeeded" and self._is_rewarded(clause):
+            return None
+        if self._is_beside_the_point(clause):
+            return verdict
+        effort = clause.asserts("effort")
+        if effort and self.record.me in effort["P"].ids:
+            clause = Clause(effort.words("deed"), clause.mentions)
+        # Whatever was worked on, be it a boulder or a bat, is also read as "the object".
+        general = self._object.sub("object", clause.text)
+        readings = [clause, *[Clause(general, clause.mentions)] * (general != clause.text)]
+        for subject, results in self.results.items():
+            claims = (found for each in readings for found in self._claims(each, subject))
+            said = {
+                worked for worked, claim in claims if worked in results or not self._echoes(claim)
+            }
+            if said & results:
+                return None
+            if said:
+                verdict = "failed" if True in said else "succeeded"
+        return verdict
+
+    def _is_rewarded(self, clause: Clause) -> bool:
+        """Getting what the attempt won is as good as saying that it worked."""
+        won = (e.what.name for e in self.record.all("gained", "revealed") if e.what)
+        gets = any(map(clause.asserts, ("gaining", "finding", "owning")))
+        named = any(plain(name).split()[-1] in clause.text.split() for name in won)
+        return gets and named and not clause.has("lacking") and not clause.has("spoilt")
+
+    def _is_beside_the_point(self, clause: Clause) -> bool:
+        """It is about another thing, or an onlooker, or dust and echoes."""
+        subject = clause.asserts("someone-does")
+        others = subject["S"].ids - {self.record.me} if subject else frozenset()
+        watched = "hiding" in self.results  # anyone may notice a thief
+        onlooker = others and self._parties and not others & self._parties and not watched
+        incidental = clause.asserts("incidental") and not watched
+        return bool(onlooker or incidental or any(name in clause.text for name in self._others))
 
     def _subjects(self, event: Event) -> list[str]:
         subjects = table("subjects")
@@ -69,12 +113,13 @@ class Outcomes:
     def _claims(self, clause: Clause, subject: str) -> Iterator[tuple[bool, Claim]]:
         for worked, name in ((True, f"{subject}-worked"), (False, f"{subject}-failed")):
             for claim in clause.claims(name):
-                if self._fits(claim) and not self._echoes(claim):
-                    yield worked, claim
+                # That a thing does not fall apart is a long way from saying that it works.
+                if self._fits(claim) and (worked or not claim.denied):
+                    yield worked != claim.denied, claim
 
     def _fits(self, claim: Claim) -> bool:
         me = self.record.me
-        if claim["I"].ids and not claim["I"].vague:
+        if (claim["I"].ids and not claim["I"].vague) or word("to-no-end").match(claim.rest):
             return False
         return me not in claim["O"].ids and (not claim["P"].ids or me in claim["P"].ids)
 

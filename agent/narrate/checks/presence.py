@@ -49,6 +49,8 @@ class Presence:
             return ()
         if re.search(r"\b(the|an?) $", before, re.IGNORECASE) or first in (["the"], ["a"]):
             return ()
+        if word("long-ago").search(capitalised.string.lower()):
+            return ()
         if last in self.spoken_of:
             return () if word("remembered").search(capitalised.string.lower()) else ("on-stage",)
         if not first and not re.search(r"[\w,—] ?$", before):
@@ -80,7 +82,8 @@ class Presence:
             if len(alike) > 1 and not any(each.dead for each in alike):
                 yield f"There is more than one {match['noun']} here."
         for match in matches("bodies", text) if self.record.violent else ():
-            if int(match["n"]) > sum(each.dead for each in self.record.people.values()):
+            dead = sum(each.dead for each in self.record.people.values())
+            if int(table("counts").get(match["n"], match["n"])) > dead:
                 yield "Not so many are dead."
 
     def _is_someone_here(self, match: re.Match[str]) -> bool:
@@ -115,4 +118,5 @@ class Presence:
 
 
 def _is_common(form: str) -> bool:
-    return form.isdigit() or form in members("not-a-stranger")
+    loot = any(form in each.split("|") for each in table("loot").values())
+    return form.isdigit() or loot or form in members("not-a-stranger")

@@ -113,6 +113,7 @@ class Reader:
         self.record = record
         self.mentions: list[Mention] = []
         self._quoting = False
+        self._third_person = False  # the player has been called by name, and may be "he" or "she"
         self._splitter = Splitter()
         self._recent: list[list[Ids]] = []  # those named in each sentence
         self._handles: dict[str, set[str]] = {}
@@ -135,6 +136,8 @@ class Reader:
         narrated = text = self._outside_quotes(" ".join(sentence.translate(_TYPOGRAPHY).split()))
         for name in self._misleading:  # Tench's Shed is not Tench
             text = text.replace(name, "place")
+        if word("present").search(text):  # "it was ruined, and now it is whole"
+            text = word("past").sub("used to be", text)
         start = len(self.mentions)
         self._recent.append([])
         if self.record.attacks:  # "hers goes wide" is her attack
@@ -156,12 +159,14 @@ class Reader:
 
     def _name(self, match: re.Match[str]) -> str:
         ids = frozenset(self._handles[match[1] or match[3].lower()])
+        self._third_person |= ids == {self.record.me}
         present = frozenset(each.id for each in self.record.among(ids) if each.here)
         corpse = bool(word("lifeless").search(plain(match[2] or "")))
         verb = re.match(r" (?:\w+ly )?([a-z]+[^su']s)\b", match.string[match.end() :])
         opens = re.search(r"(^|[,;—] ?|\b(and|but|as|while|then) )$", match.string[: match.start()])
         both = match[0].lower().startswith("both ")
-        doing = bool(opens and verb and not word("inert").fullmatch(plain(verb[1])))
+        figurative = verb and word("idiom").match(plain(match.string[match.end() + 1 :]))
+        doing = bool(opens and verb and not (figurative or word("inert").fullmatch(plain(verb[1]))))
         return self._token(Mention(present or ids, corpse=corpse, both=both, doing=doing))
 
     def _pronoun(self, match: re.Match[str]) -> str:
@@ -186,6 +191,7 @@ class Reader:
         """Everyone lately named whom the pronoun fits, or failing that everyone here."""
         people = self.record.people.values()
         if pronoun == "you":
+            self._third_person = False
             return frozenset([self.record.me])
         fits = {
             each.id
@@ -193,6 +199,8 @@ class Reader:
             if each.id != self.record.me
             and (pronoun in ("they", each.pronoun) or (each.pronoun == "they" and pronoun != "it"))
         }
+        if self._third_person and pronoun in ("he", "she"):
+            return frozenset([self.record.me, *(e.id for e in people if e.id in fits and e.here)])
         for named in reversed(self._recent):
             if found := fits & {name for ids in named for name in ids}:
                 return frozenset(found)

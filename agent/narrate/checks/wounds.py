@@ -10,6 +10,7 @@ from agent.narrate.checks.record import Ids, Record
 class Wounds:
     def __init__(self, record: Record) -> None:
         self.record = record
+        self.begun = False  # the first clause may tell how things stood before
 
     def problems(self, sentence: Sentence) -> Iterator[str]:
         for clause in sentence.clauses:
@@ -18,6 +19,7 @@ class Wounds:
                 yield from self._invented(clause)
             yield from self._denied(clause)
             yield from self._bleeding(clause)
+            self.begun = True
 
     def _invented(self, clause: Clause) -> Iterator[str]:
         record = self.record
@@ -49,10 +51,20 @@ class Wounds:
         record, me = self.record, self._player()
         bleeding = "bleeding" in record.people[record.me].conditions
         stops = clause.asserts("stanched") or (clause.has("old-wound") and clause.denies("flowing"))
-        if bleeding and stops and not record.all("stanched", "died"):
+        dry = clause.denies("flowing-from")
+        if (
+            bleeding
+            and (stops or (dry and dry["V"].ids == me))
+            and not record.all("stanched", "died")
+        ):
             yield "The bleeding has not stopped."
         claim = clause.asserts("bleeding-on")
-        if not claim or bleeding or clause.has("early"):
+        if (
+            not claim
+            or bleeding
+            or clause.has("early")
+            or (not self.begun and record.all("stanched"))
+        ):
             return
         others = [each for each in record.people.values() if each.id not in me and not each.unhurt]
         if claim["V"].ids != me and (claim["V"].ids or (others and not record.all("treated"))):
