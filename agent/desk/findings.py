@@ -1,57 +1,83 @@
 """What the calculators make of a question, with every assumption stated."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
 from pydantic import ValidationError
 
+from agent.desk.doubts import doubts, own_up, withheld
+from agent.desk.reading.events import Event
 from agent.desk.reading.follow_ups import understand
 from agent.desk.reading.people import Person, people
 from agent.desk.reading.question import Question
 from agent.desk.reading.routes import calculators
-from agent.desk.search import settled, stems
+from agent.desk.search import settled
 from agent.desk.tools import Desk, Finding, Missing, calculate
 from agent.desk.tools.wording import odds
 from rules.rulebook import Rule, rulebook
-from rules.world.names import listed
-
-_MOST_DOUBTS = 8
+from rules.world.names import sentence
 
 
 def findings(question: str, desk: Desk, earlier: Sequence[str] = ()) -> list[Finding]:
     q = understand(question, desk, earlier)
-    found = _worked_out(q, desk)
-    if not _is_about_several(q, found, desk):
-        return found
-    acting = people(q, desk.rules)
-    if len(acting) > 1:
-        return _side_by_side(q, acting, desk)
-    found = _worked_out(acting[0].question, desk)
-    found[-1].add("I used only the stats of the one who acts.")
-    return found
+    found, unread = _worked_out(q, desk)
+    if _is_about_several(q, found, desk):
+        acting = people(q, desk.rules)
+        if len(acting) > 1:
+            found, unread = _side_by_side(q, acting, desk)
+        else:
+            found, unread = _worked_out(acting[0].question, desk)
+            found[-1].add("I used only the stats of the one who acts.")
+    return withheld(found, unread) if unread else found
 
 
 def rules_cited(found: Sequence[Finding], desk: Desk) -> dict[str, Rule]:
     return {name: rulebook(desk.rules.NAME)[name] for each in found for name in each.cites}
 
 
-def _worked_out(q: Question, desk: Desk) -> list[Finding]:
+def _worked_out(q: Question, desk: Desk) -> tuple[list[Finding], list[str]]:
+    """The findings, and whatever went unread that could change a chance among them."""
     try:
         found = [calculate(call, desk) for call in calculators(q, desk)]
     except ValidationError as error:
-        return [_out_of_bounds(error)]
+        return [_out_of_bounds(error)], []
     except Missing as missing:
-        return [missing.finding(desk)]
+        return [missing.finding(desk)], []
     if len(chances := _chances(found)) > 1 and q.says("all-of") and not q.gives("rolled"):
         every = prod(chances, start=Fraction(1))
         found.insert(0, Finding(f"All of it succeeds: {odds(every)}. In turn:", chance=every))
-    if q.says("failing") and (first := found[0]).chance is not None:
-        first.chance = 1 - first.chance
-        first.verdict = f"It fails {odds(first.chance)}. To succeed: {first.verdict}"
+    unread = [*_as_asked(q, found[0]), *doubts(q, found, desk)]
     if any(each.computed for each in found):
-        found[-1].working += [*q.notes, *_related(q, found, desk), *_doubts(q, found, desk)]
-    return found
+        found[-1].working += [*q.notes, *_related(q, found, desk)]
+        if not unread:
+            own_up(q, found, desk)
+    return found, unread
+
+
+def _as_asked(q: Question, found: Finding) -> list[str]:
+    """Lead with the chance of the event that was asked about. Returns a count that cannot be."""
+    if found.tries and q.says("each-try"):
+        found.chance, found.tries = found.tries[0], None
+        found.verdict = f"Each try: {odds(found.chance)}. {found.verdict}"
+    if found.chance is None or q.event == Event() or q.gives("rolled"):
+        return []
+    each, tries = found.tries or (found.chance, 1)
+    failing, bound, count = q.event
+    if count > tries or (tries == 1 and bound in ("exactly", "at most")):
+        return [f"{bound} {count}"]
+    if (chance := q.event.chance(each, tries)) == found.chance and not failing:
+        return []
+    if tries == 1:
+        found.verdict = f"It fails {odds(chance)}. To succeed: {found.verdict}"
+    else:
+        how_many = f"{bound} {count} of" if count else "all"
+        lead = sentence(f"{how_many} {tries} tries {'fail' if failing else 'succeed'}")
+        found.add(found.verdict)
+        found.verdict = f"{lead}: {odds(chance)}."
+    found.chance = chance
+    return []
 
 
 def _out_of_bounds(error: ValidationError) -> Finding:
@@ -70,10 +96,13 @@ def _is_about_several(q: Question, found: Sequence[Finding], desk: Desk) -> bool
     return bool(q.repeated) and any(each.check for each in found)
 
 
-def _side_by_side(q: Question, acting: Sequence[Person], desk: Desk) -> list[Finding]:
-    found, chances = list[Finding](), dict[str, Fraction]()
+def _side_by_side(
+    q: Question, acting: Sequence[Person], desk: Desk
+) -> tuple[list[Finding], list[str]]:
+    found, unread, chances = list[Finding](), list[str](), dict[str, Fraction]()
     for name, question in acting:
-        theirs = _worked_out(question, desk)
+        theirs, their_doubts = _worked_out(replace(question, event=Event(q.event.failing)), desk)
+        unread += their_doubts
         theirs[0].verdict = f"{name}: {theirs[0].verdict}"
         for each in theirs:
             each.working[:1] = [f"{name}: {line}" for line in each.working[:1]]
@@ -81,20 +110,28 @@ def _side_by_side(q: Question, acting: Sequence[Person], desk: Desk) -> list[Fin
             chances[name] = theirs[0].chance
         found += theirs
     found[-1].add("Whatever was said of only one, such as the task, I took to hold for all.")
-    if len(chances) < len(acting) or q.gives("rolled") or q.says("failing"):
-        return found
-    return [*_together(q, chances), *found]
+    if len(chances) < len(acting) or q.gives("rolled"):
+        return found, unread
+    together = _together(q, chances)
+    if not together and len(set(chances.values())) > 1:
+        found[0].is_one_of_several = True
+    return [*together, *found], unread
 
 
 def _together(q: Question, chances: dict[str, Fraction]) -> list[Finding]:
     """What was asked of their chances taken together, if anything."""
-    if q.says("any-of-them"):
+    does, do = ("fails", "fail") if q.event.failing else ("succeeds", "succeed")
+    if q.event.bound in ("exactly", "at most") or q.event.times > 1:
+        chance = q.event.among(list(chances.values()))
+        lead = sentence(f"{q.event.bound} {q.event.times} of them")
+        return [Finding(f"{lead} {do}: {odds(chance)}.", chance=chance)]
+    if q.says("any-of-them") or q.event.bound == "at least":
         chance = 1 - prod((1 - each for each in chances.values()), start=Fraction(1))
-        return [Finding(f"At least one succeeds: {odds(chance)}.", chance=chance)]
-    if q.says("all-of-them"):
+        return [Finding(f"At least one {does}: {odds(chance)}.", chance=chance)]
+    if q.says("all-of-them") or q.event.bound == "all":
         chance = prod(chances.values(), start=Fraction(1))
-        return [Finding(f"They all succeed: {odds(chance)}.", chance=chance)]
-    if not q.says("either", "who"):
+        return [Finding(f"They all {do}: {odds(chance)}.", chance=chance)]
+    if q.event.failing or not q.says("either", "who"):
         return []
     chance = max(chances.values())
     best = [name for name in chances if chances[name] == chance]
@@ -112,15 +149,3 @@ def _related(q: Question, found: Sequence[Finding], desk: Desk) -> list[str]:
     if not rules or any(rule.id in cited for rule in rules) or not q.says("asking"):
         return []
     return [f"{rules[0].title} ({rules[0].basis}): {rules[0].text}"]
-
-
-def _doubts(q: Question, found: Sequence[Finding], desk: Desk) -> list[str]:
-    rules = rules_cited(found, desk).values()
-    covered = set(stems(" ".join(f"{r.title} {r.text} {' '.join(r.keywords)}" for r in rules)))
-    words = [word for word in q.strange if " " in word or not covered.issuperset(stems(word))]
-    ignored = [f"'{each}'" for each in dict.fromkeys((*map(str, q.unused()), *words))]
-    if not ignored:
-        return []
-    return [
-        f"Not counted: {listed(ignored[:_MOST_DOUBTS])}. If that matters, the figure may differ."
-    ]

@@ -95,7 +95,7 @@ def ruling(found: Sequence[Finding], desk: Desk, own: dict[int, str], prose: str
         answer="\n".join(lines),
         basis=basis,
         citations=[*(f"overseer-{n}" for n in own), *rules],
-        chance=None if chance is None else ratio(chance),
+        chance=None if chance is None or found[0].is_one_of_several else ratio(chance),
     )
 
 

@@ -170,8 +170,9 @@ def test_an_assumed_skill_is_stated_with_the_other_case():
 
 
 def test_words_and_numbers_that_were_not_counted_are_named():
-    text = answer("A7 P6 small guns shooting while tipsy, 40 feet up", "special").answer
-    assert re.search("Not counted: .*'40'.*'tipsy'", text)
+    ruling = answer("A7 P6 small guns, level 4, shooting in a saloon", "special")
+    assert ruling.chance == "13/20"
+    assert re.search("Not counted: .*'4'.*'saloon'", ruling.answer)
 
 
 def test_a_rule_that_fits_only_in_part_says_so():

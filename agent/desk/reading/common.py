@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
+from agent.desk.reading.events import Event
+from agent.desk.reading.lexicon import lexicon
 from agent.desk.reading.question import Question
 from agent.desk.tools import Calculator, Desk
 from agent.desk.tools.common import Craft, Lookup, Price
+from agent.desk.tools.dice import BareDice
 from rules import content
 from rules.catalogue import Foe, Recipe
 from rules.character import Origin
 
 Calls = Iterator[Calculator]
+_ANY_ROLL = 100
 _FOE_ATTACKS = r"(?<!hit a )(?<!hit the )(?:{})s?(?: \w+){{0,3}} (?:chance|odds|hit|shoot|attack)"
 
 
@@ -54,8 +58,31 @@ def with_each_roll(q: Question, calls: Sequence[Calculator]) -> list[Calculator]
     return [type(call).model_validate(call.model_dump() | {"rolled": die}) for call, die in rolls]
 
 
+def bare_dice(q: Question) -> Calls:
+    """'Odds of exactly 7', with no character and no modifier."""
+    numbers = {n for each in q.figures.values() for n in each} or {q.event.times}
+    is_a_check = q.stats or q.skills or q.tasks or q.items or q.gives("bonus", "skill", "mod")
+    is_a_check = is_a_check or q.gives("target") or q.event.failing or q.gives("tries")
+    if is_a_check or len(numbers) > 1 or not q.says("odds") or q.says("crit", "untrained", "wear"):
+        return
+    (n,) = numbers
+    spans = {
+        rf"\b{n} or (?:less|lower|under|below|worse)|at most {n}\b": (0, n),
+        rf"\b{n} or (?:more|higher|over|above|better) on (?:a )?2?d": (n, _ANY_ROLL),
+        rf"(?:under|below|less than) (?:an? )?{n}\b": (0, n - 1),
+        rf"(?:exactly|nat\w*|rolling|rolls?) (?:an? )?{n}\b(?!\+| or| and)|\b{n} exactly": (n, n),
+    }
+    for pattern, (low, high) in spans.items():
+        if n and re.search(pattern, q.text) and not q.says(*lexicon().kinds.difficulties):
+            q.take_all(*q.figures)
+            q.event = Event()
+            yield BareDice(low=low, high=high)
+            return
+
+
 def prices(q: Question, desk: Desk, haggler: str) -> Calls:
-    if not q.says("price") or q.says("craft") or {"gambling", "steal"} & {*q.tasks, *q.skills}:
+    is_priced = q.says("price") or (q.says("purse") and not q.says("odds", "hitting", "needing"))
+    if not is_priced or q.says("craft") or {"gambling", "steal"} & {*q.tasks, *q.skills}:
         return
     caps = q.take("caps", "price") or (None if q.items else q.take("loose", "dealt"))
     if caps is None and not q.items:
@@ -74,6 +101,8 @@ def prices(q: Question, desk: Desk, haggler: str) -> Calls:
         haggled=haggled,
         margin=q.take("margin") or 0,
     )
+    if q.items and not haggled and q.says("item-figures"):
+        yield Lookup(thing=q.items[0].id)
 
 
 def crafting(q: Question) -> Calls:

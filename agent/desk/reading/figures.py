@@ -9,7 +9,7 @@ from agent.desk.reading.lexicon import Label, lexicon, whole
 from rules.ruleset import RuleSet
 
 _NUMBER = re.compile(
-    r"(?<![\d.])(?:(?<![a-z])t|[+-] ?)?\d{1,12}(?![\d%]|mm|(?:st|nd|rd|th)\b|d\d|\.\d|/\d)"
+    r"(?<![\d.])(?:(?<![a-z])t|[+-] ?)?\d{1,12}(?![\d%]|mm|[ap]m\b|(?:st|nd|rd|th)\b|d\d|\.\d|/\d)"
 )
 _DICE = re.compile(r"\b\d*d(?:6|20)\b")
 _TO_NUMBER = re.compile(

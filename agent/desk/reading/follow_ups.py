@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
+from agent.desk.reading.events import Event
 from agent.desk.reading.lexicon import lexicon
 from agent.desk.reading.question import Question
 from agent.desk.reading.routes import MAX_EARLIER, own_calculators, read_alone
@@ -34,6 +35,8 @@ def changed(earlier: Question, change: Question) -> Question:
         figures |= {"skill": [], "tier": []}
     kept = {s: n for s, n in earlier.skills.items() if not (retiered or s in change.lacks)}
     kinds = {item.kind for item in change.items}
+    settles = change.skills or change.lacks or change.cues.keys() - {"follow-up", "asking"}
+    shift = len(earlier.text) + len(", ")
     return Question(
         text=f"{earlier.text}, {change.text}",
         stats=earlier.stats | change.stats,
@@ -48,6 +51,10 @@ def changed(earlier: Question, change: Question) -> Question:
         items=change.items + [item for item in earlier.items if item.kind not in kinds],
         foes=change.foes or earlier.foes,
         strange=change.strange,
+        doubts=change.doubts + ([] if settles else earlier.doubts),
+        explained=earlier.explained + [(a + shift, b + shift) for a, b in change.explained],
+        event=change.event if change.event != Event() else earlier.event,
+        is_amended=earlier.is_amended or change.is_amended,
         notes=change.notes,
     )
 

@@ -1,7 +1,7 @@
 """The desk's vocabulary, which is kept as data in the folder `words`."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +10,7 @@ from pydantic import BeforeValidator
 from rules.base import Frozen
 from rules.content import read_toml
 
+_PATTERNS = 2048  # some hold a word from the question, so there is no end to them
 Words = Annotated[frozenset[str], BeforeValidator(str.split)]
 
 
@@ -29,6 +30,10 @@ class Kinds(Frozen):
     same_weapon: Words
     beyond_a_build: Words
     personal: Words
+    blows: Words
+    loose_tasks: Words
+    difficulties: Words
+    beside_a_roll: Words
     one_of: list[Words]
 
 
@@ -61,13 +66,13 @@ def lexicon() -> Lexicon:
     return Lexicon(**{name: value for file in files for name, value in file.items()})
 
 
-@cache
+@lru_cache(maxsize=_PATTERNS)
 def whole(pattern: str) -> re.Pattern[str]:
     """A pattern that matches only whole words. A digit may touch one, as in 'str7'."""
     return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])")
 
 
-@cache
+@lru_cache(maxsize=_PATTERNS)
 def phrase(pattern: str) -> re.Pattern[str]:
     """A pattern in which <name> stands for one of the lexicon's phrases, or <stat> for any stat."""
     phrases = lexicon().phrases | {"stat": "|".join(lexicon().stats.values())}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from agent.desk.reading.figures import labels, pair_up
 from agent.desk.reading.follow_ups import changed
-from agent.desk.reading.lexicon import lexicon, phrase
+from agent.desk.reading.lexicon import lexicon, phrase, whole
 from agent.desk.reading.question import ROLLED, Question
 from agent.desk.reading.reader import read
 from agent.desk.reading.tidy import is_known
@@ -44,11 +44,20 @@ def people(q: Question, rules: RuleSet) -> list[Person]:
     parts = [_part(q.text[start:end], rules) for start, end in pairwise(cuts)]
     if q.says("for-each") or all(part.is_acted_on for part in parts):
         parts = [part._replace(is_acted_on=False) for part in parts]
+    elif one := _the_one_asked(q, parts):
+        parts = [part._replace(is_acted_on=part is not one) for part in parts]
     return [
         Person(part.name or f"The {ordinal}", _filled_in(part, parts))
         for part, ordinal in zip(parts, _ORDINALS, strict=False)
         if not part.is_acted_on
     ]
+
+
+def _the_one_asked(q: Question, parts: Sequence[_Part]) -> _Part | None:
+    """The only one who is named a second time, as in "al's chance?"."""
+    again = [p for p in parts if p.name and len(whole(f"{p.name.lower()}s?").findall(q.text)) > 1]
+    is_comparing = q.says("who", "any-of-them", "all-of-them") or q.event.bound
+    return again[0] if len(again) == 1 and q.says("odds") and not is_comparing else None
 
 
 def _scores(text: str, rules: RuleSet) -> list[_Score]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from agent.desk.reading.events import Event
 from agent.desk.reading.lexicon import phrase
 from rules.catalogue import Item
 
@@ -28,6 +29,11 @@ class Question:
     items: list[Item] = field(default_factory=list)
     foes: list[str] = field(default_factory=list)
     strange: list[str] = field(default_factory=list)  # words that nothing here knows
+    doubts: list[str] = field(default_factory=list)  # unread, and likely to change a chance
+    explained: list[tuple[int, int]] = field(default_factory=list)  # where a 'not' has been read
+    event: Event = field(default_factory=Event)
+    is_amended: bool = False  # a score was changed after it was given
+    is_guessed: bool = False  # nothing was said of the skill that is rolled
     notes: list[str] = field(default_factory=list)  # what has been assumed
     used: dict[str, int] = field(default_factory=dict)  # how many of each figure were taken
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from agent.desk.reading import common, special, two_d6
+from agent.desk.reading.asides import without_asides
 from agent.desk.reading.lexicon import lexicon, whole
 from agent.desk.reading.question import Question
 from agent.desk.reading.reader import read
+from agent.desk.reading.shorthand import spell_out_stats
 from agent.desk.reading.tidy import tidy
 from agent.desk.search import search, settled
 from agent.desk.tools import Calculator, Desk
@@ -42,18 +44,20 @@ def infer_rules(questions: Sequence[str]) -> str | None:
 
 
 def read_alone(question: str, desk: Desk) -> Question:
-    return read(_ROUTES[desk.rules.NAME].prepare(tidy(question)), desk.rules)
+    text = _ROUTES[desk.rules.NAME].prepare(tidy(question))
+    return read(without_asides(spell_out_stats(text, desk.rules.CREATION.stats), desk), desk.rules)
 
 
 def own_calculators(q: Question, desk: Desk) -> list[Calculator]:
     """Those that the rule set finds figures for."""
-    return _ROUTES[desk.rules.NAME].calculators(q, desk)
+    return list(common.bare_dice(q)) or _ROUTES[desk.rules.NAME].calculators(q, desk)
 
 
 def calculators(q: Question, desk: Desk) -> list[Calculator]:
     """Figures go to a calculator, and a question of principle to the rulebook."""
     calls, in_the_book = own_calculators(q, desk), [Search(words=q.text[-MAX_SEARCH:])]
-    if (rules := settled(q.text, desk.rules.NAME)) is None:
+    rules = settled(q.text, desk.rules.NAME)
+    if rules is None or (rules and q.foes and q.says("hp") and not calls and not q.gives("hp")):
         return calls or _looked_up(q, desk) or [*in_the_book]
     return calls if calls and _is_particular(q, desk, rules) else [*in_the_book]
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from agent.desk.reading import common
 from agent.desk.reading.common import Calls
-from agent.desk.reading.lexicon import lexicon
+from agent.desk.reading.events import asking
+from agent.desk.reading.lexicon import lexicon, phrase
 from agent.desk.reading.question import ROLLED, Question
 from agent.desk.reading.special_tasks import ATTACKS, bare_stat, tasks
 from agent.desk.tools import Desk
 from agent.desk.tools.special_attacks import Attack, skill_for
 from agent.desk.tools.special_rolls import Attempt
+from agent.desk.tools.special_sheet import Learning
 from rules.base import RANGES
 from rules.catalogue import Item
 from rules.special.checks import MISSING_PERK, speech_tier
@@ -68,11 +70,14 @@ def attack(q: Question, desk: Desk, task: str) -> Attack:
         "band": band(q),
         "mode": _mode(q),
         "tries": 1 if twice else q.take("shots", "tries") or 1,
+        "wear": any(phrase(r"\b<wearing>\b").search(each[0]) for each in asking(q.text)),
         "cover": q.says("cover"),
         "unseen": q.says("unseen", "murder"),
     }
     if twice:
         q.take_all("shots", "tries", "loose")
+    if (twice != q.says("aim")) and (turns := q.take("turns") or 1) > 1:
+        own |= {"mode": "once" if twice else "aimed", "tries": turns * (1 + twice)}
     return Attack.model_validate(fields | own)
 
 
@@ -164,7 +169,7 @@ def _roll(q: Question, desk: Desk, skill: str | None, needed: int) -> dict[str, 
     if skill and (stated := _stated_tier(q, skill)) is not None:
         skills[skill] = stated
     elif skill and not (desk.character and skill not in q.held):
-        skills[skill], other = _likely_tier(q, skill, needed)
+        skills[skill], other = _likely_tier(q, desk, skill, needed)
         otherwise = {} if other is None else {skill: other}
     lacking = skills.get(skill or "", needed) < needed
     rolled = q.take(*ROLLED)
@@ -195,11 +200,14 @@ def _stated_tier(q: Question, skill: str) -> int | None:
     return q.take("tier", "skill")
 
 
-def _likely_tier(q: Question, skill: str, needed: int) -> tuple[int, int | None]:
+def _likely_tier(q: Question, desk: Desk, skill: str, needed: int) -> tuple[int, int | None]:
     """The tier to assume and, if there is doubt, the other one for the answer to show."""
     if q.gives("target") or (needed == 1 and (skill in q.skills or q.says("trained"))):
         return needed, None
     if skill in q.skills:
         return 1, needed
-    others_listed = q.held and (len(q.skills) > 1 or "only" in q.text)
-    return (0, needed) if others_listed else (needed, 0)
+    others_listed = q.held or q.skills.keys() - {*q.tasks}
+    if others_listed or Learning(skill=skill, tier=needed, stats=q.stats).problem(desk):
+        return 0, needed
+    q.is_guessed = True
+    return needed, 0

@@ -52,7 +52,9 @@ def _deeds(q: Question) -> list[str]:
     deeds: list[str] = [task for task in q.tasks if task in CHALLENGE_ROLLS and task not in ATTACKS]
     if _blows(q) and q.item("weapon"):
         return []
-    attacking = _blows(q) or q.says("aim", "to-hit", "unseen")
+    attacking = (
+        _blows(q) or q.says("aim", "to-hit", "ambush") or (q.says("unseen") and q.says("hitting"))
+    )
     if attacking and "sneak past" not in q.text:
         deeds = [task for task in deeds if task != "sneak"]
     if deeds:
@@ -72,7 +74,8 @@ def _attacks(q: Question, desk: Desk, skills: list[str]) -> list[str]:
     if "small-guns" in blows:  # which stands for any shooting
         return [each for each in arms + in_hand if each not in _NOT_GUNS][:1] or ["small-guns"]
     is_two_attacks = q.says("twice") and (arms or not skills)
-    if blows or not (q.says("aim", "hitting") or is_two_attacks or q.says("unseen")):
+    is_an_ambush = q.says("ambush") or (q.says("unseen") and arms)
+    if blows or not (q.says("aim", "hitting") or is_two_attacks or is_an_ambush):
         return blows[:1]
     return arms[:2] or in_hand or [_likely_weapon(q)]
 
@@ -90,6 +93,6 @@ def _likely_weapon(q: Question) -> str:
 def _implied(q: Question) -> list[str]:
     if q.says("healing") and I in q.stats:
         return ["medicine"]
-    if q.gives("target"):  # any task will do, but only one with a skill can take the -6
-        return ["small-guns" if q.says("untrained") else "luck"]
+    if q.gives("target"):  # any task will do, but only an attack can take cover and the -6
+        return ["small-guns" if q.says("untrained", "cover") else "luck"]
     return []

@@ -4,18 +4,20 @@ from typing import Any
 
 from agent.desk.reading import common
 from agent.desk.reading.common import Calls
+from agent.desk.reading.events import asking
+from agent.desk.reading.lexicon import lexicon, whole
 from agent.desk.reading.question import ROLLED, Question
 from agent.desk.reading.special_rolls import attack
 from agent.desk.tools import Desk
 from agent.desk.tools.common import Lookup
-from agent.desk.tools.special_criticals import Criticals, Wound, first_row
+from agent.desk.tools.special_criticals import Criticals, Outcome, Wound, first_row
 from agent.desk.tools.special_wounds import Bleeding, Damage, Wear
 from rules.catalogue import Item
 from rules.special.tables import A, L, S
 
 
 def wounds(q: Question, desk: Desk) -> Calls:
-    lucky = q.says("kill", "knockout") and L in q.stats
+    lucky = q.says("kill", "knockout", "cripple") and L in q.stats
     critical = q.says("crit", "murder", "table", "multiplied") or q.gives("table") or lucky
     if critical and q.says("heavy") and not q.gives("table", "rolled"):
         if q.gives("damage"):
@@ -45,6 +47,8 @@ def wear(q: Question) -> Calls:
         if taken and q.says("remaining"):
             taken = max(0, item.strikes - taken)
         yield Wear(item=item.id, taken=taken + fumbles)
+        if q.says("item-figures") and not (taken or fumbles):
+            yield Lookup(thing=item.id)
 
 
 def _is_a_blow(q: Question) -> bool:
@@ -65,8 +69,13 @@ def _critical(q: Question, desk: Desk) -> Calls:
         q.assume(f"I used the table's row that starts at {row}.")
     wants_the_luck_roll = has_luck and (dice or not row)
     wants_only_the_row = row and not armed
-    if wants_the_luck_roll or wants_only_the_row:
-        killing = q.says("kill") and "crit chance" not in q.text
+    wanted = _outcome(q)
+    is_critical = q.says("is-critical", "table") and q.says("odds") and wanted != "critical"
+    if is_critical and not row:
+        yield Criticals(
+            wound=_wound(q, desk), sneak_murder=q.says("murder"), wanted=wanted, is_critical=True
+        )
+    elif wants_the_luck_roll or wants_only_the_row:
         each_attack = q.says("per-attack", "twice") and (len(q.stats) > 2 or q.gives("target"))
         yield Criticals(
             stats=q.stats,
@@ -74,7 +83,7 @@ def _critical(q: Question, desk: Desk) -> Calls:
             sneak_murder=q.says("murder") or q.skills.get("sneak") == 3,
             luck_roll=dice[-1] if dice and has_luck else None,
             table_roll=row,
-            wanted="knockout" if q.says("knockout") else "kill" if killing else "critical",
+            wanted=wanted,
             attack=attack(q, desk, "small-guns") if each_attack else None,
             tries=_hits(q),
         )
@@ -83,6 +92,18 @@ def _critical(q: Question, desk: Desk) -> Calls:
             q.assume("I assumed a sharp weapon or a bullet.")
         bonus = {"sneak_murder": q.says("murder"), "wound": _wound(q, desk), "table_roll": row}
         yield Damage.model_validate(_hit(q, desk) | bonus)
+
+
+def _outcome(q: Question) -> Outcome:
+    """That named in the asking, or failing that anywhere."""
+    asked = " ".join(each[0] for each in asking(q.text))
+    for text in (asked, q.text):
+        for outcome in ("knockout", "cripple", "kill", "triple", "double"):
+            if whole(lexicon().cues[outcome]).search(text):
+                return outcome
+        if "crit" in asked or "crit chance" in q.text:
+            break
+    return "critical"
 
 
 def _damage(q: Question, desk: Desk) -> Calls:

@@ -42,9 +42,21 @@ def _respelt(word: str) -> str:
     near = process.extract(word, terms, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
     for term, _, _ in near:
         # One letter away from a short word lies another real word.
-        if term[0] == word[0] and (len(term) > 4 or sorted(term) == sorted(word)):
+        is_shuffled = sorted(term) == sorted(word)
+        if term[0] == word[0] and (is_shuffled or (len(term) > 4 and _is_a_slip(word, term))):
             return term
     return word
+
+
+def _is_a_slip(word: str, term: str) -> bool:
+    """One consonant for another makes a new word, as in 'breath' and 'breach', more often."""
+    if term in (*lexicon().stats, *lexicon().spellings) or len(term) != len(word):
+        return True
+    return all(
+        {a, b} <= set("aeiouy") or {a, b} <= set("csz")
+        for a, b in zip(word, term, strict=True)
+        if a != b
+    )
 
 
 @cache

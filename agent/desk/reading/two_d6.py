@@ -52,7 +52,7 @@ def _sheet(q: Question, desk: Desk) -> Calls:
         yield Derived(wanted="movement", stats=q.stats, metres=q.take("metres"))
     healing = q.says("healing") and not (q.item("aid") or is_check(q))
     only_healing = healing and STR not in q.stats
-    if q.says("hp") and known and not (q.gives("hp") or only_healing):
+    if q.says("hp") and known and not (q.gives("hp") or q.says("down") or only_healing):
         yield Derived(wanted="hit-points", stats=q.stats)
     if healing and END in known:
         nights = q.take("days") or 1

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from agent.desk.reading import common
+from agent.desk.reading.events import asking
+from agent.desk.reading.lexicon import phrase
 from agent.desk.reading.question import ROLLED, Question
 from agent.desk.tools import Desk, Missing
 from agent.desk.tools.two_d6_checks import Attempt
 from rules.base import title
 from rules.catalogue import Item
 from rules.two_d6.checks import TARGET, UNTRAINED, modifier
-from rules.two_d6.tables import CRAFT_GRADES, DIFFICULTIES, SKILLS, TASKS
+from rules.two_d6.tables import CRAFT_GRADES, DIFFICULTIES, END, SKILLS, TASKS
 
 _TESTED = {str(task): name for task, name in TASKS.items()}
 _HIGHEST_ROLL = 12
+_COMBAT = ("guns", "melee", "heavy-weapons")
 
 
 def is_check(q: Question) -> bool:
@@ -25,6 +28,9 @@ def is_check(q: Question) -> bool:
 
 def check(q: Question, desk: Desk) -> Iterator[Attempt]:
     if not _is_asked(q, desk):
+        return
+    if q.says("down") and END in desk.who(q.stats).stats and not (q.skills or q.lacks):
+        yield _down(q)
         return
     weapon = _weapon(q, desk)
     tested = _crafted_with(q, desk) if q.says("craft") else _tested(q, weapon)
@@ -48,11 +54,21 @@ def check(q: Question, desk: Desk) -> Iterator[Attempt]:
         "weapon": weapon.id if weapon else "",
         "metres": q.take("metres") if weapon else None,
         "cover": q.says("cover"),
-        "unseen": q.says("unseen") and tested in ("guns", "melee", "heavy-weapons"),
-        "tries": q.take("tries", "shots") or 1,
+        "unseen": q.says("unseen") and tested in _COMBAT,
+        "tries": q.take("tries", "shots")
+        or (2 if q.says("twice") and tested not in _COMBAT else 1),
         "every": q.says("all-of"),
     }
     yield Attempt.model_validate(fields | circumstances)
+
+
+def _down(q: Question) -> Attempt:
+    """At 0 HP, death is the failure."""
+    if any(phrase(r"\b<dying>\b").search(each[0]) for each in asking(q.text)):
+        q.event = q.event._replace(failing=not q.event.failing)
+    q.take("hp", "lost")
+    fields = {"characteristic": END, "score": q.stats.get(END), "modifier": q.bonus()}
+    return Attempt.model_validate(fields | _dice(q) | {"difficulty": "routine", "down": True})
 
 
 def _is_asked(q: Question, desk: Desk) -> bool:
@@ -75,7 +91,7 @@ def _is_asked_without_a_score(q: Question) -> bool:
     modified = skilled or graded or q.gives("bonus") or q.says("untrained")
     has_number = q.gives(*ROLLED, "total", "loose", "target")
     if q.says("odds"):
-        return modified or has_number or q.says("rolling", "modifier")
+        return modified or has_number or q.says("rolling", "modifier", "unmodified")
     wants_a_verdict = q.gives("total") or (q.says("verdict") and has_number)
     wants_the_sum = modified and (q.says("needing", "verdict") or q.gives("rolled", "die"))
     is_a_shot = q.item("weapon") is not None and q.gives("metres")
@@ -113,6 +129,10 @@ def _tested(q: Question, weapon: Item | None) -> str:
     named = [*q.skills, *sorted(q.lacks)]
     if agreed := [name for name in deeds if name in named]:
         return agreed[0]
+    if deeds and named and (deeds[0] in _COMBAT) != (named[0] in _COMBAT):
+        return deeds[0]  # no one picks a lock with Guns
+    if q.tasks == ["notice"]:
+        return deeds[0]
     return named[0] if len(named) == 1 and not weapon else next(iter(deeds + named), "")
 
 
@@ -144,7 +164,14 @@ def _skill(q: Question, desk: Desk, tested: str) -> dict[str, Any]:
     lacking = skill in q.lacks or (q.says("untrained") and not no_skill_applies)
     if value == UNTRAINED or (value is None and lacking):
         return {"skill": skill, "untrained": True}
+    others = [name for name, n in q.skills.items() if n is not None]
+    if value is None and skill and others and skill not in q.skills and not desk.character:
+        if len(others) > 1:
+            q.assume(f"{title(skill)} is not among the skills given, so I took it as untrained.")
+            return {"skill": skill, "untrained": True}
+        q.doubts.append(f"{skill.replace('-', ' ')} with no value")
     if value is None and not desk.character:
+        q.is_guessed = bool(skill) or q.says("trained")
         if skill in q.skills or q.says("trained"):
             q.assume("No skill value was given, so I assumed 0.")
         elif skill:

@@ -49,6 +49,8 @@ class Finding:
     ours: list[str] = field(default_factory=list)  # house gear and foes whose figures it used
     computed: bool = True  # false when it only quotes a rule or asks for a figure
     check: Check | None = None  # the roll, for a chart
+    tries: tuple[Fraction, int] | None = None  # the chance of each, and how many, if several
+    is_one_of_several: bool = False  # each has a chance, and so the answer has no single one
     legal: bool | None = None
     tool: str = ""
 
@@ -173,6 +175,7 @@ def repeated(found: Finding, chance: Fraction, tries: int, *, every: bool) -> No
     all_of = f"All {tries} tries: {odds(always)}."
     any_of = f"At least one of {tries} tries: {odds(once)}."
     found.working = [f"Each try: {found.verdict}", *found.working, any_of if every else all_of]
+    found.tries = (chance, tries)
     found.verdict, found.chance = (all_of, always) if every else (any_of, once)
 
 

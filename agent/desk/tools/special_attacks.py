@@ -14,6 +14,7 @@ from agent.desk.tools.base import (
     at_least_once,
     blank,
     cited,
+    repeated,
     require,
 )
 from agent.desk.tools.special_rolls import ChallengeRoll, describe_target, describe_working
@@ -43,6 +44,7 @@ class Attack(ChallengeRoll):
     mode: Literal["once", "aimed", "twice", "both", "compare"] = "once"
     cover: bool = False
     unseen: bool = False
+    wear: bool = Field(False, description="the chance of a strike instead")
 
     def check(self, desk: Desk, *, aimed: bool | None = None) -> Check:
         who, weapon = self._who(desk), self._weapon(desk)
@@ -88,11 +90,19 @@ class Attack(ChallengeRoll):
     def _made(self, desk: Desk) -> Finding:
         check = self.check(desk)
         found = self._judged(check, "Hit", "Miss")
+        if self.wear:
+            chance = Fraction(not check.passes(20), 20)
+            verdict = f"The weapon takes a strike only on a missed 20: {odds(chance)} an attack."
+            found = Finding(verdict, ["weapon-wear", *found.cites], found.working, chance)
+            if self.mode in ("twice", "both"):
+                repeated(found, chance, 2, every=self.mode == "both")
+            return found
         if self.rolled == 20 and not check.passes(20):
             found.add("A miss on a 20 gives the weapon a strike.", "weapon-wear")
         if self.mode in ("twice", "both") and self.rolled is None:
             once, both = at_least_once(check.chance, 2), check.chance**2
             found.chance = both if self.mode == "both" else once
+            found.tries = (check.chance, 2)
             lead = "Both hit" if self.mode == "both" else "At least one of two hits"
             found.verdict = f"{lead}: {odds(found.chance)}."
             found.add(f"Each attack: {describe_target(check)}", "action-costs")

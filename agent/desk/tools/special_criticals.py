@@ -1,5 +1,6 @@
 """SPECIAL criticals: how likely they are, and what the tables say."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
@@ -17,7 +18,15 @@ from rules.special.criticals import BLUNT, SHARP, SNEAK_MURDER, Critical, roll_c
 from rules.special.tables import L
 
 Wound = Literal["sharp", "blunt", "burn"]
+Outcome = Literal["critical", "kill", "knockout", "cripple", "double", "triple"]
 _FACES = range(1, 21)
+_OUTCOMES: dict[str, tuple[str, Callable[[Critical], bool]]] = {
+    "kill": ("kills outright", lambda row: row.kills),
+    "knockout": ("knocks out, if blunt", lambda row: row.knocks_out),
+    "cripple": ("cripples a limb", lambda row: row.limbs > 0),
+    "double": ("does double damage", lambda row: row.multiplier == 2),
+    "triple": ("does triple damage", lambda row: row.multiplier == 3),
+}
 
 
 class Criticals(Calculator):
@@ -29,13 +38,18 @@ class Criticals(Calculator):
     sneak_murder: bool = False
     luck_roll: D20 | None = None
     table_roll: int | None = Field(None, ge=1, le=25)
-    wanted: Literal["critical", "kill", "knockout"] = "critical"
+    wanted: Outcome = "critical"
+    is_critical: bool = Field(False, description="already")
     tries: Tries = 1
     attack: Attack | None = None  # for the chance on each attack, and not each hit
 
     def run(self, desk: Desk) -> Finding:
         if self.table_roll is not None and self.luck_roll is None:
             return self._looked_up(self.table_roll)
+        if self.is_critical:
+            found = Finding("The hit is critical already.")
+            found.chance = self._on_the_table(desk, found, Fraction(1))
+            return found
         who = desk.who(self.stats)
         luck = who.stats[L]
         require(who, "critical-hits")
@@ -66,20 +80,22 @@ class Criticals(Calculator):
         return "blunt" if self.wanted == "knockout" else self.wound or "sharp"
 
     def _rolled(self, desk: Desk, luck_roll: int, table_roll: int) -> Critical:
-        who = desk.who(self.stats)
+        who = desk.who({L: 1} if self.is_critical else self.stats)
         t = desk.scratch(who, dice=(luck_roll, table_roll))
         return roll_critical(t, who, who.stats[L], self._table, *self._bonus)
 
     def _on_the_table(self, desk: Desk, found: Finding, critical: Fraction) -> Fraction:
-        """Lead with the chance of a kill or a knockout, and return it."""
+        """Lead with the chance of the row that is wanted, and return it."""
         rows = [self._rolled(desk, 1, die) for die in _FACES]
-        count = sum(row.kills if self.wanted == "kill" else row.knocks_out for row in rows)
+        what, does_it = _OUTCOMES[self.wanted]
+        count = sum(map(does_it, rows))
         chance = critical * Fraction(count, len(rows))
-        what = "kills outright" if self.wanted == "kill" else "knocks out, if blunt"
         found.add(found.verdict)
         found.add(f"Then {count} of the table's 20 faces do it.", table_rule(self._table))
         found.cites += ["critical-dice", *(["past-the-table"] if self.sneak_murder else [])]
-        found.verdict = f"The chance that a hit {what}: {odds(chance)}."
+        found.verdict = (
+            f"The chance that {'it' if self.is_critical else 'a hit'} {what}: {odds(chance)}."
+        )
         return chance
 
     def _judge(self, found: Finding, die: int, target: int) -> None:

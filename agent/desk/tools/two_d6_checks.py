@@ -54,6 +54,7 @@ class Attempt(Calculator):
     metres: Amount | None = None
     cover: bool = False
     unseen: bool = False
+    down: bool = Field(False, description="the check at 0 HP")
     rolled: int | None = Field(None, ge=2, le=12, description="on the dice")
     total: Bonus | None = Field(None, description="with all modifiers")
     tries: Tries = 1
@@ -121,6 +122,8 @@ class Attempt(Calculator):
             found.add("The Overseer may let so skilled a character skip the roll.", "trivial")
         if self.weapon:
             found.cites.append("attack")
+        if self.down:
+            found.add("At 0 HP it is a Routine Endurance check: pass and wake, or die.", "down")
 
     def _extras(self) -> list[Modifier]:
         terms = (
