@@ -61,6 +61,7 @@ def test_any_notation_is_rolled_or_refused(capsys):
 def test_odds_charts_the_neighbouring_chances():
     printed = run("odds", "dex 10 skill 2 difficult").stdout
     assert re.search(r"as is .* 7/12\n +\+1 .* 13/18", printed)
+    assert re.search(r"13/20.*9/10", run("odds", "jo P6 A7, al P9 A9, lockpick t1").stdout, re.S)
     with pytest.raises(ValueError, match="I need Perception"):
         run("odds", "agi 7 lockpick")
 

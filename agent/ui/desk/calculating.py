@@ -66,7 +66,7 @@ def odds(
     desk = rulings.desk_for(question, rules, sheet_of(character, rules, switches), switches, ())
     found = findings(question, desk)
     ruling = rulings.ruling(found, desk, {})
-    if ruling.chance is None:
+    if all(each.chance is None for each in found):
         example = "Give the stats and the task, as in: per 6 agi 7, easy lock"
         raise ValueError(wrapped(f"{ruling.answer}\n{example}"))
     show(ruling, as_json)
