@@ -1,7 +1,9 @@
 """One clause being read: its verb, its words, and which of them are accounted for."""
 
+import re
 from collections.abc import Iterable, Sequence
 
+from agent.interpret.doubts import is_doubtful
 from agent.interpret.labels import either, option
 from agent.interpret.nouns import MODIFIER, SORT, Mention, T, mentions, narrowed
 from agent.interpret.reading import Reading, Situation
@@ -16,11 +18,11 @@ from agent.interpret.words import (
     Phrases,
     Word,
     is_filler,
-    numeral,
+    terms,
 )
-from rules.actions import Action, Attack, Drop, Gamble, Take, Talk, Trade, Use
+from rules.actions import Action
 from rules.base import Refused
-from rules.scene import Figure, Fixture, Goods, Thing
+from rules.scene import Figure, Fixture, Thing
 
 MAX_CHOICES = 6
 MAX_NAME = 60
@@ -193,6 +195,22 @@ class Clause:
         left = self.left(span)
         return self.text(at for index, at in enumerate(left) if at == left[0] + index)
 
+    def scenery(self) -> str:
+        """Unknown words, if they name something that the place's description mentions."""
+        prose = f" {' '.join(terms(self.place.text))} "
+        for at in self.left()[:1]:
+            for stop in (at + 3, at + 2, at + 1):
+                said = self.words[at:stop]
+                name = " ".join(word.text for word in said)
+                if self.words[at - 1].text == "the" and f" {name} " in prose:
+                    return name if not is_filler(said[-1]) else said[0].text
+        return ""
+
+    def price(self, action: Action) -> int:
+        """What an option's label says that it costs."""
+        labels = " ".join(each.label for each in self.view.options if each.action == action)
+        return int(found[1]) if (found := re.search(r"(\d+) caps?\)", labels)) else 0
+
     def speech(self) -> str:
         quoted = (self.line[w.start + 1 : w.end] for w in self.words if w.text == SPEECH)
         return " ".join(each.rstrip("\"”»'\u2019") for each in quoted)
@@ -220,27 +238,10 @@ class Clause:
 
     def do(self, actions: Iterable[Action], rest: str = "") -> Reading | None:
         """Act if there is one thing that the clause can mean, and otherwise ask."""
-        if len(distinct := list(dict.fromkeys(actions))) != 1 or self._is_doubtful(distinct[0]):
+        if len(distinct := list(dict.fromkeys(actions))) != 1 or is_doubtful(self, distinct[0]):
             return self.ask(distinct)
         certain = not self.left(self.whole)
         return Reading("act", distinct[0], rest, certain=certain, about=tuple(self.about))
-
-    def _is_doubtful(self, action: Action) -> bool:
-        """Whether the words left over may change the meaning. The more at stake, the fewer do."""
-        if isinstance(action, Talk | Take) or self.speech() or not self.left(self.whole):
-            return False
-        if any(CUES["proviso"].at(self.words, at) for at in self.free(range(self.end + 1))):
-            return True
-        if not is_costly(action):
-            return False
-        left = self.left()
-        things = [each for each in self.everything() if isinstance(each, Figure | Goods)]
-        named = mentions(self.words, left, things, ())
-        others = [m for m in named if m.fit > SORT and not {t.id for t in m.things} & {*self.about}]
-        counted = any(numeral(self.words[at]) > 2 * isinstance(action, Attack) for at in left)
-        figurative = len(left) > 1 or any(self.words[at] in CUES["body"] for at in left)
-        parting = isinstance(action, Drop | Gamble | Trade) and figurative
-        return bool(others) or counted or parting
 
     def ask(self, actions: Iterable[Action]) -> Reading | None:
         distinct = list(dict.fromkeys(actions))[:MAX_CHOICES]
@@ -262,6 +263,8 @@ class Clause:
     def refusal(self, refused: Refused) -> Reading:
         code, message = refused.refusal.code, refused.refusal.message
         missing = code in ("not-carried", "not-here")
+        if missing and not self._claims_gear() and (name := self.scenery()):
+            message = f"You can find no use for the {name}."
         certain = not self.left(self.whole) or (missing and self._claims_gear())
         return Reading("answer", reply=message, certain=certain, refused=code)
 
@@ -286,13 +289,6 @@ class Clause:
         """The same order, for other things."""
         verb = " ".join(self.words[at].text for at in sorted(self.verb_words))
         return things and f"{verb} {things}"
-
-
-def is_costly(action: Action | None) -> bool:
-    """Whether being wrong about it would lose the player goods, caps or a friend."""
-    if isinstance(action, Trade):
-        return action.how != "haggle"
-    return isinstance(action, Attack | Drop | Gamble | Use)
 
 
 def not_carried(name: str) -> Refused:

@@ -4,7 +4,7 @@ from agent.interpret import answers, handling
 from agent.interpret.clause import Clause, not_carried
 from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES
+from agent.interpret.words import CUES, PURSUITS
 from rules import actions as do
 from rules.base import Refused
 from rules.scene import Thing
@@ -36,6 +36,24 @@ def craft(c: Clause) -> Reading | None:
         return None
     message = f"You know no recipe for any {name}. To invent one, say what it is made from."
     raise Refused("no-recipe", message)
+
+
+def shape(c: Clause) -> Reading | None:
+    """Whatever the verb, stuff that goes "into a" recipe is made into it."""
+    product = c.after("into") or (c.after("for") if c.verb == "use" else range(0))
+    if (
+        c.verb in ("craft", "look")
+        or not product
+        or c.words[product.start].text not in ("a", "an", "some")
+    ):
+        return None
+    recipe = c.spot(c.situation.recipes, product)
+    ready = [each.action.item for each in c.view.options if isinstance(each.action, do.Craft)]
+    if not recipe or recipe.fit <= SORT or recipe.things[0].id not in ready:
+        return None
+    c.used.update(range(product.start))
+    reading = c.do(do.Craft(item=each.id) for each in c.find(c.situation.recipes, product))
+    return reading and reading._replace(certain=False)
 
 
 def _halves(c: Clause) -> tuple[range, range]:
@@ -87,7 +105,8 @@ def skills(c: Clause) -> list[str]:
 def improve(c: Clause) -> Reading | None:
     offers = [each.action for each in c.view.options if isinstance(each.action, do.Improve)]
     c.end = len(c.words)
-    named = c.find([Thing(id=name, name=name.replace("-", " ")) for name in skills(c)])
+    known = [Thing(id=name, name=name.replace("-", " ")) for name in skills(c)]
+    named = c.find(known) or ([] if c.guessed else _practised(c, known))
     c.heed("training")
     if c.number() and not c.says("point", "pick"):
         return None  # "raise my strength to 10"
@@ -100,3 +119,13 @@ def improve(c: Clause) -> Reading | None:
     if len(c.left()) > 2:
         return None
     return c.do([do.Improve(skill=c.stranger().lower())])
+
+
+def _practised(c: Clause, known: list[Thing]) -> list[Thing]:
+    """A skill named by what it is for: "get better at haggling"."""
+    for found in PURSUITS.within(c.words):
+        meant = [each for each in known if each.id in found.label.split()]
+        if meant and found.span.start not in c.used:
+            c.used.update(found.span)
+            return meant[:1]
+    return []

@@ -99,6 +99,8 @@ def give(c: Clause) -> Reading | None:
     how: Literal["give", "plant"] = "plant" if c.verb == "plant" else "give"
     if any(c.words[at] in CUES["caps"] for at in c.after("for")) and c.spot(c.pack):
         return sell(c)
+    if c.cued("caps") and any(c.spot(each.wares, c.after("for")) for each in c.people):
+        return _pay_for(c)
     people = c.find(c.people, c.after("to", "on", "in", "into"))
     items = c.find(c.pack)
     people = people or c.find(c.people)
@@ -122,11 +124,23 @@ def give(c: Clause) -> Reading | None:
     helpless = people and "knocked out" in people[0].conditions
     if how == "give" and items[0].kind == "aid" and helpless:
         return c.do([Use(item=items[0].id, on=people[0].id)])
+    if c.says("offer") and people and people[0].wares:
+        deals: tuple[Literal["sell", "give"], ...] = ("sell", "give")
+        return c.ask(Trade(how=each, person=people[0].id, item=items[0].id) for each in deals)
     if rest and people and not c.says("to"):
         rest += f" to {people[0].name}"
     return c.do(
         (Trade(how=how, person=p.id, item=i.id, count=count) for p in people for i in items), rest
     )
+
+
+def _pay_for(c: Clause) -> Reading | None:
+    """As in "count out twenty caps for a medkit"."""
+    seller = _traders(c)[0]
+    items, offered = c.find(seller.wares, c.after("for")), c.number()
+    c.heed("caps")
+    trades = [Trade(how="buy", person=seller.id, item=each.id) for each in items]
+    return c.do(trades) if items and offered in (None, items[0].price) else c.ask(trades)
 
 
 def _tip(c: Clause, people: list[Figure]) -> Reading | None:
@@ -137,6 +151,10 @@ def _tip(c: Clause, people: list[Figure]) -> Reading | None:
     if count > MAX_COUNT:
         raise Refused("bad-count", f"Name a number from 1 to {MAX_COUNT}.")
     takers = people or c.listener(c.people)
+    if not people and takers and takers[0].gambles and not c.says("tip", "gift"):
+        bet = [Gamble(person=takers[0].id, caps=count)]
+        c.used.update(c.after("on", "onto", "across", "into"))
+        return c.ask(bet) if c.left() else c.do(bet)
     tips = [Trade(how="give", person=each.id, item="caps", count=count) for each in takers]
     plain = people and not people[0].hostile and c.end == len(c.words)
     return c.do(tips) if plain else c.ask(tips)

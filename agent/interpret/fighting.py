@@ -31,6 +31,7 @@ def attack(c: Clause) -> Reading | None:
     thrown = c.verb == "throw" and not c.guessed and c.left(c.before("at", "into", "toward"))
     driven = c.verb == "stab" and c.guessed and not c.says("hack")
     beside = c.spot(c.people, c.after("with", "for", "on"))  # "fight for her", "hit on him"
+    assailant = _assailant(c)
     theirs = {at for at in c.free() if _is_theirs(c, at)}
     c.used |= theirs
     named = _named_weapons(c)
@@ -40,7 +41,7 @@ def attack(c: Clause) -> Reading | None:
     c.used -= tags
     c.heed("blow")
     armed = [foe for foe in c.foes if any(_wields(foe, c.words[at]) for at in theirs)]
-    targets = c.object(armed) or c.object(c.people) or c.object(c.place.people)
+    targets = assailant or c.object(armed) or c.object(c.people) or c.object(c.place.people)
     at_own_gear = c.spot(c.pack, c.before("with", "using"))
     at_fixture = None if targets else c.spot(c.place.features)
     if at_own_gear or at_fixture:
@@ -58,9 +59,24 @@ def attack(c: Clause) -> Reading | None:
     c.about[:0] = [targets[0].id]
     weapons, rest = named or _suited_weapons(c), c.others()
     blows = [Attack(target=t.id, weapon=w, mode=mode, limb=limb) for t in targets for w in weapons]
+    unsure = unsure or bool(c.words[1:] and c.words[1].text in ("over", "above", "near", "past"))
     if unsure or (not targets[0].hostile and (c.left() or beside or c.verb == "aim")):
         return c.ask(blows)
     return c.do(blows, rest)
+
+
+def _assailant(c: Clause) -> list[Figure]:
+    """The nearest foe is "the one that bit me", and "the one chewing on my leg"."""
+    ones = [at for at in range(2, c.end) if c.words[at].text == "one"]
+    after = range(ones[0] if ones else c.end, c.before("with", "using").stop)
+    if not ones or c.words[ones[0] - 1].text != "the" or not c.foes:
+        return []
+    if not any(c.words[at].text in ("me", "my") for at in after) or c.says("farthest", "furthest"):
+        return []
+    shooters = [each for each in c.foes if _wields(each, tokens("gun")[0])]
+    shot = any("shoot" in c.words[at].forms for at in after)
+    c.used.update(after)
+    return (shooters if shot and shooters else c.foes)[:1]
 
 
 def _is_figurative(c: Clause) -> bool:
@@ -122,9 +138,14 @@ def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
     twice, aimed = c.heed("twice"), c.heed("aimed")
     if (vitals := c.heed("vitals")) and _may_aim(c):
         aimed += vitals
+    own = c.after("with", "using")  # "with both hands"
     for part in ("leg", "arm"):
         found = [each for each in c.heed(part) if each.span.start or c.says("kneecap")]
-        if found and c.words[found[0].span.start - 1].text != "my":
+        if (
+            found
+            and c.words[found[0].span.start - 1].text != "my"
+            and found[0].span.start not in own
+        ):
             c.used.update(at for at in c.free() if c.words[at].text == "left")
             return "aimed", _LIMBS[part, c.says("left")]
     aiming = aimed or c.verb == "aim" or any(word.text == "carefully" for word in c.led)

@@ -39,6 +39,12 @@ def go(c: Clause) -> Reading | None:
     return _unnamed(c, sneak)
 
 
+def back(c: Clause) -> Reading | None:
+    """A step away from a foe, unless somewhere is named to fall back to."""
+    leaving = not c.foes or c.spot(c.place.exits, c.after("to", "into"))
+    return go(c) if leaving else fighting.step(c, "back")
+
+
 def _destinations(c: Clause) -> list[Thing]:
     """The places that the clause names, by name or by direction."""
     away = c.after("from") or c.after("of")
@@ -57,6 +63,10 @@ def _destinations(c: Clause) -> list[Thing]:
         near = [each for each in found if isinstance(each, Route)]
         if found and not (pointed and not c.after("to", "into", "toward", "towards")):
             return [each for each in near if each in pointed] or list(near) or found
+    if c.says("there") and not headings:
+        for name in c.recent[:3]:
+            if meant := [each for each in known if each.id == name]:
+                return meant[:1]
     steps = c.heed("steps", c.free())
     if steps and not headings:
         return [each for each in c.place.exits if each.direction in ("up", "down")]
@@ -108,8 +118,10 @@ def _unnamed(c: Clause, sneak: bool) -> Reading | None:
         return None
     leaving = c.verb in ("leave", "flee") or c.says("out", "away")
     aimless = not (back or onward or leaving or here)
-    if aimless and (c.guessed or c.says("over")):
-        return None  # "hit me", "wander over"
+    if (aimless and (c.guessed or c.says("over"))) or (c.guessed and c.says("across")):
+        return None  # "hit me", "wander over", "swing across"
+    if c.verb == "leave" and c.says("it", "them") and c.words[1] in CUES["article"]:
+        return None  # "leave it on the ground"
     if here and not (leaving or onward):
         return c.answer(f"You are at {the(c.place.name)} already. {exits(c)}")
     if c.view.fight and leaving:
@@ -136,7 +148,7 @@ def wait(c: Clause) -> Reading | None:
 
 def rest(c: Clause) -> Reading | None:
     c.end = len(c.words)
-    number = c.number()
+    number = c.number() if c.says("for", "hour", "day") or not c.says("you", "the") else None
     days = c.says("day") and (number or c.says("a")) and not c.says("call")
     brief = 1 if c.says("hour", "nap", "break", "breather") else None
     hours = (number or 1) * 24 if days else number or brief

@@ -1,6 +1,7 @@
 """Cutting a line into clauses, and telling orders from questions, negations and speech."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from agent.interpret.words import (
@@ -20,6 +21,19 @@ from agent.interpret.words import (
 
 Mood = Literal["order", "question", "supposing", "negation", "retraction", "address", "setting"]
 SPEAKING = ("say", "ask", "persuade", "talk")
+# After an address, an order with one of these verbs is still the player's own.
+_OWN_DEEDS = (
+    *SPEAKING,
+    "go",
+    "enter",
+    "leave",
+    "buy",
+    "sell",
+    "haggle",
+    "steal",
+    "attack",
+    "shoot",
+)
 _BREAKS = {",", ":", "\u2014", "-", "--"}
 _STOPS = {".", "!", "?", ";", "\n"}
 _GLANCE = 12  # how many words it takes to see whether a new clause has begun
@@ -41,12 +55,25 @@ class Grammar(NamedTuple):
     verbs: Collection[str]  # those that only the ways in sight know
 
     def parts(self, words: Sequence[Word]) -> Iterator[Part]:
+        address: list[Word] = []
         for sentence in _sentences(words):
-            said = [word for word in sentence if word.text not in _STOPS]
-            if self._is_address(said):
-                yield Part(said, "address", [])
-            elif said:
+            said = _untagged([word for word in sentence if word.text not in _STOPS])
+            if address and said and self._is_said_too(said):
+                address += said
+                continue
+            yield from [Part(address, "address", [])] * bool(address)
+            address = said if self._is_address(said) else []
+            if said and not address:
                 yield from self._parts(said, asking="?" in [each.text for each in sentence[-3:]])
+        yield from [Part(address, "address", [])] * bool(address)
+
+    def _is_said_too(self, words: list[Word]) -> bool:
+        """Whether a sentence goes on with an address: "Teague, Remy is back. Pay up." """
+        if self._is_address(words) or _quotes(words) or _has(words[:3], "i", *self.player):
+            return False
+        said = words[self._lead(words) :]
+        verb = VERBS.at(said, 0)
+        return not (verb and verb.label in _OWN_DEEDS) and not DIRECTIONS.at(said, 0)
 
     def _is_address(self, words: list[Word]) -> bool:
         """Whether a sentence opens or closes by calling someone's name."""
@@ -55,7 +82,11 @@ class Grammar(NamedTuple):
             return False
         if words[0].text == "excuse":
             return True
-        first = [word for word in words[: commas[0]] if word not in CUES["greeting"]]
+        hail = (
+            CUES["interjection"].at(words, 0) if _has(words[:2], "on", "sorry", "listen") else None
+        )
+        first = words[hail.span.stop if hail else 0 : commas[0]]
+        first = [word for word in first if word not in CUES["greeting"]]
         last = words[commas[-1] + 1 :] if _is_question(words) else []
         return any(end and all(w.text in self.hearers for w in end) for end in (first, last))
 
@@ -80,10 +111,14 @@ class Grammar(NamedTuple):
             if mood == "question" or (asking and not _quotes(said) and not _speaks(said)):
                 yield Part([w for w in words if w.start >= clause[0].start], "question", [])
                 return
+            if joint in _BREAKS and _has(led, "actually") and not self._is_verb(said, 0):
+                mood = "retraction" if _has(said[:1], "the", "a") else mood
             yield Part(_affirmed(said) if mood == "order" else said, mood, led, joint)
             if mood == "negation" and not led and said[-1].text.endswith("ing") and len(said) == 2:
                 mood = "order"  # "not breathing" denies nothing that follows it
-            if mood == "supposing" and (_is_remark(said) or _has(led[-1:], "am", "is", "are")):
+            passing = _is_remark(said) or (_is_postponed(said) and not _has(said, "if", "unless"))
+            passing = passing or _has(said[1:2], "need", "be", "come", "use")  # "might need it"
+            if mood == "supposing" and (passing or _has(led[-1:], "am", "is", "are")):
                 mood = "order"
 
     def _in_order(self, words: list[Word]) -> list[Word]:
@@ -94,20 +129,25 @@ class Grammar(NamedTuple):
         for at in range(opener.span.stop + 1, min(_GLANCE, len(words) - 1)):
             if words[at].text in _BREAKS:
                 break
-            if words[at].text in ("i", *self.player):
+            bare = at > opener.span.stop + 1 and words[opener.span.stop].text.endswith("ing")
+            bare = bare and words[at] in VERBS and not is_filler(words[at - 1])
+            if words[at].text in ("i", *self.player) or (bare and is_filler(words[at + 1])):
                 return [*words[:at], words[at]._replace(text=",", forms=frozenset()), *words[at:]]
         return words
 
     def _mood(self, led: list[Word], said: list[Word]) -> Mood:
         verb = VERBS.at(said, 0)
+        if _has(said[-1:], "jk", "kidding") or [w.text for w in said[-2:]] == ["i", "mean"]:
+            return "retraction"
         suggested = (lead := CUES["lead"].at(led, 0)) and len(lead.span) > 1
         if (_is_question([*led, *said]) and not suggested) or (_is_question(said) and not verb):
             return "question"
         if any(each.span.start <= len(led) for each in CUES["retraction"].within([*led, *said])):
             return "retraction"
         if _outruns(CUES["negation"], said) and said[0].text not in self.verbs:
-            curt = _has(said[-1:], "not", "no") and len(said) < 3
-            return "retraction" if curt else "negation"
+            curt = _has(said[-1:], "not", "no", "nah", "nope") and len(said) < 3
+            instead = _has(said[1:2], "the", "a", "my") or any(numeral(w) > 1 for w in said[1:2])
+            return "retraction" if curt or (instead and _has(said[:1], "no")) else "negation"
         if _outruns(CUES["supposing"], said):
             return "supposing"
         if _speaks(said) or _quotes(said):
@@ -117,9 +157,12 @@ class Grammar(NamedTuple):
             return "supposing"
         if _has(said[: max(2, len(before))], "not", "never") or _has(said[1:2], "no", "nobody"):
             return "negation"
+        if len(said) == 3 and _has(said[2:], "nothing") and said[1] in CUES["article"]:
+            return "negation"  # "pay him nothing"
         hedged = _has(said, *CUES["hedging"].words)
+        hedged = hedged or (_has(led, "will") and _has(led, "we", "i") and _is_awaiting(said))
         idle = _has(said, *CUES["unhedging"].words)
-        return "supposing" if hedged and not idle else "order"
+        return "supposing" if (hedged or _is_postponed(said)) and not idle else "order"
 
     def _is_verb(self, words: Sequence[Word], at: int) -> bool:
         if any(each.at(words, at) for each in (VERBS, KIN, STUNTS, CUES["gesture"])):
@@ -201,6 +244,10 @@ class Grammar(NamedTuple):
             return joint.text not in _BREAKS or not _speaks(coming)
         if joint.text == "before":
             return self._is_verb(ahead, 0) and ahead[0].text.endswith("ing")
+        if joint.text in _BREAKS and (
+            _has(ahead[:1], "no", "actually") or CUES["retraction"].at(ahead, 0)
+        ):
+            return bool(said) and not (_speaks(said) and _has(said[:1], "say", "tell"))
         if not said or not coming:
             return not _has(clause[-1:], "i", *self.player)
         if joint.text == "but":
@@ -259,6 +306,12 @@ def _sentences(words: Sequence[Word]) -> Iterator[list[Word]]:
             sentence = []
 
 
+def _untagged(said: list[Word]) -> list[Word]:
+    """A sentence, less a closing "I guess"."""
+    tags = [each.span for each in CUES["tag"].within(said) if each.span.stop == len(said)]
+    return said[: tags[0].start] if tags and tags[0].start else said
+
+
 def _outruns(phrases: Phrases, said: list[Word]) -> bool:
     """Whether a clause begins with one of these, and not with a longer verb."""
     found, verb = phrases.at(said, 0), VERBS.at(said, 0)
@@ -274,16 +327,29 @@ def _is_interjection(said: list[Word], sentence: list[Word]) -> bool:
 
 def _is_setting(said: list[Word]) -> bool:
     """Whether a clause tells of another time: "before I go", "I ate it yesterday"."""
-    if _has(said[:1], "before", "having"):
+    if _has(said[:1], "before", "having", "while", "whilst"):
         return True
     return is_past(said[0]) and not _speaks(said) and bool(CUES["bygone"].within(said[-3:]))
+
+
+def _is_awaiting(said: list[Word]) -> bool:
+    """As in "I will rest when I am dead"."""
+    return any(a.text in ("when", "once") and b.text in ("i", "we") for a, b in pairwise(said))
+
+
+def _is_postponed(said: list[Word]) -> bool:
+    """ "Take it later" is put off, but "take it for later" is not."""
+    found = CUES["postponing"].within(said)
+    return any(said[each.span.start - 1].text != "for" for each in found)
 
 
 def _is_remark(said: list[Word]) -> bool:
     """Whether what looks like a verb is a subject: "going north is a bad idea"."""
     for at, word in enumerate(said[1:], 1):
         if any(CUES[cue].at(said, at) for cue in ("remark", "relative", "purpose", "question")):
-            subject = said[0].text.endswith("ing") or (at == 1 and word.text in ("is", "was"))
+            subject = said[0].text.endswith("ing") or (
+                at == 1 and word.text not in ("takes", "will", "can")
+            )
             return subject and word.text in CUES["remark"].words
     return False
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agent.interpret import dealing, fighting, ways
 from agent.interpret.clause import Clause, not_carried, not_here
+from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES
 from rules import actions as do
@@ -29,7 +30,7 @@ def use(c: Clause) -> Reading | None:
 def _use_uncarried(c: Clause, span: range) -> Reading | None:
     if c.verb == "use" and (fixed := c.object(c.place.features, span)):
         return ways.any_way(c, fixed)
-    if lying := c.object(c.place.items, span):
+    if not c.says("give") and (lying := c.object(c.place.items, span)):
         return c.do([do.Take(item=lying[0].id)], c.again(c.text(c.whole[len(c.verb_words) :])))
     if c.heed("fists") and c.foes:
         return c.do([do.Attack(target=(c.find(c.foes) or c.foes)[0].id, weapon="fists")])
@@ -54,7 +55,8 @@ def apply(c: Clause, items: list[Goods]) -> Reading | None:
         return None
     if item.kind == "aid":
         c.heed("self")
-    targets: list[Thing] = c.find([*c.people, *c.place.features]) if c.verb != "draw" else []
+    people = _patients(c) if item.kind == "aid" and "food" not in item.aliases else c.people
+    targets: list[Thing] = c.find([*people, *c.place.features]) if c.verb != "draw" else []
     if item.kind == "weapon" and targets and isinstance(targets[0], Figure):
         return c.do(do.Attack(target=each.id, weapon=item.id) for each in targets)
     if c.verb == "draw":
@@ -83,11 +85,18 @@ def heal(c: Clause) -> Reading | None:
         raise not_carried("stimpak")
     c.heed("self")
     third_person = len(c.words[0].forms) > 1 and c.says("his", "her")
-    patients = [] if third_person else c.find(c.people)
+    patients = [] if third_person else c.find(_patients(c))
     if not (patients or named) and any(c.words[at - 1].text in ("the", "a") for at in c.left()):
         return None
     on = patients[0].id if patients else ""
     return c.do(do.Use(item=each.id, on=on) for each in named or _remedies(c))
+
+
+def _patients(c: Clause) -> list[Figure]:
+    """A foe is treated only by name: the "it" of "bandage it" is the wound."""
+    named = c.spot(c.foes)
+    firm = named and (named.fit > SORT or c.says("him", "her"))
+    return [each for each in c.people if firm or not each.hostile]
 
 
 def _remedies(c: Clause) -> Sequence[Goods]:
@@ -106,13 +115,17 @@ def put(c: Clause) -> Reading | None:
         return fighting.attack(c) if c.foes and CUES["blow"].within(c.words[:4]) else lacking(c)
     if c.spot(c.people, c.after("on", "in", "into")) and c.cued("planting"):
         return dealing.give(c.afresh(verb="plant"))
+    if c.words[-1].text == "back":
+        return None
     if mention.things[0].kind in ("trap", "aid") or c.spot(c.place.features):
         return apply(c, c.find(c.pack))
     return drop(c) if c.says("ground", "floor") else None
 
 
 def drop(c: Clause) -> Reading | None:
-    if not (items := c.object(c.pack, c.before("and", ","))):
+    if c.after("for") and c.cued("caps"):
+        return dealing.sell(c)
+    if not (items := c.object(c.pack, c.before("and", ",", "into"))):
         return lacking(c)
     if items[0].kind == "trap" and c.says("put", "lay", "set"):
         return apply(c, items)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.interpret.words import CUES, IDIOMS, Word, forms
+from agent.interpret.words import CUES, IDIOMS, Word, forms, is_filler
 
 _GAP = "*"
 _WIDEST_GAP = 3  # words
@@ -26,6 +26,19 @@ _ALL = sorted(
     key=lambda each: -len(each.before) - len(each.after),
 )
 IDIOM_WORDS = {word for each in _ALL for word in (*each.before, *each.after)}
+
+
+def as_first_person(words: Sequence[Word]) -> list[Word]:
+    """Let "helps herself" and "draws her knife" match what is listed with "myself" and "my"."""
+    told = list(words)
+    for at, word in enumerate(words[1:], 1):
+        narrated = len(words[at - 1].forms) > 1 and not words[at - 1].text.endswith("ing")
+        owning = any(each.text == "back" or not is_filler(each) for each in words[at + 1 : at + 2])
+        if word.text in ("herself", "himself"):
+            told[at] = word._replace(forms=word.forms | {"myself"})
+        elif word.text in ("his", "her") and narrated and owning:
+            told[at] = word._replace(forms=word.forms | {"my"})
+    return told
 
 
 def plainly(words: Sequence[Word]) -> list[Word]:

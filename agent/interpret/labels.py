@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from rules.actions import Action, Attempt, Improvise, Talk
+from rules.actions import Action, Attempt, Gamble, Improvise, Talk
 from rules.commands import command
 from rules.options import Option
 from rules.scene import Figure, Fixture, Thing, View
@@ -41,6 +41,10 @@ def _composed(action: Action, things: Sequence[Thing]) -> str:
     names = {each.id: the(each.name) for each in things}
     links = _LINKS | {"person": _TO_PERSON.get(verb, "to")}
     words = [verb]
+    if fields.get("item") == "caps" or isinstance(action, Gamble):
+        words.append(f"{dict(action).get('caps') or dict(action).get('count', 'the')} caps")
+    elif "count" in fields:
+        words.append(f"{fields['count']} of")
     for key in sorted(fields, key=lambda key: key != "item"):
         if fields[key] in names:
             words += [links.get(key, ""), names[fields[key]]]

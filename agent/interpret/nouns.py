@@ -4,7 +4,18 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from agent.interpret.words import CUES, RANKS, SORTS, Word, forms, is_filler, numeral, terms
+from agent.interpret.words import (
+    CUES,
+    NOTIONS,
+    RANKS,
+    SORTS,
+    Word,
+    forms,
+    is_filler,
+    numeral,
+    terms,
+    tokens,
+)
 from rules.scene import Figure, Fixture, Goods, Thing
 
 T = TypeVar("T", bound=Thing)
@@ -133,12 +144,6 @@ def narrowed(
 ) -> tuple[list[T], set[int]]:
     """Those left once "the wounded one" or "the one with the knife" is heeded, and those words."""
     things, heeded = mention.things, set[int]()
-    for rank in RANKS.within(words):
-        near = rank.span.stop >= mention.span.start - 1 and rank.span.start <= mention.span.stop + 2
-        rankable = near and isinstance(things[0], Figure)
-        if rankable and (ranked := _ranked(things, rank.label, recent)):
-            things = ranked
-            heeded.update(rank.span)
     number = tag(words, mention.span.stop) if isinstance(things[0], Figure) else 0
     if 0 < number <= len(things) and mention.fit >= SORT:
         things = [things[number - 1]]
@@ -147,11 +152,17 @@ def narrowed(
     for at in range(max(0, mention.span.start - 2), min(len(words), mention.span.stop + reach)):
         if at in mention.span or is_filler(words[at]) or words[at - 1].text == "my":
             continue
-        fitting = [each for each in things if not words[at].forms.isdisjoint(_traits(each))]
+        fitting = [each for each in things if _describes(words[at], each)]
         theirs = isinstance(things[0], Figure) and words[mention.span.stop - 1].text == "one"
         if fitting and (at < mention.span.start or theirs or len(fitting) < len(things)):
             things = fitting
             heeded.add(at)
+    for rank in RANKS.within(words):
+        near = rank.span.stop >= mention.span.start - 1 and rank.span.start <= mention.span.stop + 2
+        rankable = near and isinstance(things[0], Figure)
+        if rankable and (ranked := _ranked(things, rank.label, recent)):
+            things = ranked
+            heeded.update(rank.span)
     if mention.fit == SORT or all(isinstance(each, Figure) and each.hostile for each in things):
         things = _salient(things, words[mention.span.start], recent)
     return things, heeded
@@ -165,9 +176,12 @@ def tag(words: Sequence[Word], at: int) -> int:
     return numeral(words[at]) if beside and (twice or not counting) else 0
 
 
-def _traits(thing: Thing) -> set[str]:
+def _describes(word: Word, thing: Thing) -> bool:
     armed = thing.weapon if isinstance(thing, Figure) else ""
-    return {*vocabulary(thing), *terms(thing.text), *terms(armed)}
+    akin = any(NOTIONS.labels(word) & NOTIONS.labels(each) for each in tokens(thing.name)[:-1])
+    return akin or not word.forms.isdisjoint(
+        {*vocabulary(thing), *terms(thing.text), *terms(armed)}
+    )
 
 
 def _ranked(things: list[T], rank: str, recent: Sequence[str]) -> list[T]:

@@ -10,8 +10,8 @@ from agent.interpret.nouns import SORT
 from agent.interpret.questions import look, subject
 from agent.interpret.reading import Reading
 from agent.interpret.stunts import stunt
-from agent.interpret.words import CUES, DIRECTIONS, KIN, SENSES, VERBS, numeral, tokens
-from rules.actions import Attack, Drop, Talk, Trade, Use
+from agent.interpret.words import CUES, DIRECTIONS, KIN, SENSES, SPEECH, VERBS, numeral, tokens
+from rules.actions import Attack, Drop, Gamble, Take, Talk, Trade, Use
 from rules.base import Refused
 from rules.scene import Goods, Route, Waypoint
 
@@ -32,7 +32,7 @@ READERS: dict[str, Callable[[Clause], Reading | None]] = {
     **dict.fromkeys(("give", "plant"), dealing.give),
     **dict.fromkeys(SPEAKING, talking.talk),
     "charge": fighting.charge,
-    "back": lambda c: fighting.step(c, "back") if c.foes else going.go(c),
+    "back": going.back,
     "cover": fighting.cover,
     "hide": fighting.hide,
     "wait": going.wait,
@@ -83,9 +83,13 @@ def supposed(c: Clause) -> Reading | None:
 
 
 def _meaning(c: Clause) -> Reading | None:
+    if _is_hearsay(c):
+        return None
     if c.verb in SPEAKING or (c.speech() and not c.verb):
         way = None if c.speech() else ways.attempt(c.afresh(), [*c.place.features, *c.foes])
         return way or stunt(c.afresh()) or talking.talk(c)
+    if shaped := crafting.shape(c.afresh()):
+        return shaped
     if _is_enquiry(c):
         return look(c.afresh(verb="look", spent=False))
     if way := ways.attempt(c.afresh()):
@@ -109,10 +113,20 @@ def _meaning(c: Clause) -> Reading | None:
     )
 
 
+def _is_hearsay(c: Clause) -> bool:
+    """Whether a quotation is someone else's: my mother told me "never bet"."""
+    if c.has_verb() or not c.speech() or c.words[0].text == SPEECH:
+        return False
+    before = c.words[: c.before(SPEECH).stop]
+    telling = [each.span.start for each in VERBS.within(before) if each.label in SPEAKING]
+    theirs = c.words[0] in CUES["article"] or c.spot(c.people, [0])
+    return bool(telling and theirs) and not c.says("i", "voice")
+
+
 def _before_reason(c: Clause, first: Reading | None) -> Reading | None:
     """Another sense that fits all but the why or when: "study science until I am tired"."""
     reasoned = CUES["purpose"].at(c.words, c.end) and not CUES["proviso"].at(c.words, c.end)
-    if not reasoned or (first and first.kind != "answer"):
+    if not reasoned or (first and first.action):
         return None
     readings = _other_meanings(c.afresh(c.words[: c.end]))
     found = next((each for each in readings if each and each.certain and each.action), None)
@@ -129,7 +143,9 @@ def _other_meanings(c: Clause) -> Iterator[Reading | None]:
         words = c.words[light.span.stop :]
         for verb in reversed(VERBS.within(words)):
             leant = c.afresh([*words[verb.span.start :], *words[: verb.span.start]])
-            if leant.verb not in (*SPEAKING, "again", "go", "wait", "use", "take"):
+            noun = c.spot(c.everything(), [verb.span.start + light.span.stop])  # "take the rifle"
+            named = noun and noun.fit > SORT and words[verb.span.start - 1].text in ("the", "that")
+            if not named and leant.verb not in (*SPEAKING, "again", "go", "wait", "use", "take"):
                 reading = ways.attempt(leant.afresh()) or _tried(leant)
                 yield reading if reading and _is_safe(c, reading) else None
 
@@ -137,9 +153,18 @@ def _other_meanings(c: Clause) -> Iterator[Reading | None]:
 def _is_safe(c: Clause, reading: Reading) -> bool:
     """A guess at a verb must never start a fight, nor be friendly in the middle of one."""
     foes, carried = [each.id for each in c.foes], c.spot(c.pack)
-    named = (carried and carried.fit > SORT) or c.words[-1].text in ("here", "behind")
+    named = (carried and carried.fit > SORT) or c.words[-1].text in (
+        "here",
+        "behind",
+        "ground",
+        "floor",
+    )
     if isinstance(reading.action, Drop) and not named:
         return False  # "leave them to it"
+    if isinstance(reading.action, Drop) and c.after("at"):
+        return False  # "throw the rope at him"
+    if isinstance(reading.action, Attack) and not (c.view.fight or c.spot(c.foes)):
+        return False
     for action in (reading.action, *(each.action for each in reading.choices)):
         if isinstance(action, Attack) and action.target not in foes:
             return False
@@ -215,9 +240,15 @@ def _verbless(c: Clause) -> Reading | None:
         bet = _tried(c.afresh(verb="gamble", spent=False))
         if bet and bet.certain:
             return bet
+    if [word.text for word in c.words] == ["all", "in"]:
+        return c.ask(
+            Gamble(person=p.id, caps=c.view.sheet.caps or 1) for p in c.people if p.gambles
+        )
     if first == "again":
         return _again(c)
     if DIRECTIONS.at(c.words, 0) or first in CUES["wayward"].words:
+        if any(word.text in ("is", "was", "looks", "seems") for word in c.words[1:2]):
+            return None
         heading = _tried(c.afresh(verb="leave" if first == "out" else "go", spent=False))
         return heading if heading and (heading.certain or len(first) > 3) else None
     if CUES["greeting"].at(c.words, 0) and c.people:
@@ -226,7 +257,9 @@ def _verbless(c: Clause) -> Reading | None:
         return spoken
     if first in ("a", "an") and c.spot(c.pack, c.after("from", "of")):
         return _tried(c.afresh(verb="craft", spent=False))
-    bought = _tried(c.afresh(verb="buy", spent=False)) if c.says("please") else None
+    serving = any(each.wares and each.id == c.view.talking_to for each in c.people)
+    ordered = c.says("please") or (serving and numeral(c.words[0]))
+    bought = _tried(c.afresh(verb="buy", spent=False)) if ordered else None
     return bought if bought and bought.action and bought.certain else _named_alone(c)
 
 
@@ -237,6 +270,8 @@ def _named_alone(c: Clause) -> Reading | None:
     thing = c.find(c.everything())[0]
     if isinstance(thing, Route | Waypoint) and thing.id != c.place.id:
         return _tried(c.afresh(verb="go", spent=False))
+    if thing in c.place.items and (c.says("please") or any(w.text == "just" for w in c.led)):
+        return c.do([Take(item=thing.id)])
     if isinstance(thing, Goods) and thing.kind == "aid" and thing in c.pack:
         return c.do([Use(item=thing.id)]) if c.view.fight else c.ask([Use(item=thing.id)])
     return c.answer(describe(c, thing))

@@ -6,13 +6,24 @@ is read alone (`steps`). Here they are put together, and the first that does som
 
 from agent.interpret.answers import options
 from agent.interpret.clause import Clause
+from agent.interpret.context import SHORT, second_thoughts
 from agent.interpret.reading import Reading, Situation
 from agent.interpret.steps import Step, steps_of
 from agent.interpret.words import is_past, terms
 from agent.text import inert
-from rules.actions import Attack, Attempt, Drop, Gamble, Go, Move, Take, Talk, Trade, Use
-
-SHORT = 3  # clauses; a longer line is prose, and most of it is not meant as orders
+from rules.actions import (
+    Action,
+    Attack,
+    Attempt,
+    Craft,
+    Drop,
+    Go,
+    Move,
+    Take,
+    Talk,
+    Trade,
+    Use,
+)
 
 
 def parse(line: str, situation: Situation) -> Reading:
@@ -27,6 +38,7 @@ def parse(line: str, situation: Situation) -> Reading:
     asides = [step.reading for step in steps if step.role in ("aside", "claim")]
     if asides:  # "hi, what can I do?" greets the game
         steps = [s for s in steps if s.role != "flourish" or s.clause.verb or s.clause.speech()]
+    steps = [_in_turn(step, steps[at + 1 :]) for at, step in enumerate(steps)]
     for roles in (("deed", "refusal"), ("guess",), ("flourish",)):
         for index, step in enumerate(steps):
             if step.role in roles:
@@ -77,24 +89,33 @@ def _in_hindsight(step: Step, after: list[Step]) -> Step:
     return step
 
 
+def _in_turn(step: Step, after: list[Step]) -> Step:
+    """A guess before "then" is a step of the plan. A deed before "but first" is not one yet."""
+    if step.role == "guess" and step.reading.action and after and after[0].joint == "then":
+        return step._replace(role="deed")
+    deeds = [each for each in after if each.role == "deed"]
+    sooner = deeds and any(
+        word.text == "first" for word in (*deeds[0].clause.led, deeds[0].clause.words[-1])
+    )
+    if step.role == "deed" and sooner and deeds[0].joint == "but":
+        return step._replace(role="colour", reading=Reading("unknown"))
+    return step
+
+
 def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
-    reading, passed = step.reading, [*before]
+    reading, passed = _armed(step.reading, before), [*before]
     while later := [each for each in after if each.role in ("deed", "refusal")]:
         if not (merged := _merged(step, reading, later[0])):
             break
         passed += after[: after.index(later[0])]
         merged = merged._replace(certain=reading.certain and later[0].reading.certain)
         step, reading, after = later[0], merged, after[after.index(later[0]) + 1 :]
-    later = [each for each in after if _is_order(each, moved=isinstance(reading.action, Go))]
+    later = [each for each in after if _is_order(each, reading.action)]
     passed += after[: after.index(later[0])] if later else after
-    unread = [each.reading for each in before if each.role in ("puzzle", "guess")]
-    skipped = any(each.about and each.action != reading.action for each in unread)
-    doubtful = [reading.action] if reading.action and skipped and len(before) < SHORT else []
-    if check := step.clause.ask(doubtful):
-        return check._replace(reply=f"You are not sure how to do the first part. {check.reply}")
-    dealing = [reading.action] if isinstance(reading.action, Trade | Gamble) else []
-    if any(each.role == "claim" for each in passed) and (check := step.clause.ask(dealing)):
-        return check  # the terms will not be those that the player has in mind
+    if reading.action and (
+        check := second_thoughts(before, step._replace(reading=reading), passed, after)
+    ):
+        return check
     # In "grab the rope and swing across", the first step is only part of a stunt.
     prelude = isinstance(reading.action, Take | Use) and later and not _is_plain(later[0])
     rest = [reading.rest, step.clause.again(step.clause.then), later[0].onward if later else ""]
@@ -106,6 +127,19 @@ def _carry_out(before: list[Step], step: Step, after: list[Step]) -> Reading:
     )
 
 
+def _armed(reading: Reading, before: list[Step]) -> Reading:
+    """A weapon that was flourished is the one used: "she swung the pistol round and fired"."""
+    blow = reading.action
+    if not (isinstance(blow, Attack) and before and before[-1].clause.verb == "attack"):
+        return reading
+    last = before[-1]
+    arms = [i.id for i in last.clause.pack if i.kind == "weapon" and i.id in last.reading.about]
+    if blow.weapon or not arms or not last.ordered:
+        return reading
+    armed = blow.model_copy(update={"weapon": arms[0]})
+    return reading._replace(action=armed, about=(*reading.about, arms[0]))
+
+
 def _is_weightless(step: Step) -> bool:
     """Whether nothing is lost when a clause is passed over."""
     return step.ordered and step.reading.certain
@@ -115,11 +149,14 @@ def _is_plain(step: Step) -> bool:
     return step.role == "deed" and step.reading.certain
 
 
-def _is_order(step: Step, *, moved: bool) -> bool:
+def _is_order(step: Step, done: Action | None) -> bool:
     """What is a puzzle here, or cannot be seen from here, may be plain in the next place."""
     if step.role in ("deed", "refusal"):
         return True
-    unseen = moved and step.clause.verb == "look" and not step.reading.certain
+    using = step.ordered and step.clause.verb in ("wear", "draw", "consume", "use")
+    if using and isinstance(done, Take | Trade | Craft):
+        return True  # "buy leathers and put them on"
+    unseen = isinstance(done, Go) and step.clause.verb == "look" and not step.reading.certain
     plain = step.clause.has_verb() and not step.clause.words[0].text.endswith("ing")
     return plain and (step.role in ("puzzle", "guess") or unseen)
 

@@ -16,6 +16,8 @@ def take(c: Clause) -> Reading | None:
     span = [at for at in c.free(c.before("and", ",")) if at not in source]
     if CUES["excepting"].at(c.words, c.end):
         return _take_all_but(c)
+    if c.cued("everything"):  # the "they" of "everything they dropped" is no thing
+        span = [at for at in span if c.words[at].text not in ("they", "that", "it")]
     if items := c.object(c.place.items, span):
         c.number()
         c.find([*c.place.people, *c.place.features], source)
@@ -39,8 +41,13 @@ def take(c: Clause) -> Reading | None:
             raise not_here("caps")
         c.number()
         return c.do([do.Take(item="caps")], c.others())
-    if c.heed("everything") or not (c.left() or c.spot(c.people)):
+    # With nothing named, "take them" is everything, and "take your time" is not.
+    unnamed = all(
+        c.words[at] in CUES["unnamed"] or not c.words[at].text.isalnum() for at in c.free(c.whole)
+    )
+    if c.heed("everything") or (unnamed and not c.spot(c.people)):
         c.heed("hereabouts")
+        c.used.update(at for at in c.free() if c.words[at].text in ("dropped", "had"))
         if c.says("it") and not c.cued("everything") and len(c.place.items) > 1:
             return c.ask(do.Take(item=each.id) for each in c.place.items)
         return loot(c) if not c.left() or c.spot([*c.place.features, *c.place.people]) else None
@@ -65,9 +72,9 @@ def _take_all_but(c: Clause) -> Reading | None:
 
 def _take_carried(c: Clause, items: list[Goods]) -> Reading | None:
     """One takes a stimpak, and grabs one's knife."""
-    if (items[0].kind == "aid" and c.says("take") and not c.says("them")) or (
-        items[0].kind == "weapon" and c.says("my") and not c.guessed
-    ):
+    dosing = items[0].kind == "aid" and c.says("take") and not c.says("them")
+    arming = items[0].kind == "weapon" and c.says("my") and not c.guessed
+    if dosing or arming or (items[0].kind == "armour" and c.words[-1].text == "on"):
         return handling.apply(c, items)
     return c.answer(f"You have {the(items[0].name)} already.")
 
@@ -93,7 +100,9 @@ def loot(c: Clause) -> Reading | None:
 def search(c: Clause) -> Reading | None:
     sought = c.words[max(c.verb_words)].text == "for"
     if c.guessed and not c.says("for"):
-        if c.verb == "harvest" and SEARCHES.within(c.words):  # "pick some berries"
+        if (c.verb == "harvest" or c.says("find")) and SEARCHES.within(
+            c.words
+        ):  # "pick some berries"
             return _search_for(c)
         if c.says("check") and (boxes := [f for f in c.find(c.place.features) if _is_open(f)]):
             return ways.any_way(c, boxes)

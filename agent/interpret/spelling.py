@@ -1,15 +1,16 @@
 """Mending slips of the finger, without turning one real word into another."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from agent.interpret import words as lexicon
 from agent.interpret.idioms import IDIOM_WORDS
-from agent.interpret.words import CUES, Word, forms
+from agent.interpret.words import CUES, Word, forms, is_filler
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_SHORT = {"n": "and", "w": "with"}
 _LONGEST = 20
 _MOST_SLIPS = 24  # in a line; past that it is not English
 _WORTH_MENDING = (
@@ -27,6 +28,7 @@ _KNOWN = frozenset(_TARGETS).union(
 def corrected(words: Sequence[Word], names: Collection[str], prose: Collection[str]) -> list[Word]:
     """Slips are mended towards the `names` in sight first. Words of `prose` are no slips."""
     known, targets = _KNOWN.union(names, prose), [*sorted(names), *_TARGETS]
+    words = _unabbreviated(list(_joined(words, names)))
     odd = [word.text for word in words if word.text.isalpha() and not _is_known(word, known)]
     mended = {typed: _meant(typed, targets) for typed in list(dict.fromkeys(odd))[-_MOST_SLIPS:]}
     return [
@@ -35,6 +37,33 @@ def corrected(words: Sequence[Word], names: Collection[str], prose: Collection[s
         else word
         for word in words
     ]
+
+
+def _unabbreviated(words: list[Word]) -> list[Word]:
+    """Between two words, "n" and "w" are seldom north and west."""
+    for at in range(1, len(words) - 1):
+        before, word, after = words[at - 1 : at + 2]
+        verb = lexicon.VERBS.at([before], 0)
+        going = verb and verb.label in ("go", "flee", "sneak", "look")
+        linked = after in CUES["joint"] or after in CUES["preposition"] or not after.text.isalnum()
+        inner = before.text.isalnum() and before not in CUES["joint"] and len(after.text) > 1
+        if (text := _SHORT.get(word.text)) and inner and not (going or linked):
+            words[at] = word._replace(text=text, forms=forms(text))
+    return words
+
+
+def _joined(words: Sequence[Word], names: Collection[str]) -> Iterator[Word]:
+    """A name that was typed in two halves: "pad lock"."""
+    at = 0
+    while at < len(words):
+        pair = words[at : at + 2]
+        text = "".join(word.text for word in pair)
+        halves = (
+            len(pair) == 2 and not forms(text).isdisjoint(names) and not any(map(is_filler, pair))
+        )
+        halves = halves and not all(word.text in names for word in pair)
+        yield Word(text, forms(text), pair[0].start, pair[1].end) if halves else words[at]
+        at += 1 + halves
 
 
 def _is_known(word: Word, known: Collection[str]) -> bool:

@@ -9,7 +9,7 @@ from agent.interpret.clause import Clause
 from agent.interpret.nouns import SORT, vocabulary
 from agent.interpret.questions import subject
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, KIN, NOTIONS, SPEECH, SUBJECTS, tokens
+from agent.interpret.words import CUES, KIN, NOTIONS, SPEECH, SUBJECTS, VERBS, tokens
 from rules.actions import Action, Attempt, Talk
 from rules.base import Refused
 from rules.scene import Choice, Figure
@@ -61,6 +61,17 @@ def talk(c: Clause) -> Reading | None:
     return reading and reading._replace(certain=reading.certain and plain)
 
 
+def address(c: Clause) -> Reading | None:
+    """Words that open with a name. An errand for the hearer is no question about what it names."""
+    reading = talk(c)
+    opening = next((at + 1 for at, word in enumerate(c.words) if word.text == ","), 0)
+    verb = VERBS.at(c.words, opening)
+    errand = verb and verb.label in ("go", "attack", "shoot", "stab", "buy", "steal") and c.left()
+    if errand and reading and isinstance(reading.action, Talk):
+        return c.ask([reading.action])
+    return reading
+
+
 def raises_topic(c: Clause) -> bool:
     """Whether a bare word is one that the person being spoken to would answer."""
     hearers = [each for each in c.people if each.id == c.view.talking_to]
@@ -73,7 +84,7 @@ def overheard(c: Clause, *, asking: bool = False) -> Reading | None:
     """Words with no verb of speaking are speech if they are plainly meant for someone."""
     hearers = [each for each in c.people if each.id == c.view.talking_to]
     to_you = c.says("you", "your") and not CUES["claim"].at(c.words, 0)
-    turned = any(_is_paraphrase(c, each) for each in hearers)
+    turned = any(_is_paraphrase(c, each) or (each.wares and c.cued("discount")) for each in hearers)
     to_game = asking and not (to_you or turned) and (c.says("i", "my") or subject(c))
     if not hearers or to_game:
         return None
@@ -162,7 +173,8 @@ def _matter(c: Clause, people: Sequence[Figure]) -> Reading | None:
     actions = [each.action for each in fits if each.score == best.score]
     costly = isinstance(best.action, Attempt) and not best.choice.task
     slight = best.score < ways.KEYWORD + ways.AKIN
-    if costly and slight and (ways.is_weighty(best.choice) or c.left()):
+    costly = costly and (slight or (bool(c.left()) and c.price(best.action) > 0 and not c.verb))
+    if costly and (ways.is_weighty(best.choice) or c.left()):
         return c.ask(actions)
     return c.do(actions)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from agent.interpret.clause import Clause
 from agent.interpret.nouns import SORT, Mention, mentions, vocabulary
 from agent.interpret.reading import Reading
-from agent.interpret.words import CUES, KIN, NOTIONS, Word, forms, is_filler, terms, tokens
+from agent.interpret.words import CUES, KIN, NOTIONS, Word, forms, is_filler, numeral, terms, tokens
 from rules.actions import Attempt
 from rules.base import Task
 from rules.scene import Choice, Figure, Fixture, Goods, Thing
@@ -27,6 +27,7 @@ class Match(NamedTuple):
     owner: Owner
     way: Choice
     words: set[int]
+    telling: int  # the evidence of all but the verb and the owner's name
     doubtful: bool
 
 
@@ -106,10 +107,14 @@ def attempt(c: Clause, owners: Sequence[Owner] | None = None) -> Reading | None:
     c.used |= best[0].words
     c.about.append(best[0].owner.id)
     c.heed("prop")
+    c.used.update(at for at in c.free() if numeral(c.words[at]) and c.says("pay", "give", "bribe"))
     c.require_gear()
     c.find(c.pack)
     actions = [Attempt(target=match.owner.id, way=match.way.id) for match in best]
-    return c.ask(actions) if best[0].doubtful else c.do(actions)
+    # A toll is plainly what "I pay" means. A service is not, until it is named.
+    barring = any(best[0].owner.name in each.barred_by for each in c.place.exits)
+    unnamed = c.price(actions[0]) and not barring and c.says("pay") and not best[0].telling
+    return c.ask(actions) if best[0].doubtful or unnamed else c.do(actions)
 
 
 def attempts(owners: Sequence[Owner]) -> list[Attempt]:
@@ -134,14 +139,14 @@ def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) ->
     alone: list[Thing] = [owner]
     own += [each for each in mentions(c.words, objects, alone, c.recent) if each.fit > SORT]
     naming = {at for each in own for at in each.span}
-    clues = _clues(c, way)
-    telling = sum(worth for at, worth in clues.items() if at not in naming)
+    hints = clues(c, way)
+    telling = sum(worth for at, worth in hints.items() if at not in naming)
     verb = _verb_worth(c, way)
-    tool = any(clues.get(at) == KEYWORD for at in c.after("with", "using"))
+    tool = any(hints.get(at) == KEYWORD for at in c.after("with", "using"))
     tooled = tool and own and isinstance(owner, Fixture)  # the tool says more than the verb
     if not (tooled or _is_meant(c, verb, telling, owned=bool(own))):
         return None
-    words = {0, *c.verb_words, *naming, *clues}
+    words = {0, *c.verb_words, *naming, *hints}
     strange = [at for at in c.left() if at not in words and not _is_manner(c.words[at])]
     if any(c.words[at].owns and at + 1 in strange for at in naming):
         return None  # "follow Wick's gaze"
@@ -152,21 +157,22 @@ def _match(c: Clause, named: list[Mention[Thing]], owner: Owner, way: Choice) ->
     if meddling and not (own or telling):
         return None
     equipped = {item.id for item in c.pack}.issuperset(way.needs)
-    score = verb + telling + 2 * bool(own) + 0.5 * len(naming & set(clues))
+    score = verb + telling + 2 * bool(own) + 0.5 * len(naming & set(hints))
     score += 0.25 * (owner.id in c.recent[:1]) - 0.75 * (not equipped)
     score += 0.3 * any(w in CUES["prop"] and w.text in terms(owner.text) for w in c.words[1:])
     slight = verb + telling < KEYWORD + (not own) or len(strange) > 1
     doubtful = (is_weighty(way) and slight) or (len(strange) > 2 and verb + telling <= KEYWORD)
-    return Match(score, owner, way, words, doubtful or (meddling and verb + telling <= KEYWORD))
+    doubtful = doubtful or (meddling and verb + telling <= KEYWORD)
+    return Match(score, owner, way, words, telling, doubtful)
 
 
 def _is_manner(word: Word) -> bool:
-    return word in CUES["prop"] or word in CUES["quietly"]
+    return word in CUES["prop"] or word in CUES["quietly"] or numeral(word) > 2
 
 
-def _clues(c: Clause, way: Choice) -> dict[int, int]:
+def clues(c: Clause, way: Choice) -> dict[int, int]:
     """The evidence of all but the verb, tools included: a crowbar means force."""
-    clues = evidence(c.words, range(1, len(c.words)), way)
+    found = evidence(c.words, range(1, len(c.words)), way)
     needed = {part for need in way.needs for part in need.split("-")}
     needed.update(*(vocabulary(item) for item in c.pack if item.id in way.needs))
     families = {way.task, *(_families(way) & {"pay"})}
@@ -174,11 +180,12 @@ def _clues(c: Clause, way: Choice) -> dict[int, int]:
         word = c.words[at]
         tool = c.verb in ("use", "open", "give") or c.words[at - 1].text in ("my", "the", "a")
         fitting = tool and KIN.labels(word) & families and not c.spot(c.place.features, [at])
-        if word.forms & needed or fitting:
-            clues[at] = KEYWORD
+        paid = c.verb == "give" and "pay" in families and numeral(word) > 2  # "slip him twenty"
+        if word.forms & needed or fitting or paid:
+            found[at] = KEYWORD
         if c.verb == "gamble" and word in CUES["gaming"]:
-            clues.pop(at, None)
-    return clues
+            found.pop(at, None)
+    return found
 
 
 def _is_astray(c: Clause, named: list[Mention[Thing]], strange: int, words: set[int]) -> bool:
@@ -203,6 +210,8 @@ def _verb_worth(c: Clause, way: Choice) -> int:
         if verb not in CUES["vague"] and parted <= {*label_terms(way), *idle}:
             return KEYWORD
         return AKIN if verb.forms & keys and not parted else LABELLED
+    if way.id in verb.forms and way.id in KIN.words and parted <= idle:
+        return AKIN
     families = KIN.labels(verb) if parted <= idle and not CUES["harmless"].at(c.words, 0) else set()
     if c.verb == "persuade":
         families.add("speech")
@@ -220,7 +229,9 @@ def _is_meant(c: Clause, verb: int, telling: int, *, owned: bool) -> bool:
         return telling > 0
     if verb >= AKIN:
         bare = all(_is_manner(c.words[at]) for at in c.left(range(1, len(c.words))))
-        everyday = c.verb in ("wait", "leave", "go", "take") or (c.verb and verb < KEYWORD)
+        everyday = c.verb in ("wait", "leave", "go", "take", "search") or (
+            c.verb and verb < KEYWORD
+        )
         return owned or telling > 0 or (bare and not everyday)
     if verb:
         return telling >= LABELLED + (not owned)

@@ -128,6 +128,7 @@ DIRECTIONS = Phrases(_TABLES["directions"])
 SORTS = Phrases(_TABLES["sorts"])
 RANKS = Phrases(_TABLES["ranks"])
 NUMBERS = Phrases(_TABLES["numbers"])
+PURSUITS = Phrases(_TABLES["pursuits"])
 SEARCHES = Phrases(_TABLES["searches"])
 IDIOMS: Mapping[str, str] = _TABLES["idioms"]
 CUES = {name: Phrases({name: text}) for name, text in _TABLES["cues"].items()}
