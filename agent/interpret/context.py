@@ -33,9 +33,18 @@ def _skips_a_step(before: list[Step], step: Step) -> bool:
     """Whether an earlier order about something else was not understood."""
     reading = step.reading
     involved = [*reading.about, *dict(reading.action or {}).values()]
-    unread = [each.reading for each in before if each.role in ("puzzle", "guess")]
+    unread = [
+        each.reading
+        for each in before
+        if each.role in ("puzzle", "guess") and not _is_promise(each)
+    ]
     elsewhere = [each for each in unread if any(name not in involved for name in each.about)]
     return len(before) < SHORT and any(each.action != reading.action for each in elsewhere)
+
+
+def _is_promise(step: Step) -> bool:
+    """As in "I will come back with papers", which nothing after it depends on."""
+    return any(word.text == "will" for word in step.clause.led) and step.clause.says("back")
 
 
 def _is_denied(step: Step, after: list[Step]) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from agent.interpret.grammar import SPEAKING
 from agent.interpret.nouns import SORT, mentions
-from agent.interpret.words import CUES, Word, is_filler, numeral, terms
+from agent.interpret.words import CUES, Word, is_filler, is_past, numeral, terms
 from rules import actions as do
 from rules.scene import Figure, Goods
 
@@ -28,7 +28,7 @@ def is_doubtful(c: "Clause", action: do.Action) -> bool:
         return False
     if _is_another_subject(c, action) or _is_either(c, action) or _is_done_for_me(c, action):
         return True
-    if _is_phrasal(c, action):
+    if _is_phrasal(c, action) or _is_recalled(c, action):
         return True
     if isinstance(action, do.Take):
         return any(_is_stray(c, run) for run in _runs(c))
@@ -37,9 +37,14 @@ def is_doubtful(c: "Clause", action: do.Action) -> bool:
         demanded = c.verb in SPEAKING and c.says("me") and c.says("pay")  # "tell him to pay me"
         if demanded or c.left() or (offers and c.price(action) not in offers):
             return True
+    if isinstance(action, do.Attack) and not c.view.fight and c.left():
+        return True  # no fight is started on a half-understood order
     provisos = (CUES["proviso"].at(c.words, at) for at in c.free(range(c.end + 1)))
     if c.left(c.whole) and any(provisos):
         return True
+    if isinstance(action, do.Go) and c.says("to") and action.to in c.about:
+        # Once the place is named, only another place can change the meaning.
+        return any(m.fit > SORT for m in mentions(c.words, c.left(), c.place.exits, ()))
     # Anything at all may be searched for, studied or said.
     open_ended = isinstance(action, do.Search | do.Improve) or c.verb in ("", *SPEAKING)
     if not open_ended and any(_is_stray(c, run) for run in _runs(c)):
@@ -92,7 +97,13 @@ def _is_phrasal(c: "Clause", action: do.Action) -> bool:
     """Small words that turn a lone verb into another: "kick back", "play along", "kick myself"."""
     lone = c.used <= c.verb_words | {0} and isinstance(action, do.Attempt | do.Gamble | do.Attack)
     turned = any(c.words[at] in CUES["turning"] for at in c.free(range(1, min(3, c.end))))
-    return lone and turned and not c.view.fight
+    return lone and turned and not (c.view.fight or c.verb in (*SPEAKING, "sneak"))
+
+
+def _is_recalled(c: "Clause", action: do.Action) -> bool:
+    """A player who says "I bought", and more besides, may be telling of another time."""
+    told = is_past(c.words[0]) and any(word.text in ("i", "we") for word in c.led)
+    return told and bool(c.left(c.whole)) and not isinstance(action, do.Attack | do.Move)
 
 
 def _runs(c: "Clause") -> Iterator[range]:
@@ -131,7 +142,7 @@ def _is_boundary(word: Word) -> bool:
 
 
 def _has_other_stakes(c: "Clause", action: do.Action) -> bool:
-    """Whether the words left over name another thing, another amount, or a piece of scenery."""
+    """Whether the words left over name another thing or another amount."""
     left = c.left()
     things = [each for each in c.everything() if isinstance(each, Figure | Goods)]
     named = mentions(c.words, left, things, ())
@@ -139,5 +150,4 @@ def _has_other_stakes(c: "Clause", action: do.Action) -> bool:
     counted = any(numeral(c.words[at]) > 2 * isinstance(action, do.Attack) for at in left)
     figurative = len(left) > 1 or any(c.words[at] in CUES["body"] for at in left)
     parting = isinstance(action, do.Drop | do.Gamble | do.Trade) and figurative
-    theirs = isinstance(action, do.Use) and " of " in c.scenery()  # "the glass of water"
-    return bool(others) or counted or parting or theirs
+    return bool(others) or counted or parting

@@ -138,14 +138,9 @@ def _manner(c: Clause) -> tuple[Literal["once", "twice", "aimed"], Limb | None]:
     twice, aimed = c.heed("twice"), c.heed("aimed")
     if (vitals := c.heed("vitals")) and _may_aim(c):
         aimed += vitals
-    own = c.after("with", "using")  # "with both hands"
     for part in ("leg", "arm"):
         found = [each for each in c.heed(part) if each.span.start or c.says("kneecap")]
-        if (
-            found
-            and c.words[found[0].span.start - 1].text != "my"
-            and found[0].span.start not in own
-        ):
+        if found and c.words[found[0].span.start - 1].text not in ("my", "both", "two", "one"):
             c.used.update(at for at in c.free() if c.words[at].text == "left")
             return "aimed", _LIMBS[part, c.says("left")]
     aiming = aimed or c.verb == "aim" or any(word.text == "carefully" for word in c.led)

@@ -139,6 +139,8 @@ class Grammar(NamedTuple):
         verb = VERBS.at(said, 0)
         if _has(said[-1:], "jk", "kidding") or [w.text for w in said[-2:]] == ["i", "mean"]:
             return "retraction"
+        if _has(led[-1:], "i", "we") and _has(said[:1], "could", "should"):
+            return "supposing"
         suggested = (lead := CUES["lead"].at(led, 0)) and len(lead.span) > 1
         if (_is_question([*led, *said]) and not suggested) or (_is_question(said) and not verb):
             return "question"

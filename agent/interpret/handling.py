@@ -8,11 +8,14 @@ from agent.interpret.nouns import SORT
 from agent.interpret.reading import Reading
 from agent.interpret.words import CUES
 from rules import actions as do
+from rules.base import Refused
 from rules.scene import Figure, Goods, Thing
 from rules.world.names import the
 
 
 def use(c: Clause) -> Reading | None:
+    if " of " in (name := c.scenery()):  # "the glass of water" on a desk is not the player's
+        raise Refused("not-yours", f"The {name} is not yours. You leave it where it is.")
     span = c.before("at") if c.verb == "draw" else c.before("on", "at", "against", "and", "with")
     if c.verb == "draw" and c.after("to", "for"):  # "swap the bat for the knife"
         span = c.after("to", "for")

@@ -10,7 +10,18 @@ from agent.interpret.nouns import SORT
 from agent.interpret.questions import look, subject
 from agent.interpret.reading import Reading
 from agent.interpret.stunts import stunt
-from agent.interpret.words import CUES, DIRECTIONS, KIN, SENSES, SPEECH, VERBS, numeral, tokens
+from agent.interpret.words import (
+    CUES,
+    DIRECTIONS,
+    KIN,
+    SENSES,
+    SPEECH,
+    VERBS,
+    is_past,
+    numeral,
+    terms,
+    tokens,
+)
 from rules.actions import Attack, Drop, Gamble, Take, Talk, Trade, Use
 from rules.base import Refused
 from rules.scene import Goods, Route, Waypoint
@@ -88,6 +99,9 @@ def _meaning(c: Clause) -> Reading | None:
     if c.verb in SPEAKING or (c.speech() and not c.verb):
         way = None if c.speech() else ways.attempt(c.afresh(), [*c.place.features, *c.foes])
         return way or stunt(c.afresh()) or talking.talk(c)
+    inviting = c.verb == "go" and c.says("with") and c.says("me", "us")
+    if inviting and (spoken := talking.overheard(c.afresh(verb=""))):
+        return spoken
     if shaped := crafting.shape(c.afresh()):
         return shaped
     if _is_enquiry(c):
@@ -115,6 +129,9 @@ def _meaning(c: Clause) -> Reading | None:
 
 def _is_hearsay(c: Clause) -> bool:
     """Whether a quotation is someone else's: my mother told me "never bet"."""
+    hearers = [each.pronoun for each in c.people if each.id == c.view.talking_to]
+    if c.speech() and is_past(c.words[0]) and any(word.text in hearers for word in c.led):
+        return set(terms(c.view.sheet.name)).isdisjoint(terms(c.line))
     if c.has_verb() or not c.speech() or c.words[0].text == SPEECH:
         return False
     before = c.words[: c.before(SPEECH).stop]
@@ -216,6 +233,17 @@ def _reordered(c: Clause) -> Clause:
         approached = [each.id for each in c.find([*c.people, *c.place.features])]
         c.situation = c.situation._replace(recent=(*approached, *c.recent))
         return c.afresh(tail)
+    moving = (
+        not c.verb
+        and len(head) > 2
+        and head[1].text in CUES["beyond"].words | {"down", "up", "forward"}
+    )
+    if tail and moving and c.foes and c.afresh(tail).spot(c.foes) and VERBS.at(tail, 0):
+        return c.afresh(tail)  # "splashes down the pipe to squash the rat"
+    if [word.text for word in words[:2]] in (["see", "if"], ["see", "whether"]):
+        asked = c.spot([each for each in c.people if not each.hostile], range(2, min(5, c.end)))
+        if asked and c.says("want", "know", "heard", "will", "would", "can"):
+            return c.afresh([*tokens("ask"), *words[2:]])
     commas = [at for at, word in enumerate(words) if word.text == ","]
     if commas and words[0].text in ("with", "using"):
         main = [word for word in words[commas[0] + 1 :] if word.text not in ("i", "and")]

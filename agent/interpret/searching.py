@@ -19,6 +19,8 @@ def take(c: Clause) -> Reading | None:
     if c.cued("everything"):  # the "they" of "everything they dropped" is no thing
         span = [at for at in span if c.words[at].text not in ("they", "that", "it")]
     if items := c.object(c.place.items, span):
+        if c.after("or"):
+            items += c.find(c.place.items)
         c.number()
         c.find([*c.place.people, *c.place.features], source)
         c.heed("hereabouts", source)
@@ -72,7 +74,7 @@ def _take_all_but(c: Clause) -> Reading | None:
 
 def _take_carried(c: Clause, items: list[Goods]) -> Reading | None:
     """One takes a stimpak, and grabs one's knife."""
-    dosing = items[0].kind == "aid" and c.says("take") and not c.says("them")
+    dosing = items[0].kind == "aid" and c.says("take") and not c.says("them", "it")
     arming = items[0].kind == "weapon" and c.says("my") and not c.guessed
     if dosing or arming or (items[0].kind == "armour" and c.words[-1].text == "on"):
         return handling.apply(c, items)

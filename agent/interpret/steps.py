@@ -14,7 +14,7 @@ from agent.interpret.questions import subject, wonder
 from agent.interpret.reading import Reading, Situation
 from agent.interpret.spelling import corrected
 from agent.interpret.words import CUES, Word, is_adverb, is_filler, numeral, terms, tokens
-from rules.actions import Go, Search, Talk
+from rules.actions import Gamble, Go, Search, Talk
 from rules.base import Refused
 from rules.scene import Route, Thing
 
@@ -91,6 +91,8 @@ def steps_of(scene: Clause) -> list[Step]:
         if retracted and part.mood in ("order", "retraction") and (named := _correction(c)):
             c, part = c.afresh([*retracted, *named]), part._replace(mood="order")
             retracted = []
+        elif part.mood == "retraction" and (meant := _restated(c)):
+            c, part = c.afresh(meant), part._replace(mood="order")
         if steps and part.joint == "then" and _is_listed(c):
             steps[-1].clause.then = c.text(c.whole)
             continue
@@ -133,6 +135,13 @@ def _correction(c: Clause) -> list[Word]:
     return words if (alone or (opens and len(words) < 5)) and not (subject or placed) else []
 
 
+def _restated(c: Clause) -> list[Word]:
+    """A whole new order after "I mean"."""
+    starts = [at + 1 for at, word in enumerate(c.words[:2]) if word.text in ("mean", "meant")]
+    words = c.words[starts[0] :] if starts else []
+    return words if words and c.afresh(words).has_verb() else []
+
+
 def _after(step: Step, situation: Situation) -> Situation:
     """What a clause leaves in mind for the next: "turn to Hesper and ask about her past"."""
     about, view = step.reading.about, situation.view
@@ -146,7 +155,8 @@ def _after(step: Step, situation: Situation) -> Situation:
 
 def _in_passing(c: Clause) -> tuple[str, ...]:
     """What a remark names, or names a part of: "that padlock looks cheap, pick it"."""
-    things: list[Thing] = [*c.pack, *c.place.items, *c.place.exits]
+    wares = [item for each in c.people for item in each.wares]
+    things: list[Thing] = [*c.pack, *c.place.items, *wares, *c.place.exits]
     named = [m for m in mentions(c.words, c.whole, things, ()) if m.fit > SORT]
     parts = [each for at in c.left()[:1] for each in wholes(c, at)]
     found = [m.things[0] for m in reversed(named) if len(m.things) == 1]
@@ -182,7 +192,8 @@ def _step(part: Part, c: Clause) -> Step:
 
 def _unread(c: Clause) -> Step:
     """A clause that means nothing to the game is either colour or a puzzle."""
-    gesture = is_gesture(c) or _is_figurative(c) or not c.left(c.whole)
+    crossing = c.verb and c.says("across", "over")  # "swing across" is a stunt
+    gesture = is_gesture(c) or _is_figurative(c) or not (c.left(c.whole) or crossing)
     fidgeting = any(word.text in ("my", "his", "her") for word in c.words[1:2])
     scenery = fidgeting or c.words[0] in CUES["article"] or c.words[0] in CUES["preposition"]
     near = [*c.people, *c.place.features, *c.pack, *c.place.items]
@@ -219,6 +230,9 @@ def _read(part: Part, c: Clause) -> Reading | None:
         return supposed(whole) or wonder(whole)
     if _is_state(c) and subject(c):  # "I am stuck"
         return wonder(c.afresh(verb=""))
+    dealers = [each for each in c.people if each.gambles and each.id == c.view.talking_to]
+    if _is_state(c) and [word.text for word in c.words] == ["in"] and dealers:
+        return c.do([Gamble(person=dealers[0].id)])
     if _is_told_of(c.afresh()):
         return None
     if _is_ordering(c):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from agent.interpret import dealing, ways
 from agent.interpret.answers import prices
 from agent.interpret.clause import Clause
+from agent.interpret.grammar import SPEAKING
 from agent.interpret.nouns import SORT, vocabulary
 from agent.interpret.questions import subject
 from agent.interpret.reading import Reading
@@ -53,6 +54,8 @@ def talk(c: Clause) -> Reading | None:
     if plea := _plea(c, likely):
         return plea
     c.heed("wanting")
+    if unanswered := _unanswered(c, likely):
+        return unanswered
     topic = c.text(c.left()) if c.verb and c.says("about") and not spoken else ""
     c.about += [each.id for each in likely[:1]]
     reading = c.do((Talk(person=each.id, topic=topic) for each in likely), rest)
@@ -65,11 +68,13 @@ def address(c: Clause) -> Reading | None:
     """Words that open with a name. An errand for the hearer is no question about what it names."""
     reading = talk(c)
     opening = next((at + 1 for at, word in enumerate(c.words) if word.text == ","), 0)
+    opening += any(word.text == "you" for word in c.words[opening : opening + 1])
     verb = VERBS.at(c.words, opening)
-    errand = verb and verb.label in ("go", "attack", "shoot", "stab", "buy", "steal") and c.left()
-    if errand and reading and isinstance(reading.action, Talk):
-        return c.ask([reading.action])
-    return reading
+    if not (verb and reading and isinstance(reading.action, Talk) and c.left()):
+        return reading
+    sent = verb.label in ("go", "attack", "shoot", "stab")
+    idle = not reading.action.topic and verb.label not in (*SPEAKING, "look", "again")
+    return c.ask([reading.action]) if sent or idle else reading
 
 
 def raises_topic(c: Clause) -> bool:
@@ -126,6 +131,18 @@ def _plea(c: Clause, people: Sequence[Figure]) -> Reading | None:
     if c.verb not in ("persuade", "talk") or (c.left() and not opposed):
         return c.ask(pleas) if opposed else None
     return c.do(pleas)
+
+
+def _unanswered(c: Clause, people: Sequence[Figure]) -> Reading | None:
+    """A question or an argument that fits nothing is not taken for a mere greeting."""
+    if len(people) != 1 or not c.left():
+        return None
+    who = people[0]
+    arguing = len(c.left()) > 2 and not (c.cued("refusing") or c.says("or") or c.verb == "ask")
+    if arguing and _bars(c, who):
+        return c.ask(Attempt(target=who.id, way=w.id) for w in who.ways if w.task == "speech")
+    asking = "?" in c.speech() and c.cued("enquiring")
+    return c.ask(Talk(person=who.id, topic=each.id) for each in who.topics) if asking else None
 
 
 def _bars(c: Clause, person: Figure) -> bool:

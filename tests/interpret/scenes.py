@@ -45,6 +45,7 @@ SCENES = {
     "gate": Scene(PUMP, "market road toll-bridge works-gate", "water-bill"),
     "gatehouse": Scene(PUMP, "works-gate gatehouse"),
     "coach": Scene(PUMP, "road coach", "stimpak stimpak bat"),
+    "station": Scene(PUMP, "station", "clean-water"),
     "ford": Scene(PUMP, "station ford", "knife"),
     "tanks": Scene(PUMP, "works-gate tanks", "offal hunting-rifle molotov"),
     "ward": Scene(PUMP, "tanks glasshouse"),

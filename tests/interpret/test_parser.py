@@ -194,3 +194,9 @@ def test_choices_offered_can_be_played():
 def test_an_option_can_be_typed_out(name):
     for option in scene(name).view.options:
         assert parse(option.label.lower(), scene(name)).action == option.action
+
+
+def test_a_drink_in_the_scenery_is_not_the_one_in_the_pack():
+    assert parse("drink some water", scene("station")).action.item == "clean-water"
+    reading = parse("drink the glass of water", scene("station"))
+    assert (reading.action, reading.refused) == (None, "not-yours")
