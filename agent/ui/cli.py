@@ -1,5 +1,7 @@
 """The `overseer` command. Each command imports what is slow only once it runs."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -39,7 +41,11 @@ app.add_typer(adventure.app, name="adventure")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Starting makes many objects that last, and sweeping them again and again is slow.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["play", *arguments]
     for stream in (sys.stdin, sys.stdout):

@@ -4,15 +4,12 @@ import sys
 from dataclasses import dataclass, field, replace
 
 from agent.campaign import library, opening
-from agent.campaign.creation import RULES_BLURBS, STORY_QUESTIONS, introduction
 from agent.campaign.store import Campaign
-from agent.ui import asking as ask
 from rules import content, engine
 from rules.character import Build
 from rules.house import House
 from rules.state import Story
 
-_MOST_TO_CONTINUE = 4
 _LONGEST_WISH = 400
 
 
@@ -43,13 +40,15 @@ def start(wishes: Wishes, *, asking: bool, with_model: bool) -> Campaign:
     seed = opening.fresh_seed() if wishes.seed is None else wishes.seed.strip()
     build = _named_character(wishes.character, rules) if wishes.character else None
     if asking:
-        if not (wishes.campaign or wishes.new_game) and (name := _continued()):
+        from agent.ui import choosing
+
+        if not (wishes.campaign or wishes.new_game) and (name := choosing.continued()):
             return library.load(name)
-        adventure = wishes.adventure or _adventure()
-        build = build or _character(rules or _rules(), seed, house)
+        adventure = wishes.adventure or choosing.adventure()
+        build = build or choosing.character(rules or choosing.rules(), seed, house)
         story = wishes.story
         if not any(story.values()) and (with_model or content.adventure(adventure).endless):
-            story = _story(with_model)
+            story = choosing.story(with_model, _LONGEST_WISH)
         wishes = replace(wishes, adventure=adventure, story=story)
     build = build or next(iter(content.ready_made(rules or content.DEFAULT_RULES).values()))
     header = opening.new_header(
@@ -77,51 +76,3 @@ def _named_character(name: str, rules: str | None) -> Build:
     if rules not in (None, build.rules):
         raise ValueError(f"{build.name} is made for the {build.rules} rules, not {rules}.")
     return build
-
-
-def _continued() -> str | None:
-    saves = [each for each in library.listings() if each.mode == "solo" and not each.ended]
-    if not saves:
-        ask.say("\nOVERSEER. The bombs fell long ago. The dice are honest.", "bold yellow")
-        return None
-    choices = {
-        each.name: (f"Continue {each.name}", each.summary) for each in saves[:_MOST_TO_CONTINUE]
-    }
-    return ask.choose("Welcome back.", choices | {"": ("New game", "")}) or None
-
-
-def _adventure() -> str:
-    tales = {name: content.adventure(name) for name in content.adventures()}
-    return ask.choose(
-        "Which adventure?", {k: (tale.title, tale.blurb) for k, tale in tales.items()}
-    )
-
-
-def _rules() -> str:
-    sets = engine.RULE_SETS.items()
-    return ask.choose(
-        "Which rules?", {name: (each.TITLE, RULES_BLURBS[name]) for name, each in sets}
-    )
-
-
-def _character(rules: str, seed: str, house: House) -> Build:
-    from agent.ui.creation import create
-
-    ready = content.ready_made(rules)
-    choices = {key: (build.name, introduction(build)) for key, build in ready.items()}
-    key = ask.choose("Who are you?", choices | {"": ("Make your own", "It takes a minute.")})
-    return ready[key] if key else create(engine.rule_set(rules), seed, house)
-
-
-def _story(with_model: bool) -> dict[str, str]:
-    if not with_model:
-        return {
-            "goal": ask.text(
-                f"\n{STORY_QUESTIONS['goal']} (Enter to leave it to fate)", _LONGEST_WISH
-            )
-        }
-    choices = {"": ("Just begin", ""), "own": ("Add my own backstory, goal and tone", "")}
-    if not ask.choose("Anything the Overseer should know?", choices):
-        return {}
-    ask.say("Enter skips a question. None of this changes a number.", "dim")
-    return {name: ask.text(question, _LONGEST_WISH) for name, question in STORY_QUESTIONS.items()}

@@ -18,8 +18,9 @@ DEFAULT_RULES = "special"
 _RULE_SETS = ("special", "2d6")
 
 
+@cache
 def read_toml(path: Path) -> dict[str, Any]:
-    """A bundled file. Anyone else's goes through `Source`."""
+    """A bundled file, shared by all who read it. Anyone else's goes through `Source`."""
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 

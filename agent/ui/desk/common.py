@@ -54,13 +54,11 @@ def sheet_of(name: str | None, rules: str | None, house: "House") -> "Character 
 def show(ruling: "Ruling", as_json: bool) -> None:
     if as_json:
         return typer.echo(ruling.model_dump_json())
-    from agent.ui.screen import Screen
-
-    screen, (verdict, *working, basis) = Screen(), ruling.answer.split("\n")
-    screen.line(wrapped(verdict), "bold")
+    verdict, *working, basis = ruling.answer.split("\n")
+    typer.secho(wrapped(verdict), bold=True)
     for line in working:
-        screen.line(wrapped(line, "  "))
-    return screen.line(wrapped(basis), "dim")
+        typer.echo(wrapped(line, "  "))
+    return typer.secho(wrapped(basis), dim=True)
 
 
 def wrapped(text: str, indent: str = "") -> str:
