@@ -59,7 +59,7 @@ class FactCheck:
         stock = Stock(record)
         self._authored = _letters(record.written)
         self._reader = Reader(record)
-        self._outcomes = Outcomes(record)
+        self._outcomes = Outcomes(record, stock)
         self._judges = (
             Figures(record),
             Blows(record),

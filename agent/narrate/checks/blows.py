@@ -38,6 +38,7 @@ class Blows:
             elif not miss and not hit and not self.landed:
                 miss = clause.asserts("astray")
             self.missed = bool(miss)
+            self.landed |= bool(clause.asserts("dead"))
             if miss:
                 if problem := self._miss(clause, miss, miss is harmless or miss is hit):
                     doubts.append((self.attacker, problem))
@@ -123,11 +124,19 @@ class Blows:
             self._turn_to(who.ids)
         elif whom and (whom & self.attacker or not self._attacks(self.attacker, whom)):
             self._turn_to(frozenset(each.who for each in self._attacks(NOBODY, whom)))
+        elif not who.ids and not whom and (other := self._another_subject(claim)):
+            return NOBODY, NOBODY, self._attacks(other) + self._attacks(NOBODY, other)
         attacks = self._attacks(self.attacker, whom)
         mine = self._attacks(self.attacker)
         if self.which is not None and len(mine) == 2 and len(self.attacker) == 1:
             attacks = [mine[self.which]] if mine[self.which] in attacks else attacks
         return self.attacker, whom, attacks
+
+    def _another_subject(self, claim: Claim) -> Ids:
+        """A blow with no owner is not the last attacker's once somebody else is the subject."""
+        subject = re.match(r"@(\d+)", claim.match.string)
+        ids = claim.mentions[int(subject[1])].ids if subject else NOBODY
+        return NOBODY if ids & self.attacker else ids
 
     def _hit(self, clause: Clause, claim: Claim) -> Iterator[str]:
         record = self.record

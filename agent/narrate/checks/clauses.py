@@ -67,6 +67,7 @@ def _stays_hedged(hedge: str, joint: str, piece: str) -> bool:
 
 def _stated(text: str) -> Iterator[tuple[str, str]]:
     """Each joint and the piece after it, less filler and whatever is only supposed."""
+    text = word("comparison").sub("like", text)
     text = word("fronted").sub(r"\g<0>,", text)
     text = re.sub(r"(@\d+), whose ", r"\1, \1's ", text)
     text = word("identifying").sub("", text)
@@ -77,7 +78,10 @@ def _stated(text: str) -> Iterator[tuple[str, str]]:
         piece = " ".join(word("filler").sub("", piece).split())
         if word("turn").fullmatch(joint) or joint in ";.":
             supposing = False
+        supposed = supposing
         supposing = supposing or bool(word("supposing").search(f"{joint} {piece}"))
         past = following in ("until", "till") and word("being").match(piece)  # and so no longer
         if piece and not supposing and not past:
             yield joint, piece
+        if following == "," and word("preamble").fullmatch(f"{joint} {piece}".strip()):
+            supposing = supposed

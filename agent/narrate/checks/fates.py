@@ -19,8 +19,6 @@ class Fates:
             dead = [who.dead for who in record.among(each.ids)]
             if each.corpse and not any(dead):
                 yield f"{record.name(each.ids)} is alive."
-            if each.doing and all(dead) and not record.befell(each.ids, "died"):
-                yield f"{record.name(each.ids)} is dead."
         fallen: set[str] = set()
         for clause in sentence.clauses:
             yield from self._death(clause, sentence, fallen)
@@ -38,6 +36,8 @@ class Fates:
             whom = claim["S"]
             people = record.among(whom.ids)
             if not record.violent and (whom.vague or _goes_on(whom.ids, clause, sentence)):
+                continue
+            if kind == "down" and record.me in whom.ids and clause.has("taking-cover"):
                 continue
             if kind == "down" and (record.befell(whom.ids, "knocked-out") or _out(people)):
                 continue
@@ -64,9 +64,7 @@ class Fates:
             if not all(each.dead for each in people) or (claim["S"].vague and not record.violent):
                 continue
             if not record.befell(ids, "died") or ids <= self.buried or claim["S"].corpse:
-                lying_there = clause.asserts("corpse-like") and (
-                    claim["S"].corpse or kind == "rallying"
-                )
+                lying_there = clause.asserts("corpse-like")
                 another = any(e.pronoun == "it" and not e.dead for e in record.people.values())
                 unsure = claim["S"].vague and (kind == "speaking" or (kind == "acting" and another))
                 if not (lying_there or unsure):
@@ -181,9 +179,9 @@ def _unaware(record: Record, *_: object) -> bool:
 
 def _dying(record: Record, ids: Ids, _: Clause) -> bool:
     sheet = record.view.sheet
-    health = [
-        (each.hp, each.max_hp) for each in (sheet, *record.view.place.people) if each.id in ids
-    ]
+    health = [(each.hp, each.max_hp) for each in record.view.place.people if each.id in ids]
+    if sheet.id in ids:
+        health.append((sheet.hp, sheet.max_hp))
     return (
         not record.violent or not health or any(2 * (hp or 0) <= (most or 0) for hp, most in health)
     )

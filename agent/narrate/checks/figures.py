@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from agent.narrate.checks.lexicon import matches, plain
+from agent.narrate.checks.lexicon import matches, plain, word
 from agent.narrate.checks.reader import Sentence
 from agent.narrate.checks.record import Record
 
@@ -21,17 +21,19 @@ class Figures:
         prices = [ware.price for each in view.place.people for ware in each.wares]
         coins = [abs(each.amount or 0) for each in record.all("caps")]
         moved = [*coins, sum(coins), *self._of("gambled", "stole")]
+        self.had = view.sheet.caps - sum(each.amount or 0 for each in record.all("caps"))
         money = [*moved, view.sheet.caps, view.place.caps]
         earned = [*self._of("xp"), sum(self._of("xp"))]
         minutes = [each.amount or 0 for each in record.all("waited")]
         harm = [*self._harm(*record.people), *self._of("bleeding")]
         health = [view.sheet.hp, *(each.hp for each in view.place.people), *self._left("hurt")]
+        before = [(each.left or 0) + (each.amount or 0) for each in record.all("hurt")]
         # For each kind of figure, those that are true. None means that any will do.
         self.true: dict[str, Iterable[int | None] | None] = {
             "caps": money if coins else [*money, *prices, *self._written()],
             "paid": moved if coins else None,
             "purse": [view.sheet.caps, view.place.caps],
-            "points": [*harm, *health, *self._of("healed"), view.sheet.max_hp],
+            "points": [*harm, *health, *self._of("healed"), view.sheet.max_hp, *before],
             "damage": harm,
             "suffered": [*self._harm(record.me), *self._of("bleeding")],
             "healed": self._of("healed"),
@@ -52,12 +54,20 @@ class Figures:
             for match in matches(f"figure-{kind}", text) if true is not None else ():
                 told = match["n"] in record.told_words and kind in ("caps", "paid", "hours")
                 told = told or (kind == "caps" and match["n"] in self._tags(text))
-                if int(match["n"].replace("one", "1")) not in (true or ()) and not told:
+                n = 1 if match["n"] in ("a", "one") else int(match["n"])
+                if n not in (true or ()) and not told and not self._is_not_now(n, match):
                     yield f'"{match[0]}" is not a figure from the game.'
         for clause in sentence.clauses:
             for name, (kind, otherwise) in _NEEDS_EVENT.items():
                 if clause.asserts(name) and not record.all(kind, "ended"):
                     yield otherwise
+
+    def _is_not_now(self, n: int, match: re.Match[str]) -> bool:
+        """A figure that is only supposed, or the purse as it was before the turn."""
+        marked = f"{match.string[: match.start('n')]}|{match.string[match.end('n') :]}"
+        return bool(
+            word("unreal").search(marked) or (n == self.had and word("former").search(marked))
+        )
 
     def _tags(self, text: str) -> set[str]:
         """The prices of the wares named that did not change hands."""

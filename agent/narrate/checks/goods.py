@@ -27,6 +27,7 @@ class Goods:
     def __init__(self, record: Record, stock: Stock) -> None:
         self.record, self.stock = record, stock
         self.last: Named | None = None
+        self.drink: Named | None = None  # what "the bottle" holds
 
     def problems(self, sentence: Sentence) -> Iterator[str]:
         deed, mentioned = "", False
@@ -40,9 +41,13 @@ class Goods:
                     yield _DEEDS[deed].format(thing.noun)
             yield from self._unheard_of(clause, deed, named)
             yield from self._lacking(named, deed)
+            listing = clause.text.endswith(phrase) and _direct(phrase) == phrase
+            if deed not in ("gaining", "finding") and not listing:
+                deed = ""  # a list runs on only from a clause that ends with its object
             if named:
                 deed, mentioned = deed or self._fate(named[-1]), True
                 self.last = named[-1] if named[-1].is_head else None
+                self.drink = next((e for e in named if e.kind in ("drink", "water")), self.drink)
             elif clause.has("new-thing"):
                 self.last = None
 
@@ -74,7 +79,9 @@ class Goods:
         return "finding" if thing.kind in self.stock.gained else ""
 
     def _objects(self, phrase: str, deed: str, clause: Clause) -> list[Named]:
-        phrase = word("goods-end").split(phrase)[0]
+        phrase = _direct(phrase)
+        if deed in ("using", "breaking") and word("vessel").fullmatch(phrase):
+            return [self.drink] if self.drink else []
         if self.last and word("that-thing").fullmatch(phrase.strip()):
             person = not all(clause.mentions[int(n)].vague for n in re.findall(r"@(\d+)", phrase))
             plural = self.last.kind == "caps" and phrase.startswith("it")
@@ -92,21 +99,27 @@ class Goods:
             return kind not in stock.gained or kind in stock.lying
         if kind in stock.told or self._is_part_of_a_name(thing):
             return True
-        familiar = thing.has_article("definite") and kind in stock.about
+        definite = thing.has_article("definite")
+        familiar = definite and kind in stock.about
+        later = sentence.clauses[sentence.clauses.index(clause) + 1 :]
+        if deed == "gaining" and any(each.asserts("perishing") for each in later):
+            return True
         match deed:
             case "gaining":
                 own = familiar and kind in stock.carried and not self._is_anothers(thing, clause)
                 handled = clause.has("own-pocket") or (record.attacks and clause.has("in-the-body"))
                 made_of = kind in stock.lost and familiar and kind != "caps"
-                return bool(kind in stock.gained or own or handled or made_of)
+                fixture = definite and kind in sort("fixtures") and kind not in stock.about
+                return bool(kind in stock.gained or own or handled or made_of or fixture)
             case "finding":
                 on_show = kind in stock.about and record.all("arrived")
                 spoilt = any(each.has("spoilt") for each in sentence.clauses)
-                there = kind in stock.gained | stock.lying or familiar or on_show
+                there = kind in stock.gained | stock.lying or definite or on_show
                 return bool(there or (spoilt and kind not in sort("prizes")))
             case "breaking":
                 botched = stock.of(e for e in record.all("crafted", "repaired") if not e.passed)
-                return kind in stock.lost | botched or kind not in stock.carried
+                holed = kind == "armour" and record.befell(frozenset([record.me]), "hurt")
+                return bool(kind in stock.lost | botched or kind not in stock.carried or holed)
             case "using":
                 return kind in stock.lost or kind not in sort("consumed")
         if kind == "caps":
@@ -145,9 +158,13 @@ class Goods:
         if item and not trifle and item.match["noun"] not in record.written_words:
             yield "The player did not get that."
         if not record.all("gained", "caps") and (claim := clause.asserts("keeping")):
-            thing = word("goods-end").split(claim.rest)[0]
+            thing = _direct(claim.rest)
             if not word("no-thing").search(thing) and not record.told_words & set(thing.split()):
                 yield "The player got nothing this turn."
+
+
+def _direct(phrase: str) -> str:
+    return word("goods-end").split(phrase)[0].strip()
 
 
 def _fits(words: str, text: str) -> bool:

@@ -12,8 +12,10 @@ from agent.narrate.english import is_plural
 class Holdings:
     def __init__(self, record: Record, stock: Stock) -> None:
         self.record, self.stock = record, stock
+        self.haul_told = False  # after which the box may well be empty
 
     def problems(self, sentence: Sentence) -> Iterator[str]:
+        self.haul_told |= bool(self.stock.gained & self.stock.kinds(plain(sentence.narrated)))
         for clause in sentence.clauses:
             for thing in self.stock.named(clause.text):
                 yield from self._amount(thing, clause)
@@ -30,19 +32,21 @@ class Holdings:
         if same and (what := same[0].what) and not is_plural(what.name):
             held = [each.count for each in record.view.sheet.inventory if each.id == what.id]
             amounts = [each.amount or 1 for each in same]
-            right = {*held, *amounts, sum(amounts)}
+            had = sum(held) + sum(each.amount or 1 for each in same if each.kind == "lost")
+            right = {*held, *amounts, sum(amounts), had} - {0}
             if int(table("counts").get(said["n"], said["n"])) not in right:
                 yield f"It was {amounts[0]} of the {what.name}."
 
     def _windfall(self, thing: Named, clause: Clause) -> Iterator[str]:
         """Loot that is nowhere in the scene, on a turn when any loot would be listed."""
         record, stock = self.record, self.stock
-        looting = record.all("gained", "opened", "searched", "stole", "attempted")
-        if not looting or record.all("arrived"):
+        if not record.all("gained", "opened", "searched", "stole") or record.all("arrived"):
             return
         if thing.kind in stock.gained | stock.lost | stock.shown or not thing.is_head:
             return
         if clause.hedged or any(map(clause.has, ("not", "lacking", "spoilt", "hearsay"))):
+            return
+        if word("not-a-find").search(f"{thing.before}|"):
             return
         company = any(not each.dead for each in record.view.place.people)
         if thing.kind == "caps":
@@ -59,9 +63,12 @@ class Holdings:
             if claim.denied or record.me not in claim["P"].ids:
                 continue
             said = stock.kinds(claim.match["goods"]) & (sort("weapons") | sort("consumed"))
+            # "Your bat" may be the one that was to be made.
+            called_yours = claim.match["goods"] == claim.match[0]
+            wished = stock.of(record.events) if called_yours else set()
             # Last Word is a pistol.
             nameless = not all(stock.kinds(plain(name)) & sort("weapons") for name in weapons)
-            for kind in said - stock.carried - stock.lost - stock.told:
+            for kind in said - stock.carried - stock.lost - stock.told - wished:
                 pocket_knife = kind == "knife" and not record.all("crafted", "attacked")
                 if not (pocket_knife or (nameless and kind in sort("weapons"))):
                     yield f"The player has no such {kind}."
@@ -74,10 +81,11 @@ class Holdings:
             yield "The player paid."
         if traded and clause.asserts("no-sale"):
             yield "The trade was made."
+        if record.all("treated") and stock.lost and clause.asserts("left-over"):
+            yield "It was all used up."
         broke = clause.asserts("penniless")
         if broke and record.me in broke["P"].ids and record.view.sheet.caps:
             yield "The player still has caps."
-        if stock.gained and clause.asserts("empty-handed"):
-            listed = stock.gained & stock.kinds(plain(sentence.narrated))
-            if not listed and not any(each.has("except") for each in sentence.clauses):
-                yield "Something was gained."
+        excepted = any(each.has("except") for each in sentence.clauses)
+        if stock.gained and not (self.haul_told or excepted) and clause.asserts("empty-handed"):
+            yield "Something was gained."

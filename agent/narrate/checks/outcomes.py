@@ -8,10 +8,11 @@ from agent.narrate.checks.clauses import Splitter
 from agent.narrate.checks.lexicon import matches, plain, table, word
 from agent.narrate.checks.reader import Claim, Clause, Sentence
 from agent.narrate.checks.record import Record
+from agent.narrate.checks.stock import Stock
 from rules.events import Event
 
 _ON_A_THING = ("attempted", "improvised", "crafted", "repaired")
-_REVERSIBLE = ("anything", "opening", "working", "making", "searching", "betting")
+_REVERSIBLE = ("anything", "opening", "working", "making", "searching", "betting", "healing")
 
 
 @lru_cache(maxsize=64)
@@ -24,8 +25,8 @@ def reversible(sentence: str) -> bool:
 
 
 class Outcomes:
-    def __init__(self, record: Record) -> None:
-        self.record = record
+    def __init__(self, record: Record, stock: Stock) -> None:
+        self.record, self.stock = record, stock
         tried = [each.what.name for each in record.all(*_ON_A_THING) if each.what]
         names = {
             plain(name) for name in tried if name not in (p.name for p in record.people.values())
@@ -42,6 +43,7 @@ class Outcomes:
         )
         self._parties = {each.id for each in asked if each.id in record.people} - {record.me}
         self.results: dict[str, set[bool]] = {}  # by the subject of the claims that bear on them
+        self._success_told = False
         for event in record.events:
             if event.passed is not None and event.kind not in ("attacked", "oracle"):
                 for subject in self._subjects(event):
@@ -49,7 +51,10 @@ class Outcomes:
 
     def problems(self, passage: Iterable[Sentence]) -> Iterator[str]:
         verdict = None  # "it sticks, then gives": the last word counts
+        settled = self._success_told  # after which a failure is of something else
         for sentence in passage:
+            if word("reversal").match(plain(sentence.narrated)):
+                verdict = None
             for clause in sentence.clauses:
                 if not clause.has("early"):
                     yield from self._doors(clause)
@@ -57,13 +62,15 @@ class Outcomes:
             # A success may be held up on the way: "the lock holds for a minute, then thinks again".
             if verdict == "succeeded" and word("setback").search(plain(sentence.narrated)):
                 verdict = None
-        if verdict:
+        if verdict and not (settled and verdict == "succeeded"):
             yield f"The attempt {verdict}."
 
     def _verdict(self, clause: Clause, verdict: str | None) -> str | None:
         """What the attempt really did, if after this clause the prose says otherwise."""
-        if verdict == "succeeded" and self._is_rewarded(clause):
-            return None
+        if self._is_rewarded(clause):
+            self._success_told = True
+            if verdict == "succeeded":
+                return None
         if self._is_beside_the_point(clause):
             return verdict
         effort = clause.asserts("effort")
@@ -78,6 +85,7 @@ class Outcomes:
                 worked for worked, claim in claims if worked in results or not self._echoes(claim)
             }
             if said & results:
+                self._success_told |= results == {True}
                 return None
             if said:
                 verdict = "failed" if True in said else "succeeded"
@@ -85,10 +93,12 @@ class Outcomes:
 
     def _is_rewarded(self, clause: Clause) -> bool:
         """Getting what the attempt won is as good as saying that it worked."""
-        won = (e.what.name for e in self.record.all("gained", "revealed") if e.what)
-        gets = any(map(clause.asserts, ("gaining", "finding", "owning")))
+        claims = filter(None, map(clause.asserts, ("gaining", "finding", "owning")))
+        gets = any(not each["P"].ids or self.record.me in each["P"].ids for each in claims)
+        won = (e.what.name for e in self.record.all("revealed") if e.what)
         named = any(plain(name).split()[-1] in clause.text.split() for name in won)
-        return gets and named and not clause.has("lacking") and not clause.has("spoilt")
+        named = named or (gets and bool(self.stock.gained & self.stock.kinds(clause.text)))
+        return named and not clause.has("lacking") and not clause.has("spoilt")
 
     def _is_beside_the_point(self, clause: Clause) -> bool:
         """It is about another thing, or an onlooker, or dust and echoes."""
@@ -111,6 +121,10 @@ class Outcomes:
         return found if self.record.attacks else [*found, "anything"]
 
     def _claims(self, clause: Clause, subject: str) -> Iterator[tuple[bool, Claim]]:
+        doer = clause.asserts("someone-does")
+        rival = doer and not doer["S"].vague and self.record.me not in doer["S"].ids
+        if subject == "anything" and rival:
+            return  # whose luck is not the player's
         for worked, name in ((True, f"{subject}-worked"), (False, f"{subject}-failed")):
             for claim in clause.claims(name):
                 # That a thing does not fall apart is a long way from saying that it works.

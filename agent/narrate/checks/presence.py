@@ -55,8 +55,11 @@ class Presence:
             return () if word("remembered").search(capitalised.string.lower()) else ("on-stage",)
         if not first and not re.search(r"[\w,—] ?$", before):
             # Any word has a capital when it opens a sentence, so there more is asked of it.
-            signs = ("on-stage", "introduced", *["personal"] * (not self.company))
-            return () if word("common-ending").fullmatch(last) else signs
+            after = capitalised.string[capitalised.end() :]
+            plural = last.endswith("s") and not re.match(r",| \w+(s|ed)\b", after)
+            if plural or word("common-ending").fullmatch(last):
+                return ()
+            return ("on-stage", "introduced", *["personal"] * (not self.company))
         titled = first and word("title").fullmatch(first[0])
         if titled or re.search(rf"\b{word('introducing').pattern},? $", before):
             return ("named",)

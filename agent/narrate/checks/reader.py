@@ -126,7 +126,7 @@ class Reader:
         adjective = rf"(?!{word('function').pattern})[\w-]+(?<![^su]s),? "
         self._names = re.compile(
             rf"\b(?:(?:[Tt]he |[Oo]ld |[Pp]oor )?({proper or '$^'})"
-            rf"|(?i:(?:the|that|this|your|an?|both|one) ((?:{adjective}){{0,2}}?)({common})))"
+            rf"|(?i:{word('naming').pattern} ((?:{adjective}){{0,2}}?)({common})))"
             r"(?![\w-])"
         )
         things = (record.view.place, *record.view.place.exits, *record.view.place.features)
@@ -161,7 +161,8 @@ class Reader:
         ids = frozenset(self._handles[match[1] or match[3].lower()])
         self._third_person |= ids == {self.record.me}
         present = frozenset(each.id for each in self.record.among(ids) if each.here)
-        corpse = bool(word("lifeless").search(plain(match[2] or "")))
+        anyone = match[0].lower().startswith(("a ", "an "))  # "a dead man's boots"
+        corpse = not anyone and bool(word("lifeless").search(plain(match[2] or "")))
         verb = re.match(r" (?:\w+ly )?([a-z]+[^su']s)\b", match.string[match.end() :])
         opens = re.search(r"(^|[,;—] ?|\b(and|but|as|while|then) )$", match.string[: match.start()])
         both = match[0].lower().startswith("both ")

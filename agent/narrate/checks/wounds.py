@@ -24,7 +24,8 @@ class Wounds:
     def _invented(self, clause: Clause) -> Iterator[str]:
         record = self.record
         mishap = None if record.violent else clause.asserts("mishap")
-        fresh = mishap or clause.asserts("wounded")
+        pained = clause.asserts("pained") if record.attacks else None
+        fresh = mishap or pained or clause.asserts("wounded")
         if not (claim := fresh or clause.asserts("bloodied")) or claim["V"].vague:
             return
         whom = claim["V"].ids or self._player()
