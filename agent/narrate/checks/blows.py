@@ -140,7 +140,7 @@ class Blows:
 
     def _hit(self, clause: Clause, claim: Claim) -> Iterator[str]:
         record = self.record
-        if len(claim["V"].ids) == 1 and claim["A"] == Mention(claim["V"].ids):
+        if len(claim["V"].ids) == 1 and claim["A"].ids == claim["V"].ids and not claim["A"].vague:
             return  # clutching at their own wound
         who, whom, attacks = self._meant(claim)
         self.landed = True

@@ -40,7 +40,8 @@ class Holdings:
     def _windfall(self, thing: Named, clause: Clause) -> Iterator[str]:
         """Loot that is nowhere in the scene, on a turn when any loot would be listed."""
         record, stock = self.record, self.stock
-        if not record.all("gained", "opened", "searched", "stole") or record.all("arrived"):
+        found = record.all("gained", "opened") or any(e.passed for e in record.all("searched"))
+        if not found or record.all("arrived"):
             return
         if thing.kind in stock.gained | stock.lost | stock.shown or not thing.is_head:
             return

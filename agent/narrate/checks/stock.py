@@ -22,7 +22,8 @@ class Named(NamedTuple):
     @property
     def is_head(self) -> bool:
         """Not so in "knife hand" or "scrap of cloth"."""
-        return not word("not-the-thing").match(self.after.strip())
+        part = self.noun == "scrap" and self.after.startswith(" of the")
+        return not (part or word("not-the-thing").match(self.after.strip()))
 
     def has_article(self, words: str) -> bool:
         """Whether the nearest article before it is one of a list."""

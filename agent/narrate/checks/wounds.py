@@ -56,7 +56,8 @@ class Wounds:
         if (
             bleeding
             and (stops or (dry and dry["V"].ids == me))
-            and not record.all("stanched", "died")
+            and not record.all("stanched")
+            and not record.befell(me, "died")
         ):
             yield "The bleeding has not stopped."
         claim = clause.asserts("bleeding-on")
