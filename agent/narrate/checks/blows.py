@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agent.narrate.checks.lexicon import plain, table
-from agent.narrate.checks.reader import Claim, Clause, Mention, Sentence
+from agent.narrate.checks.reader import Claim, Clause, Sentence
 from agent.narrate.checks.record import Attack, Ids, Record
 
 NOBODY: Ids = frozenset()
