@@ -51,6 +51,7 @@ class Session:
         self.questions: list[str] = []  # put to /rule, for follow-ups; never saved
         self._conversation: Conversation | None = None
         self._viewed: tuple[str, View] | None = None
+        self._offered: dict[tuple[str, str, str | None], Offer] = {}
         self._model_is_down = False
 
     @property
@@ -64,8 +65,12 @@ class Session:
     def options(self) -> tuple[Offer, ...]:
         """The answers to any question just asked, and then all else that could be done."""
         offers = {each.command: each for each in self.campaign.last.offers}
+        before, self._offered = self._offered, {}
         for option in self.view.options:
-            offers.setdefault(option.command, offer_of(option))
+            # Most options outlast a turn, and a trader can have a hundred.
+            key = option.command, option.label, option.chance
+            self._offered[key] = before.get(key) or offer_of(option)
+            offers.setdefault(option.command, self._offered[key])
         return tuple(offers.values())
 
     def report(self, narration: str = "", **fields: Any) -> Report:

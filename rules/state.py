@@ -182,9 +182,8 @@ class State:
         return cast("E | None", self.at(f"{kind.__name__}:{name}")) if name else None
 
     def get(self, kind: type[E], name: str | None) -> E:
-        if (found := self.at(f"{kind.__name__}:{name}")) is None:
-            raise KeyError(key(kind, str(name)))
-        return cast("E", found)
+        at = f"{kind.__name__}:{name}"
+        return cast("E", self.fresh.get(at) or self.saved.get(at) or self.content.entities[at])
 
     @property
     def game(self) -> Game:

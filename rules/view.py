@@ -1,12 +1,14 @@
 """The only way out of the engine. What a player has not found is in nothing built from here."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from rules import scene
 from rules.base import Named
 from rules.catalogue import Item
 from rules.character import MAX_ITEMS, MAX_LEVEL, Build, Character, Pack
+from rules.engine import RULE_SETS
 from rules.events import Event
 from rules.options import options
 from rules.state import State
@@ -48,7 +50,7 @@ def view(state: State, name: str) -> scene.View:
         sheet=sheet(state, who),
         fight=skirmish,
         talking_to=who.talking_to,
-        at_hand=tuple(_goods(state, item) for item in at_hand(state, who)),
+        at_hand=tuple(_goods(state.rules.NAME, item) for item in at_hand(state, who)),
         quests=_errands(state, who),
         options=tuple(options(state, who)),
         facts=told(state, who) + told(state, state.game),
@@ -103,7 +105,7 @@ def facts(state: State) -> list[scene.Thing]:
 def blueprints(state: State) -> list[scene.Blueprint]:
     return [
         scene.Blueprint(
-            **_named(state.item(recipe.id), text=describe(state, state.item(recipe.id))),
+            **_named(state.item(recipe.id), text=describe(state.rules, state.item(recipe.id))),
             parts=tally(state, parts_for(state, recipe)),
             bench=recipe.bench if state.rules.work(recipe.grade).bench else None,
             task=recipe.task,
@@ -251,8 +253,9 @@ def _conditions(who: Character) -> tuple[str, ...]:
     return (*(name for name, holds in flags.items() if holds), *limbs)
 
 
-def _goods(state: State, item: Item, **facts: Any) -> scene.Goods:
-    numbers = describe(state, item)
+@lru_cache(maxsize=1024)  # a hoard is shown on every turn, and seldom changes
+def _goods(rules: str, item: Item, **facts: Any) -> scene.Goods:
+    numbers = describe(RULE_SETS[rules], item)
     return scene.Goods(**_named(item), kind=item.kind, task=item.task, numbers=numbers, **facts)
 
 
@@ -263,7 +266,7 @@ def _stacks(state: State, pack: Pack, owner: Character | None = None) -> tuple[s
         held = in_use(pack, item) if owner and item.id in (owner.weapon, owner.armour) else None
         goods.append(
             _goods(
-                state,
+                state.rules.NAME,
                 item,
                 count=stack.count,
                 strikes=item.strikes,

@@ -23,6 +23,7 @@ class SavedEntities:
     def __init__(self, db: sqlite3.Connection, name: str, content: Content, packer: Packer) -> None:
         self._db, self._name, self._content, self._packer = db, name, content, packer
         self._cache: dict[str, Entity | None] = {}
+        self._fingerprints: dict[str, int] = {}  # of the rows written since the cache was cleared
 
     def get(self, key: str, /) -> Entity | None:
         try:
@@ -38,6 +39,7 @@ class SavedEntities:
 
     def forget(self) -> None:
         self._cache.clear()
+        self._fingerprints.clear()
 
     def apply(self, events: Iterable[Event]) -> tuple[Before, int]:
         """Write events' changes. Returns the way back, and what to XOR into the state hash."""
@@ -72,8 +74,9 @@ class SavedEntities:
         return [(each.name, each.dead) for each in people if isinstance(each, Character)]
 
     def _put(self, key: str, new: Entity | None) -> int:
-        old = self.get(key)
-        difference = fingerprint(key, dump(old)) if old else 0
+        difference = self._fingerprints.pop(key, None)
+        if difference is None:
+            difference = fingerprint(key, dump(old)) if (old := self.get(key)) else 0
         self._cache[key] = new
         if new is None:
             self._db.execute("DELETE FROM entity WHERE key = ?", (key,))
@@ -85,4 +88,5 @@ class SavedEntities:
             " ON CONFLICT DO UPDATE SET value = excluded.value, met = excluded.met",
             (key, value, isinstance(new, Character) and (new.met or new.dead)),
         )
-        return difference ^ fingerprint(key, fields)
+        self._fingerprints[key] = fingerprint(key, fields)
+        return difference ^ self._fingerprints[key]

@@ -173,7 +173,7 @@ def _sheet(work: Work, who: Character) -> str:
 
 
 def _item_line(work: Work, thing: Item) -> str:
-    return f"{sentence(thing.name)} ({thing.kind}): {describe(work.state, thing) or 'no numbers'}."
+    return f"{sentence(thing.name)} ({thing.kind}): {describe(work.state.rules, thing) or 'no numbers'}."
 
 
 def _catalogue(entries: Iterable[tuple[str, str]]) -> str:

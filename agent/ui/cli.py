@@ -11,6 +11,8 @@ from agent.campaign.errors import CampaignError
 from agent.text import inert
 from agent.ui import adventure, campaigns, desk, evaluate, play, servers, setup, table
 
+SWEEP_AFTER = 50_000  # new objects; starting makes many that last, and sweeping them is slow
+
 app = typer.Typer(
     help="An AI game master that cannot fudge the dice. With no command, it plays.",
     add_completion=False,
@@ -43,8 +45,7 @@ app.add_typer(adventure.app, name="adventure")
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         arguments = sys.argv[1:]
-        # Starting makes many objects that last, and sweeping them again and again is slow.
-        gc.set_threshold(50_000)
+        gc.set_threshold(SWEEP_AFTER)
         atexit.register(gc.freeze)
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["play", *arguments]

@@ -48,9 +48,8 @@ def plan_craft(state: State, who: Character, action: Craft) -> Plan:
         if not action.parts or not _lacking(who, parts):
             return _plan_work(state, who, item, book[item.id], parts)
     item, recipe = invent(state, who, action)
-    stakes = (
-        f"{sentence(item.name)}: {describe(state, item)}. Uses {tally(state, list(recipe.parts))}."
-    )
+    numbers, used = describe(state.rules, item), tally(state, list(recipe.parts))
+    stakes = f"{sentence(item.name)}: {numbers}. Uses {used}."
     plan = _plan_work(state, who, item, recipe, list(recipe.parts))
 
     def run(t: Turn) -> None:

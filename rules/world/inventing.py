@@ -6,6 +6,7 @@ from rules.actions import Craft
 from rules.base import Refused
 from rules.catalogue import Item, Pattern, Recipe
 from rules.character import Character
+from rules.ruleset import RuleSet
 from rules.state import State
 from rules.world.names import listed, sentence, the, words
 from rules.world.packs import carried
@@ -53,11 +54,11 @@ def invent(state: State, who: Character, action: Craft) -> tuple[Item, Recipe]:
     return ceiling.model_copy(update=fields), recipe
 
 
-def describe(state: State, item: Item) -> str:
+def describe(rules: RuleSet, item: Item) -> str:
     """An item's numbers, in a line."""
     facts = [
         item.damage != "0" and f"{item.damage} {item.wound} damage",
-        item.range and item.task != "throwing" and state.rules.describe_distance(item.range),
+        item.range and item.task != "throwing" and rules.describe_distance(item.range),
         item.blast and "blast",
         item.protection and f"stops {item.protection}",
         item.heals != "0" and f"heals {item.heals}",

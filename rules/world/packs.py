@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rules.catalogue import Item
 from rules.character import Character, Pack, Stack
@@ -24,13 +25,18 @@ def added(pack: Pack, *more: Stack) -> Pack:
     counts: Counter[tuple[str, int]] = Counter()
     for stack in (*pack, *more):
         counts[stack.item, stack.wear] += stack.count
-    return tuple(Stack(item=item, wear=wear, count=n) for (item, wear), n in counts.items())
+    return tuple(_stack(*kind, n) for kind, n in counts.items())
 
 
 def without(pack: Pack, *gone: Stack) -> Pack:
     counts = Counter({(stack.item, stack.wear): stack.count for stack in pack})
     counts.subtract({(stack.item, stack.wear): stack.count for stack in gone})
-    return tuple(Stack(item=item, wear=wear, count=n) for (item, wear), n in counts.items() if n)
+    return tuple(_stack(*kind, n) for kind, n in counts.items() if n)
+
+
+@lru_cache(maxsize=2048)  # a pack is rebuilt whenever one thing in it changes
+def _stack(item: str, wear: int, n: int) -> Stack:
+    return Stack(item=item, wear=wear, count=n)
 
 
 def some(pack: Pack, item: str, wanted: int) -> Pack:
@@ -38,15 +44,17 @@ def some(pack: Pack, item: str, wanted: int) -> Pack:
     taken = []
     for stack in sorted((s for s in pack if s.item == item), key=lambda s: -s.wear):
         if n := min(wanted, stack.count):
-            taken.append(stack.model_copy(update={"count": n}))
+            taken.append(_stack(item, stack.wear, n))
             wanted -= n
     return tuple(taken)
 
 
 def in_use(pack: Pack, item: Item) -> Stack | None:
     """The one that would be wielded or worn: the most worn that is not yet broken."""
-    whole = tuple(s for s in pack if not item.strikes or s.wear < item.strikes)
-    return next(iter(some(whole, item.id, 1)), None)
+    wear = [
+        s.wear for s in pack if s.item == item.id and (s.wear < item.strikes or not item.strikes)
+    ]
+    return _stack(item.id, max(wear), 1) if wear else None
 
 
 def kinds(state: State, pack: Pack) -> list[Item]:

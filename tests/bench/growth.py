@@ -1,5 +1,6 @@
 """A campaign at turn 10,000 against the same campaign at turn 100, side by side."""
 
+import gc
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from langgraph.graph import END, START, StateGraph
 
 from agent.campaign import library
 from agent.session import Session
+from agent.ui.cli import SWEEP_AFTER
 from tests.bench.games import moves, play_to, wasteland
 
 EARLY, SAMPLE, ROUNDS = 100, 100, 5
@@ -37,10 +39,12 @@ def rows(home, late):
         sizes[turn] = (folder / "long.db").stat().st_size
     names = [str(EARLY), str(late)]
 
-    early, last, bare = _turns(names, folder)
+    gc.set_threshold(SWEEP_AFTER)
+    early, last, middle, bare = _turns([*names, str(late // 2)], folder)
     yield f"Turn at {late:,} against turn {EARLY}", _ratio(last, early), "1.3x"
+    yield f"  against turn {late // 2:,}", _ratio(last, middle), ""
     yield "  against a bare graph and one commit", _ratio(last, bare), "5x"
-    resume = zip(*([_resume(name) for name in names] for _ in range(30)), strict=True)
+    resume = zip(*([_resume(name, n) for name in names] for n in range(SAMPLE)), strict=True)
     (resume_early, undo_early), (resume_late, undo_late) = (
         [median(times) for times in zip(*each, strict=True)] for each in resume
     )
@@ -55,14 +59,14 @@ def rows(home, late):
 
 def _turns(names, folder):
     """The mean of the 100 turns after each save, alternating with the baseline, five times."""
-    times, baseline = [[], [], []], _baseline(folder / "bare.sqlite")
+    times, baseline = [[] for _ in range(len(names) + 1)], _baseline(folder / "bare.sqlite")
     for number in range(ROUNDS):
         games = [_copy(name, f"{name}-{number}", folder) for name in names]
         bots = [moves(game, str(number)) for game in games]
         for _ in range(SAMPLE):
             for game, bot, taken in zip(games, bots, times, strict=False):
                 taken.append(_timed(game.play, next(bot)))
-            times[2].append(_timed(baseline))
+            times[-1].append(_timed(baseline))
     return [fmean(each) for each in times]
 
 
@@ -80,14 +84,17 @@ def _baseline(path):
     return lambda: db.execute("INSERT INTO log VALUES (?)", (compiled.invoke({"n": 0})["n"],))
 
 
-def _resume(name):
+def _resume(name, seed):
+    """Each call leaves the game a turn further on, so that many scenes are sampled."""
     started = perf_counter()
     with closing(library.load(name)) as campaign:
         game = Session(campaign)
         game.opening()
         resumed = perf_counter() - started
-        game.play("1")
-        return resumed, _timed(game.play, "/undo")
+        game.play(command := next(moves(game, str(seed))))
+        undone = _timed(game.play, "/undo")
+        game.play(command)
+        return resumed, undone
 
 
 def _timed(function, *arguments):

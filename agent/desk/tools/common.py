@@ -127,7 +127,7 @@ def _item(desk: Desk, item: Item) -> Finding:
         shown = shown.model_copy(update={"damage": f"{item.damage} + Strength"})
     if item.bench:
         shown = shown.model_copy(update={"heals": "all HP"})
-    facts = describe(state, shown).replace("stops", "DT" if tiered else "stops")
+    facts = describe(state.rules, shown).replace("stops", "DT" if tiered else "stops")
     found = Finding(sentence(f"{item.name}: {facts or 'no figures'}."))
     rules = {
         "weapon": ("special-items", "weapons"),
