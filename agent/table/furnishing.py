@@ -173,7 +173,8 @@ def _sheet(work: Work, who: Character) -> str:
 
 
 def _item_line(work: Work, thing: Item) -> str:
-    return f"{sentence(thing.name)} ({thing.kind}): {describe(work.state.rules, thing) or 'no numbers'}."
+    numbers = describe(work.state.rules, thing) or "no numbers"
+    return f"{sentence(thing.name)} ({thing.kind}): {numbers}."
 
 
 def _catalogue(entries: Iterable[tuple[str, str]]) -> str:
