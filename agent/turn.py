@@ -117,7 +117,11 @@ class Turn:
                     return give_up
                 return {"next": "save", "reply": words}
             case steps:
-                return {"next": "resolve", "steps": steps, "unread": "", "readings": readings}
+                called: Progress = {"steps": steps, "unread": "", "readings": readings}
+                return called | {
+                    "next": "resolve",
+                    "agreed": offers.repeats(line, steps, self.offers),
+                }
 
     def resolve(self, progress: Progress) -> Progress:
         """Give the steps to the engine, which alone rolls dice and changes the game."""

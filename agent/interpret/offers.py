@@ -11,9 +11,11 @@ from rules.options import Option
 from rules.world.names import words
 
 _SYNONYMS = {
-    "yes": r"y|yes|yeah|yep|ok|okay|sure|do it|go (on|ahead|for it)|roll( it)?|confirm",
+    "yes": r"y|yes|yeah|yep|yup|aye|ok|okay|sure|fine|al+ ?right|very well|why not|confirm"
+    r"|(let\W?s |i\W?ll |i )?(do it|try( it)?|risk it|go (on|ahead|for it)|roll( it)?)",
     "no": r"n|no|nope|nah|cancel|wait|never ?mind|forget it",
 }
+_LONGEST_YES = 5  # words
 _GOING_ON = r"(?:[,.!]* (?:and then|and|then)|[,.!]+) "
 _HEDGES = r"\b(but|first|instead|if|unless|wait|actually|no|not)\b"
 
@@ -36,6 +38,13 @@ def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
             if found and not (rest and (not offer.steps or re.search(_HEDGES, rest, re.I))):
                 return offer, rest
     return None, ""
+
+
+def repeats(line: str, steps: Sequence[Step], offers: Sequence[Offer]) -> bool:
+    """Whether a model took a few words ("Geronimo!") for a yes, and made the same call again."""
+    awaited = [offer.steps[:1] for offer in offers if offer.command == "yes"]
+    plain = len(line.split()) <= _LONGEST_YES and not re.search(rf"{_HEDGES}|n't|\?", line, re.I)
+    return plain and tuple(steps[:1]) in awaited
 
 
 def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:

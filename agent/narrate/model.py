@@ -59,16 +59,23 @@ def tell(
     """The author's own words, then the model's. The built-in narrator finishes what it cannot."""
     told = 0 if briefing.note is not None else read_aloud(events)
     if told:
-        briefing.read_aloud = narrate(events[:told], briefing.view, variety)
+        authored = [event for event in events[:told] if not _is_unscripted(event)]
+        briefing.read_aloud = narrate(authored, briefing.view, variety)
         telling.paragraph(briefing.read_aloud)
-    story = [event for event in events[told:] if event.kind not in _BOOKKEEPING]
-    briefing.facts = facts(story, briefing.view)
+    untold = [*filter(_is_unscripted, events[:told]), *events[told:]]
+    briefing.facts = facts([e for e in untold if e.kind not in _BOOKKEEPING], briefing.view)
     telling.paragraph()
     gate = Gate(check, telling.write)
     reply = consultation.ask(briefing, gate.hear)
     ending = ""
-    if not (reply and not reply.cut_off and gate.finish()) and events[told:]:
-        ending = narrate(events[told:], briefing.view, variety)
+    if not (reply and not reply.cut_off and gate.finish()) and untold:
+        ending = narrate(untold, briefing.view, variety)
         telling.paragraph(ending)
     consultation.withheld = gate.problem or consultation.withheld
     consultation.conversation.said(f"{gate.passed} {ending}".strip())
+
+
+def _is_unscripted(event: Event) -> bool:
+    """What the model itself brought about, for which the built-in narrator has only stock words."""
+    trivial = event.kind == "improvised" and event.passed is None
+    return trivial or event.kind in _BOOKKEEPING or (event.kind == "said" and not event.text)

@@ -84,7 +84,7 @@ def gain_from(attempt: Try) -> Stake:
 
 
 def _nothing(attempt: Try) -> Stake:
-    return Stake("you manage it, though it wins you nothing")
+    return Stake("you get your way, though no number changes")
 
 
 def _open(attempt: Try) -> Stake:

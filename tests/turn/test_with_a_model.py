@@ -53,6 +53,7 @@ def test_a_stunt_can_be_called_off(answer):
         ("yes and then go north", "office"),
         ("yeah go ahead and do it", "platform"),
         ("ok, do it!", "platform"),
+        ("Fine, go ahead.", "platform"),
         ("yes, but not yet", None),
     ],
 )
@@ -235,3 +236,18 @@ def test_coming_back_shows_the_prose_as_last_retold():
     for line in ("take the key", "/retell", "what am I carrying?"):
         game.play(line)
     assert Session(library.load("retold")).opening().narration.endswith("from the gutter.")
+
+
+@pytest.mark.parametrize(("answer", "done"), [("Geronimo!", True), ("hmm, maybe not", False)])
+def test_a_call_made_again_is_a_yes_unless_the_player_hedged(answer, done):
+    game = session(Scripted(STUNT, STUNT))
+    game.play(UNFORESEEN)
+    assert ("improvised" in kinds(game.play(answer))) == done
+
+
+def test_the_model_tells_its_own_doings_even_before_an_authors_words():
+    bow = call("improvise", what="Bow to the clock", difficulty="trivial")
+    model = Scripted([bow, call("note", text="Juno bowed"), call("go", to="office")])
+    report = session(model).play(UNFORESEEN)
+    assert "bow" not in report.narration.lower() and report.view.place.text in report.narration
+    assert "bow to the clock" in model.requests[-1].messages[-1].content.lower()
