@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.interpret.words import CUES, IDIOMS, Word, forms, is_filler
+from agent.interpret.words import CUES, IDIOMS, VERBS, Word, forms, is_filler
 
 _GAP = "*"
 _WIDEST_GAP = 3  # words
@@ -47,9 +47,20 @@ def plainly(words: Sequence[Word]) -> list[Word]:
     while at < len(words):
         opening = (each for each in _ALL if each.before[0] in words[at].forms)
         found = next(filter(None, (_reworded(words, at, each) for each in opening)), None)
-        said, at = found or ([words[at]], at + 1)
+        said, at = found or _unadorned(words, at) or ([words[at]], at + 1)
         plain += said
     return plain
+
+
+def _unadorned(words: Sequence[Word], start: int) -> tuple[list[Word], int] | None:
+    """ "Have a good rummage" is "have a rummage"."""
+    four = words[start : start + 4]
+    if len(four) < 4 or four[1].text not in ("a", "an") or not four[2].text.isalpha():
+        return None
+    bare = [*four[:2], four[3]]
+    listed, unlisted = (VERBS.at(each, 0) for each in (bare, four))
+    fits = listed and len(listed.span) == 3 and not (unlisted and len(unlisted.span) > 2)
+    return (bare, start + 4) if fits else None
 
 
 def _reworded(words: Sequence[Word], start: int, idiom: _Idiom) -> tuple[list[Word], int] | None:
