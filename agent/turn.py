@@ -77,6 +77,8 @@ class Turn:
         if reading.action:
             steps = [Step.of(reading.action)]
             return {"next": "resolve", "steps": steps, "unread": reading.rest, "guess": guess}
+        if progress.get("agreed") and reading.kind == "answer" and "?" not in line:
+            return {"next": "save"}  # "Yes. Up he goes!"
         if reading.kind == "unknown" or reading.refused:
             refusal = Refusal(code=reading.refused or "not-understood", message=reading.reply)
             earlier = progress.get("refusal")  # the engine's, of the model's reading

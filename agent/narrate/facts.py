@@ -19,7 +19,8 @@ def facts(events: Sequence[Event], view: View) -> list[str]:
         line = _statement("facts", event, view, view.sheet.id)
         silent = event.kind in ("moved", "forgot") or event.detail in ("passing", "quest")
         text = "" if silent else " ".join(event.text.split())
-        lines.append(f"{line} {text}".strip())
+        if text or not line.endswith(":"):  # not "Ruth spoke:", and then nothing
+            lines.append(f"{line} {text}".strip())
         if event is arrival:
             alive = [each for each in view.place.people if not each.dead]
             names = listed(english.definite(each.name) for each in alive)

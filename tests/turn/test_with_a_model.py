@@ -251,3 +251,9 @@ def test_the_model_tells_its_own_doings_even_before_an_authors_words():
     report = session(model).play(UNFORESEEN)
     assert "bow" not in report.narration.lower() and report.view.place.text in report.narration
     assert "bow to the clock" in model.requests[-1].messages[-1].content.lower()
+
+
+def test_a_flourish_after_a_yes_needs_no_answer():
+    game = session(Scripted(STUNT))
+    game.play(UNFORESEEN)
+    assert game.play("Yes. I am invincible!").narration == MOOD
