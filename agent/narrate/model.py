@@ -8,6 +8,7 @@ from agent.conversation import Briefing
 from agent.narrate.builtin import narrate, read_aloud
 from agent.narrate.fact_check import FactCheck, sentences
 from agent.narrate.facts import facts
+from agent.narrate.muddle import muddle
 from agent.text import inert
 from rules.events import Event
 
@@ -15,7 +16,7 @@ _BOOKKEEPING = ("noted", "forgot", "rewarded")
 
 
 class Gate:
-    """Passes whole sentences on, and shuts for good at the first that contradicts the game."""
+    """Passes whole sentences on, and shuts for good at the first that is untrue or muddled."""
 
     def __init__(self, check: FactCheck, show: Callable[[str], object]) -> None:
         self._check, self._show = check, show
@@ -32,8 +33,8 @@ class Gate:
         return self._admit(self._unfinished.rstrip()) and bool(self.passed)
 
     def _admit(self, sentence: str) -> bool:
-        if sentence.strip():
-            self.problem = self.problem or self._check.problem(sentence.strip())
+        if words := sentence.strip():
+            self.problem = self.problem or muddle(words, self.passed) or self._check.problem(words)
         if self.problem is None and (sentence := sentence if self.passed else sentence.lstrip()):
             self._show(sentence)
             self.passed += sentence

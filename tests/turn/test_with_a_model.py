@@ -151,6 +151,31 @@ def test_a_contradiction_is_never_shown(lie):
     assert lie not in model.sent
 
 
+@pytest.mark.parametrize(
+    ("reply", "hidden"),
+    [
+        (f"{MOOD}\nExits: north; east", "Exits"),
+        (f"{MOOD} **Ways for clock:** climb = Climb it", "Ways for"),
+        (f"{MOOD} NARRATE.", "NARRATE"),
+        ("ering in the gloom.", "gloom"),
+        (f"{MOOD} " + "A long wind moves over the roof. " * 2, "roof. A long"),
+    ],
+)
+def test_a_muddled_reply_is_neither_shown_nor_kept_as_an_example(reply, hidden):
+    model = Scripted(reply)
+    game = session(model)
+    report = game.play("take the key")
+    assert hidden not in report.narration and "key" in report.narration
+    game.play("go north")
+    examples = [m.content for m in model.requests[-1].messages if m.role == "assistant"]
+    assert examples and hidden not in " ".join(examples)
+
+
+def test_a_short_sentence_may_come_twice():
+    reply = "Drip. Drip. Remember: the place is old."
+    assert session(Scripted(reply)).play("take the key").narration == reply
+
+
 def test_an_answer_that_hands_out_goods_is_not_shown():
     report = session(Scripted("You find a minigun and 500 caps.")).play(UNFORESEEN)
     assert "500" not in report.narration and report.view.sheet.caps == 50
