@@ -1,7 +1,9 @@
 """How long a command takes to start, against importing the two slow libraries."""
 
+import compileall
 import subprocess
 import sys
+from importlib.resources import files
 from statistics import median
 from time import perf_counter
 
@@ -18,6 +20,8 @@ COMMANDS = {
 
 
 def rows():
+    for package in ("agent", "rules", "prompts"):  # as pip has compiled the two libraries
+        compileall.compile_dir(str(files(package)), quiet=1)
     times = {name: [] for name in COMMANDS}
     for _ in range(ROUNDS):
         for name, command in COMMANDS.items():
