@@ -42,7 +42,7 @@ class Gate:
 
 
 def contradiction(prose: str, check: FactCheck) -> str:
-    """What is first untrue in a whole reply, if anything."""
+    """What is first untrue or muddled in a whole reply, if anything."""
     gate = Gate(check, lambda _: None)
     gate.hear(prose)
     gate.finish()

@@ -5,6 +5,7 @@ Once shown, it would enter the conversation as an example, and every later turn 
 
 import re
 
+# Headings of prompts/scene.md and turn.md. Read from there, a rewording could fail a replay.
 _BRIEFING = re.compile(
     r"^\W*(?:(?:Place|Present|Player|Exits|Carrying|State|Fixtures|To take|Quests|Facts|The player"
     r"|Story so far|From long before|Already read out|Refused, and nothing happened"
