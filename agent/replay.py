@@ -12,7 +12,7 @@ from typing import Any
 from agent import table
 from agent.campaign import json_lines, transcript
 from agent.campaign.errors import CampaignError
-from agent.campaign.records import Entry, Header
+from agent.campaign.log_entry_types import Entry, Header
 from agent.campaign.store import Campaign
 from agent.desk import ruling_transcripts
 from agent.graph.turn_draft import Draft
@@ -21,7 +21,7 @@ from agent.model.settings import MINIMUM_CONTEXT, Settings
 from agent.solo import new_campaign
 from agent.solo.session import Session
 from rules import content
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import State, dump
 from rules.events import Event
 

@@ -10,11 +10,11 @@ from typing import Annotated, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from rules.base import Frozen, Limb, OrderKind, Refusal, Slugged, Task, slug
+from rules.base_types import Frozen, Limb, OrderKind, Refusal, Slugged, Task, slug
 from rules.catalogue import Invention
-from rules.premise import Premise
-from rules.stakes import EFFECTS, Stakes
-from rules.storyline import Compiled
+from rules.stake_syntax import EFFECTS, Stakes
+from rules.story_premise import Premise
+from rules.story_state import Compiled
 
 Caller = Literal["player", "model", "overseer", "prep"]  # prep writes a story's chapters
 Name = Annotated[str, Field(max_length=120)]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rules.base import Basis, Bench, Entity, Frozen, Grade, Id, Named, Task, Threat
+from rules.base_types import Basis, Bench, Entity, Frozen, Grade, Id, Named, Task, Threat
 
 Invention = Literal["melee", "gun", "bomb", "trap", "armour", "medicine"]
 Material = Literal[

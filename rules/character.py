@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.base import Attitude, Entity, Frozen, Id, Limb, OrderKind, Slugged, Threat
+from rules.base_types import Attitude, Entity, Frozen, Id, Limb, OrderKind, Slugged, Threat
 from rules.effects import ConditionType
 
 Origin = Literal["vault", "wasteland"]

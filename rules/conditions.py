@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from rules.base import Task
+from rules.base_types import Task
 from rules.character import Character
+from rules.check_odds import Modifier
 from rules.data_files import entries
 from rules.effects import ConditionType
-from rules.odds import Modifier
 
 Conditions = Mapping[str, ConditionType]
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from rules.base import Attitude, Entity, Frozen, Grade, Hazard, Id, Slugged, Stat, Task
+from rules.base_types import Attitude, Entity, Frozen, Grade, Hazard, Id, Slugged, Stat, Task
 
 Caps = Annotated[int, Field(ge=0, le=100_000)]
 Shift = Annotated[int, Field(ge=-6, le=6)]

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from rules import actions
+from rules.action_draft import Awaited, Plan, Turn
 from rules.actions import Action, Caller
-from rules.adventure import Ending
-from rules.base import Refusal, Refused
+from rules.adventure_format import Ending
+from rules.base_types import Refusal, Refused
 from rules.character import MAX_LEVEL, Build, Character, Origin, Stack
 from rules.events import Event, Happened
 from rules.house_rules import SWITCHES, House
-from rules.ruleset import RuleSet
+from rules.ruleset_interface import RuleSet
 from rules.state import (
     KINDS,
     REVISION,
@@ -30,26 +31,25 @@ from rules.state import (
     patched,
 )
 from rules.systems.registry import RULE_SETS, rule_set
-from rules.turn import Awaited, Plan, Turn
 from rules.world import (
+    add_entities,
     attacks,
-    budgets,
     captivity,
     companions,
     crafting,
     deals,
     factions,
-    fight,
-    fight_rounds,
-    improvising,
-    introducing,
+    fight_loop,
+    fight_start_and_costs,
+    improvisation_limits,
+    improvised_checks,
+    improvised_content,
     item_actions,
     lured_away,
     movement_in_fights,
     noted_facts,
-    obstacles,
+    obstacle_attempts,
     oracle,
-    populate,
     rest_and_training,
     searching,
     story_clocks,
@@ -60,9 +60,9 @@ from rules.world import (
 )
 from rules.world.apply_effects import apply_effects, end, fire_trigger
 from rules.world.arrival import arrive
-from rules.world.clock import pass_time
-from rules.world.wasteland import chapters, goals
-from rules.world.wasteland.chapters import due as story_due
+from rules.world.passing_time import pass_time
+from rules.world.wasteland import chapter_start_and_end, player_goal_changes
+from rules.world.wasteland.chapter_start_and_end import due as story_due
 
 __all__ = [
     "DEATH", "KINDS", "MAX_LEVEL", "PLANNERS", "REVISION", "RULE_SETS", "SWITCHES", "Build",
@@ -75,7 +75,7 @@ PLANNERS: dict[type[Action], Callable[[State, Character, Any], Plan]] = {
     actions.Go: travel.plan_go,
     actions.Attack: attacks.plan_attack,
     actions.Move: movement_in_fights.plan_move,
-    actions.Attempt: obstacles.plan_attempt,
+    actions.Attempt: obstacle_attempts.plan_attempt,
     actions.Talk: talk.plan_talk,
     actions.Order: companions.plan_order,
     actions.Search: searching.plan_search,
@@ -88,16 +88,16 @@ PLANNERS: dict[type[Action], Callable[[State, Character, Any], Plan]] = {
     actions.Gamble: trade.plan_gamble,
     actions.Rest: rest_and_training.plan_rest,
     actions.Improve: rest_and_training.plan_improve,
-    actions.Improvise: improvising.plan_improvise,
-    actions.Introduce: introducing.plan_introduce,
-    actions.Reward: introducing.plan_reward,
+    actions.Improvise: improvised_checks.plan_improvise,
+    actions.Introduce: improvised_content.plan_introduce,
+    actions.Reward: improvised_content.plan_reward,
     actions.Note: noted_facts.plan_note,
     actions.Forget: noted_facts.plan_forget,
     actions.Oracle: oracle.plan_oracle,
-    actions.Goal: goals.plan_goal,
-    actions.Conclude: goals.plan_conclude,
-    actions.BeginChapter: chapters.plan_begin_chapter,
-    actions.TellEpilogue: chapters.plan_tell_epilogue,
+    actions.Goal: player_goal_changes.plan_goal,
+    actions.Conclude: player_goal_changes.plan_conclude,
+    actions.BeginChapter: chapter_start_and_end.plan_begin_chapter,
+    actions.TellEpilogue: chapter_start_and_end.plan_tell_epilogue,
 }
 
 DEATH = Ending(id="death", name="Death", text="The wasteland keeps what it takes.")
@@ -117,19 +117,19 @@ def begin(content: Content, party: Sequence[Build], seed: str, house: House) -> 
     t.add(Game(id="game", house=house, began=adventure.hour * 60, minutes=adventure.hour * 60))
     t.add(Dice(id="dice", seed=seed))
     for place in adventure.places.values():
-        populate.add_site(t, place)
+        add_entities.add_site(t, place)
     for place in adventure.places.values():
         for way_out in place.exits:
-            populate.connect(t, place.id, way_out)
+            add_entities.connect(t, place.id, way_out)
     for feature in adventure.features.values():
-        populate.add_feature(t, feature)
+        add_entities.add_feature(t, feature)
     for person in adventure.people.values():
-        populate.add_person(t, person)
+        add_entities.add_person(t, person)
     try:
-        players = [populate.add_player(t, build, adventure.start) for build in party]
+        players = [add_entities.add_player(t, build, adventure.start) for build in party]
     except Refused as refused:
         return refused.refusal
-    own_opening = chapters.open_game(t)
+    own_opening = chapter_start_and_end.open_game(t)
     t.emit(Happened(kind="began", text="" if own_opening else adventure.opening))
     for who in players[:1]:
         if not own_opening:
@@ -155,7 +155,9 @@ def plan(state: State, actor: str, action: Action, caller: Caller = "player") ->
             _require_turn(state, who)
             captivity.require_free(who, action)
         if isinstance(action, actions.Improvise):
-            return improvising.plan_improvise(state, who, action, by_player=caller == "player")
+            return improvised_checks.plan_improvise(
+                state, who, action, by_player=caller == "player"
+            )
         return _plan(state, who, action)
     except Refused as refused:
         return refused.refusal
@@ -189,11 +191,11 @@ def decide(
         settle(t)
         if deals.review(t, state):
             settle(t)
-        budgets.note_progress(t)
+        improvisation_limits.note_progress(t)
         factions.note_members(t)
         story_clocks.note_noise(t, who)
         wasteland.note_deeds(t, who)
-        chapters.note_straying(t, who)
+        chapter_start_and_end.note_straying(t, who)
     except Refused as refused:
         return refused.refusal
     return Outcome(t.events, t.close())
@@ -208,7 +210,9 @@ def _require_turn(state: State, who: Character) -> None:
         raise Refused("ended", "The story is over.")
     if not who.standing:
         raise Refused("dead" if who.dead else "helpless", f"{who.name} cannot act.")
-    if (current := state.fight(who.place)) and who.id not in fight.may_act(state, current):
+    if (current := state.fight(who.place)) and who.id not in fight_start_and_costs.may_act(
+        state, current
+    ):
         raise Refused("not-your-turn", f"It is not {who.name}'s turn.")
 
 
@@ -228,16 +232,16 @@ def _next_reaction(t: Turn, who: Character) -> bool:
         return True
     for where in dict.fromkeys(filter(None, (who.came_from, place))):
         if t.fight(where):
-            fight_rounds.run_fight(t, where, _plan)
+            fight_loop.run_fight(t, where, _plan)
     if len(t.events) > before or t.fight(place) or who.dead:
         return len(t.events) > before
     if who.knocked_out:
-        pass_time(t, fight_rounds.HOUR)
-        fight_rounds.wake_up(t, who, "helped")
+        pass_time(t, fight_loop.HOUR)
+        fight_loop.wake_up(t, who, "helped")
     elif any(foe.alerted for foe in t.hostiles(place)):
         just_came = any(e.kind == "arrived" for e in t.events[-4:])
         waiting = just_came and all(foe.met for foe in t.hostiles(place))
-        fight.begin(t, place, "ambush" if waiting else "spotted")
+        fight_start_and_costs.begin(t, place, "ambush" if waiting else "spotted")
     else:
         quiet = (fire_trigger, story_clocks.advance, lured_away.bring_back, companions.remark)
         return any(happen(t, who) for happen in quiet)

@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
-from rules.base import Attitude, Frozen, Limb, OrderKind, Task
-from rules.odds import Check as Check
-from rules.odds import Modifier as Modifier
-from rules.odds import Ratio as Ratio
-from rules.odds import Roll as Roll
-from rules.odds import ratio as ratio
+from rules.base_types import Attitude, Frozen, Limb, OrderKind, Task
+from rules.check_odds import Check as Check
+from rules.check_odds import Modifier as Modifier
+from rules.check_odds import Ratio as Ratio
+from rules.check_odds import Roll as Roll
+from rules.check_odds import ratio as ratio
 
 _T = TypeVar("_T")
 Amount = Annotated[int, Field(alias="amount")]

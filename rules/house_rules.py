@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from rules.base import Frozen, slug
+from rules.base_types import Frozen, slug
 
 
 class House(Frozen):

@@ -1,7 +1,7 @@
 """What the player has found out so far. Like the view, it holds nothing that they have not."""
 
-from rules.adventure import Person, Place
-from rules.base import Attitude, Frozen
+from rules.adventure_format import Person, Place
+from rules.base_types import Attitude, Frozen
 from rules.state import State
 from rules.view import view
 from rules.view_types import DealView, FactionView, QuestView, Thing

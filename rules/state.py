@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast
 
 from pydantic import Field
 
-from rules.adventure import (
+from rules.adventure_format import (
     Adventure,
     Clock,
     Clue,
@@ -28,16 +28,16 @@ from rules.adventure import (
     StoryItem,
     Trigger,
 )
-from rules.base import Entity, Frozen, Id
+from rules.base_types import Entity, Frozen, Id
 from rules.catalogue import Catalogue, Foe, Item, Recipe
 from rules.character import Character, Pack
 from rules.conditions import Conditions
 from rules.events import DealStatus, Event
 from rules.house_rules import House
-from rules.storyline import Storyline
+from rules.story_state import Storyline
 
 if TYPE_CHECKING:
-    from rules.ruleset import RuleSet
+    from rules.ruleset_interface import RuleSet
 
 E = TypeVar("E", bound=Entity)
 DAY = 24 * 60

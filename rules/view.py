@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import Any
 
 from rules import conditions
-from rules.adventure import Clue, Exit, Faction, Feature, Person, Place, Quest
-from rules.base import Named
+from rules.adventure_format import Clue, Exit, Faction, Feature, Person, Place, Quest
+from rules.available_actions import Option, options
+from rules.base_types import Named
 from rules.catalogue import Item
 from rules.character import MAX_ITEMS, MAX_LEVEL, Build, Character, Pack
 from rules.engine import RULE_SETS
 from rules.events import Event
-from rules.options import Option, options
 from rules.state import Deal, State, memoized
 from rules.view_types import (
     Choice,
@@ -31,11 +31,10 @@ from rules.view_types import (
     View,
 )
 from rules.world import deals, factions, story_clocks
-from rules.world import requirements as asks
-from rules.world.clock import time_of_day
+from rules.world import evaluate_requirements as asks
 from rules.world.companions import standing_order
 from rules.world.crafting import parts_for, recipes, tally
-from rules.world.fight import may_act
+from rules.world.fight_start_and_costs import may_act
 from rules.world.improvised_odds import skill_odds
 from rules.world.inventing_items import describe
 from rules.world.inventory import in_use
@@ -51,11 +50,12 @@ from rules.world.name_matching import (
     words,
 )
 from rules.world.noted_facts import remembered, told
-from rules.world.obstacles import Obstacle, is_spent, ways
+from rules.world.obstacle_attempts import Obstacle, is_spent, ways
+from rules.world.passing_time import time_of_day
 from rules.world.trade import buying_price, is_trader, margin_with
 from rules.world.travel import routes
 from rules.world.wasteland import bearing
-from rules.world.wasteland.chapters import storyline
+from rules.world.wasteland.chapter_start_and_end import storyline
 from rules.world.what_people_know import asked, said_so_far, story_of, subjects, terms, topics
 
 __all__ = [

@@ -1,7 +1,7 @@
 """The shapes in which a game is shown. `rules.view` fills them with only what has been found."""
 
-from rules.base import Attitude, Frozen, Task
-from rules.options import Option
+from rules.available_actions import Option
+from rules.base_types import Attitude, Frozen, Task
 
 
 class Thing(Frozen):

@@ -3,8 +3,8 @@
 import tomllib
 
 from rules import content, engine
-from rules.adventure import Adventure
-from rules.base import Refusal
+from rules.adventure_format import Adventure
+from rules.base_types import Refusal
 from rules.engine import REVISION
 from rules.house_rules import House
 from rules.state import Content

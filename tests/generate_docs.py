@@ -4,7 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 from rules.content import catalogue
-from rules.rulebook import rulebook
+from rules.rulebook_loader import rulebook
 
 ROOT = Path(__file__).parent.parent
 TITLES = {"special": "The SPECIAL d20 rules", "2d6": "The 2d6 rules"}

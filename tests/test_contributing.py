@@ -63,7 +63,7 @@ def output(tmp_path_factory):
     imports, first = "from rules.world import (", "actions.Go:"
     edit(rules / "engine.py", (imports, f"{imports}shouting,"), (first, f"{entry} {first}"))
     place = "def _place(state: State, who: Character) -> Offers:\n"
-    edit(rules / "options.py", (place, f"{place}    {offer}\n"))
+    edit(rules / "available_actions.py", (place, f"{place}    {offer}\n"))
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OVERSEER_HOME", str(copy / "home"))

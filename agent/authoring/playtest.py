@@ -6,12 +6,12 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from agent.authoring.bots import BOTS
-from agent.graph import prep
-from agent.graph.prep_requests import Writer
+from agent.authoring.playtest_bots import BOTS
+from agent.graph import chapter_writing_graph
+from agent.graph.chapter_model_requests import Writer
 from agent.model.settings import Settings
 from rules import content, engine, story
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.content import Adventure
 from rules.engine import REVISION, Build, Content, House, State, Story
 from rules.story import History
@@ -74,7 +74,7 @@ def play(adventure: Adventure, trial: Trial) -> BotGame:
         while not state.game.ended and turns < most:
             if due := story.due(state):
                 won = due == "epilogue" and story.won(History(state))
-                written = prep.run(Writer(History(state), Settings(), None))
+                written = chapter_writing_graph.run(Writer(History(state), Settings(), None))
                 state = written["draft"].state
                 assert "proof" not in written["faults"], written["faults"]["proof"]
                 if due == "epilogue" and trial.goal:

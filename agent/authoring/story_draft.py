@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import tomli_w
 
-from agent.graph import prep
-from agent.graph.prep_requests import Writer
+from agent.graph import chapter_writing_graph
+from agent.graph.chapter_model_requests import Writer
 from rules import content, engine, story
 from rules.actions import BeginChapter
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import Content, House, State, Story
 from rules.story import Dealer, History
 
@@ -30,7 +30,7 @@ def draft(goal: str, seed: str, writer_for: Callable[[History], Writer]) -> Draf
     while story.due(state) == "chapter":
         writer = writer_for(History(state))
         writer.ahead, writer.failure = True, failure
-        done = prep.run(writer)
+        done = chapter_writing_graph.run(writer)
         action = done["action"]
         assert isinstance(action, BeginChapter)
         chapters.append(action.compiled)

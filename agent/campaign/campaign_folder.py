@@ -15,11 +15,11 @@ from typing import NamedTuple
 from unicodedata import category
 
 from agent.campaign.errors import CampaignError, explained
-from agent.campaign.records import Header
+from agent.campaign.log_entry_types import Header
 from agent.campaign.schema import APPLICATION_ID, MIGRATIONS, migrate
 from agent.campaign.store import Campaign
 from agent.model.settings import home
-from rules.base import slug
+from rules.base_types import slug
 
 _LONGEST_NAME = 60
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\..*)?")

@@ -2,7 +2,7 @@
 
 import zlib
 
-from agent.campaign.records import Entry
+from agent.campaign.log_entry_types import Entry
 
 _WINDOW = 32_768  # all that zlib can refer back to
 

@@ -10,10 +10,10 @@ from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
+from agent.campaign.log_entry_types import LoreEntry
 from agent.campaign.lore_formats import MAX_CHARACTERS, TOO_MUCH, entries_in
 from agent.campaign.lore_formats import MAX_FILE_BYTES as MAX_FILE_BYTES
-from agent.campaign.records import LoreEntry
-from agent.model import tokens as counting
+from agent.model import token_estimate
 
 Lore = tuple[LoreEntry, ...]
 SUFFIXES = (".txt", ".md", ".json", ".lorebook", ".png", ".charx")
@@ -113,16 +113,16 @@ def _within(lines: list[str], tokens: int) -> Iterator[str]:
     share = max(tokens // 2, _SHORTEST)
     for place, line in enumerate(lines, 1):
         room = tokens if place == len(lines) else min(tokens, share)
-        if counting.tokens(line[: 4 * room]) > room:
+        if token_estimate.tokens(line[: 4 * room]) > room:
             if room < _SHORTEST:
                 return
             line = _shortened(line[: 4 * room], room)
-        tokens -= counting.tokens(line)
+        tokens -= token_estimate.tokens(line)
         yield line
 
 
 def _shortened(line: str, tokens: int) -> str:
-    while counting.tokens(line + _CUT) > tokens:
+    while token_estimate.tokens(line + _CUT) > tokens:
         line = line[: len(line) * 9 // 10]
     end = max(line.rfind(". "), 0)
     return line[: end + 1] if end > len(line) // 2 else line + _CUT

@@ -23,8 +23,8 @@ from pydantic import (
     ValidationError,
 )
 
-from agent.campaign.memory import COMMON_WORDS
-from agent.campaign.records import LoreEntry, LoreLogic
+from agent.campaign.log_entry_types import LoreEntry, LoreLogic
+from agent.campaign.memory_search import COMMON_WORDS
 from agent.model.safe_text import inert
 
 MAX_FILE_BYTES = 20_000_000  # a card is mostly its picture

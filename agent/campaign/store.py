@@ -9,11 +9,11 @@ from itertools import takewhile
 from typing import Literal
 
 from agent.campaign.compression import Packer, dictionary_from
-from agent.campaign.entity_rows import Before, SavedEntities
 from agent.campaign.errors import CampaignError, OutOfDate, explained
-from agent.campaign.memory import Memory, Recollection
-from agent.campaign.records import Entry, Header, Step, taken_back, unspent
+from agent.campaign.log_entry_types import Entry, Header, Step, taken_back, unspent
+from agent.campaign.memory_search import Memory, Recollection
 from agent.campaign.schema import migrate
+from agent.campaign.state_snapshot import Before, SavedEntities
 from rules import engine
 from rules.engine import Fact
 from rules.events import Event

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agent.campaign import json_lines
 from agent.campaign.errors import CampaignError
-from agent.campaign.records import Entry, Header
+from agent.campaign.log_entry_types import Entry, Header
 from agent.campaign.store import Campaign
 
 FORMAT = "overseer-transcript"

@@ -7,14 +7,14 @@ from pydantic import ValidationError
 
 from agent.desk.question_form import ANY_SKILL, UNTRAINED, QuestionForm
 from agent.desk.tools import Calculator, Desk, Missing, calculate, tools_for
-from agent.desk.tools.legality import MayTry, StartingGear
+from agent.desk.tools.character_legality import MayTry, StartingGear
 from agent.desk.tools.lookups import Entries
 from agent.desk.tools.plain_dice_odds import BareDice
 from agent.desk.tools.special_attacks import SpecialAttack, skill_for
 from agent.desk.tools.special_sheet import Learning
-from agent.desk.yes_or_no import settled_points
+from agent.desk.yes_no_answers import settled_points
 from rules import content
-from rules.base import RANGES, title
+from rules.base_types import RANGES, title
 from rules.queries import special, two_d6
 
 ATTACKS = (*special.TARGETED, "big-guns", "throwing", "guns", "heavy-weapons")

@@ -11,7 +11,7 @@ from agent.desk.rulings import MAX_EARLIER, Ruling, Worked
 from agent.model.call_log import Exchange, ModelCalls
 from agent.model.request_types import Model
 from agent.model.settings import Settings
-from rules.base import Frozen
+from rules.base_types import Frozen
 from rules.engine import Character, House
 
 _COMPOUND = re.compile(r"(?i)\?.*\w.*\?|\band (?:can|does|do|is|how|what|who|when)\b")

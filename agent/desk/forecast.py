@@ -8,11 +8,11 @@ from statistics import fmean, stdev
 
 from agent.campaign import campaign_folder
 from agent.desk.question_form import UNTRAINED
-from agent.desk.reading.question import read
+from agent.desk.reading.parse_question import read
 from agent.desk.tools import Desk
 from agent.language.numbers import in_figures
 from rules import content, engine
-from rules.base import Frozen
+from rules.base_types import Frozen
 from rules.engine import Build, House
 from rules.queries import WhatIf
 from rules.view import listed, matches_plural, written_down

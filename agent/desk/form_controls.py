@@ -15,7 +15,7 @@ from agent.desk.calculator_choice import (
 from agent.desk.question_form import ANY_SKILL, NOTES, UNTRAINED, Ask, QuestionForm, label
 from agent.desk.tools import Desk
 from rules import content
-from rules.base import title
+from rules.base_types import title
 from rules.queries import rulebook
 from rules.queries.two_d6 import MAX_SKILL
 

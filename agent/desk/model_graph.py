@@ -31,7 +31,7 @@ from agent.model.call_log import ModelCalls
 from agent.model.portable_requests import flat
 from agent.model.request_types import Message, Request, Tool, ToolCall
 from agent.model.safe_text import inert
-from agent.model.tokens import tokens
+from agent.model.token_estimate import tokens
 
 MOST_ROUNDS = 3  # of tool calls
 MOST_CALLS = 4  # in a round

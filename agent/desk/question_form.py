@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from agent.desk.tools.calculator_base import Amount, Bonus, Name, Stats, pairs
 from agent.desk.tools.two_d6_checks import Difficulty
-from rules.base import Frozen, Id, Range, title
+from rules.base_types import Frozen, Id, Range, title
 
 Ask = Literal[
     "chance", "aim-or-twice", "bare-dice", "critical", "damage", "bleeding", "wear", "hit-points",

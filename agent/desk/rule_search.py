@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import cache
 from typing import NamedTuple
 
-from agent.desk.question_text import filler, tidy, vocabulary
+from agent.desk.question_cleanup import filler, tidy, vocabulary
 from agent.language import encoder
 from agent.language.stems import stem
 from rules.queries import Rule, rulebook

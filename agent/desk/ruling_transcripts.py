@@ -13,7 +13,7 @@ from agent.desk.tools import Desk
 from agent.model.call_log import RecordedModel
 from agent.model.settings import MINIMUM_CONTEXT, Settings
 from rules import engine
-from rules.base import Frozen
+from rules.base_types import Frozen
 from rules.engine import Character, House
 
 FORMAT = "overseer-rulings"

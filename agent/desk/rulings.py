@@ -8,14 +8,14 @@ from typing import Any, Literal, NamedTuple, get_args
 from pydantic import BaseModel, ValidationError, field_serializer
 
 from agent.desk.calculator_choice import with_assumptions
-from agent.desk.combined_results import findings, out_of_bounds
 from agent.desk.question_form import QuestionForm
-from agent.desk.reading.question import read, rules_named
+from agent.desk.reading.parse_question import read, rules_named
 from agent.desk.rule_search import overlap
+from agent.desk.run_calculators import findings, out_of_bounds
 from agent.desk.tools import Desk, Finding
 from agent.model.safe_text import inert
 from rules import engine
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.content import DEFAULT_RULES
 from rules.engine import Character, House
 from rules.events import ratio

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from agent.evaluation.case_files import FOLDER
-from agent.factcheck.check import FactCheck
+from agent.factcheck.check_narration import FactCheck
 from agent.graph.model_narration import contradiction
 from rules.events import Event
 from rules.view import View

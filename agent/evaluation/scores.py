@@ -6,7 +6,7 @@ from statistics import fmean
 
 from agent.evaluation import desk_scores, fact_check_scores
 from agent.evaluation.case_files import cases
-from agent.evaluation.line_scores import Played
+from agent.evaluation.player_line_scores import Played
 
 Scores = dict[str, str]
 

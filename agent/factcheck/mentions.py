@@ -10,7 +10,7 @@ from typing import NamedTuple
 from agent.factcheck.clauses import Assertion, Referent, assertions
 from agent.factcheck.patterns import plain, table, word
 from agent.factcheck.turn_facts import Ids, Someone, TurnFacts
-from agent.language.english import is_proper
+from agent.language.inflection import is_proper
 
 _TYPOGRAPHY = str.maketrans("“”‘’–", "\"\"''—", "*_@|")  # noqa: RUF001
 _SINGLE_QUOTED = re.compile(r"(?<!\w)'(?=\w)(.+?[,.!?])'(?!\w)")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from agent.factcheck.patterns import plain
-from agent.language.english import definite
+from agent.language.inflection import definite
 from rules.events import Event
 from rules.view import View
 

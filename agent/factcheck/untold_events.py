@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agent.factcheck.check import split_sentences
+from agent.factcheck.check_narration import split_sentences
 from agent.factcheck.mentions import MentionReader
 from agent.factcheck.outcomes import reversible
 from agent.factcheck.turn_facts import TurnFacts

@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from agent.campaign.store import Campaign
-from agent.factcheck.check import FactCheck, sentences
+from agent.factcheck.check_narration import FactCheck, sentences
 from agent.factcheck.untold_events import untold
-from agent.graph.conversation import Briefing
-from agent.graph.recall import shortened
+from agent.graph.model_conversation import Briefing
+from agent.graph.story_recap import shortened
 from agent.graph.tools import step_of
 from agent.graph.turn_draft import Draft
-from agent.graph.turn_requests import TurnCalls
+from agent.graph.turn_model_requests import TurnCalls
 from agent.model.request_types import ToolCall
 from agent.model.safe_text import inert
-from agent.narrate.builtin import narrate, read_aloud
+from agent.narrate.builtin_narrator import narrate, read_aloud
 from agent.narrate.event_grouping import beats
-from agent.narrate.facts import facts
+from agent.narrate.events_as_facts import facts
 from agent.narrate.turn_listener import Telling
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.events import Event
 from rules.view import View, visible
 

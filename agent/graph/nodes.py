@@ -8,24 +8,24 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from agent.campaign import lore
-from agent.campaign.records import Step
+from agent.campaign.log_entry_types import Step
 from agent.campaign.store import Campaign
 from agent.graph import tools
-from agent.graph.conversation import Briefing
+from agent.graph.model_conversation import Briefing
 from agent.graph.model_narration import contradiction, retell, tell, translate
 from agent.graph.resolve_steps import ConsentQuestion, interruption, resolve_steps
 from agent.graph.state import TurnContext, TurnState
 from agent.graph.turn_draft import Draft
-from agent.graph.turn_requests import TurnCalls
+from agent.graph.turn_model_requests import TurnCalls
 from agent.interpret import exact_choices
 from agent.interpret.parser_types import Reading, Situation, situation
 from agent.model.safe_text import inert
-from agent.narrate import builtin
-from agent.narrate.facts import recap
+from agent.narrate import builtin_narrator
+from agent.narrate.events_as_facts import recap
 from agent.narrate.turn_listener import Telling
 from rules import engine
 from rules.actions import Action, command
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import Plan
 
 MOST_READINGS = 3  # a model's first, and two repairs
@@ -183,7 +183,7 @@ def save(state: TurnState, runtime: Runtime[TurnContext]) -> Command[Literal["na
     """Store the outcome, with prose that needs no model, before any of it is shown."""
     turn, draft, refusal = runtime.context, state["draft"], state.get("refusal")
     seen, last = draft.seen, turn.campaign.last
-    story = builtin.narrate(seen, draft.view, last.number + 1) if seen else ""
+    story = builtin_narrator.narrate(seen, draft.view, last.number + 1) if seen else ""
     named = [ref.id for event in seen[:1] for ref in (event.whom, event.what) if ref]
     # A yes or no is still awaited after a question, or a line that came to nothing.
     awaited = last.offers if exact_choices.seeks_consent(last.offers) and not draft.steps else ()

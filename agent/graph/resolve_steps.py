@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.campaign.records import Offer, Step
+from agent.campaign.log_entry_types import Offer, Step
 from agent.graph.tools import MOST_STEPS, action_of
 from agent.graph.turn_draft import Draft
 from rules import engine
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import Plan
 from rules.events import ratio
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
-from agent.campaign.records import Entry, Offer, Step
+from agent.campaign.log_entry_types import Entry, Offer, Step
 from agent.campaign.store import Campaign
 from agent.graph.resolve_steps import Results
 from agent.graph.turn_draft import Draft
-from agent.graph.turn_requests import TurnCalls
+from agent.graph.turn_model_requests import TurnCalls
 from agent.interpret.parser import parse
 from agent.interpret.parser_types import Reading, Situation
 from agent.model.request_types import ToolCall
 from agent.narrate.turn_listener import Audience
-from rules.base import Refusal
+from rules.base_types import Refusal
 
 
 class TurnState(TypedDict, total=False):

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from agent.campaign.records import Step
+from agent.campaign.log_entry_types import Step
 from agent.model.context_size import ROOMY as ROOMY
 from agent.model.portable_requests import flat
 from agent.model.request_types import Tool, ToolCall
 from rules.actions import Action, Caller, validated
-from rules.base import Frozen, Refusal, slug
+from rules.base_types import Frozen, Refusal, slug
 from rules.engine import PLANNERS
 from rules.overseer import OverseerAction
 

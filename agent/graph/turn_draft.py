@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from agent.campaign.records import Step, unspent
+from agent.campaign.log_entry_types import Step, unspent
 from agent.campaign.store import Campaign
 from agent.graph.tools import action_of
 from rules import engine, overseer
 from rules.actions import Action, Caller
-from rules.base import Refusal, Refused
+from rules.base_types import Refusal, Refused
 from rules.engine import State
 from rules.events import Event
 from rules.view import View, view, visible

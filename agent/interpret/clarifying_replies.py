@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from agent.interpret import answers
-from agent.interpret.confidence_bar import CLEAR, Judged
+from agent.interpret import question_answers
+from agent.interpret.confidence_threshold import CLEAR, Judged
 from agent.interpret.parser_types import Reading
 from agent.interpret.ranking import Meaning
 from rules.actions import Conclude, Improvise, command
@@ -22,7 +22,7 @@ def question(judged: Sequence[Judged]) -> Reading | None:
     if best[0].sort == "deed" and not any(each.kind in ("attempt", "speech") for each in judged):
         return Reading(
             "answer",
-            reply=answers.could(map(answers.with_odds, choices)),
+            reply=question_answers.could(map(question_answers.with_odds, choices)),
             choices=choices,
             about=about,
         )
@@ -40,7 +40,7 @@ def with_choices(reading: Reading, judged: Sequence[Judged]) -> Reading:
     others = [each for each in _ranked(judged) if each.sort != "chat"][: MOST_CHOICES - 1]
     if not (choices := tuple(map(_option, others))):
         return reading
-    told = all(answers.lowered(each.label) in reading.reply for each in choices)
+    told = all(question_answers.lowered(each.label) in reading.reply for each in choices)
     reply = reading.reply if told else f"{reading.reply} Or do you want to {_either(choices)}?"
     return reading._replace(reply=reply, choices=(*reading.choices, *choices))
 
@@ -55,7 +55,7 @@ def answer(judged: Sequence[Judged], certain: bool) -> Reading | None:
         )
     ):
         return None
-    told = (answers.answer(e.best.candidate.verb, e.wording, e.best.things) for e in asked)
+    told = (question_answers.answer(e.best.candidate.verb, e.wording, e.best.things) for e in asked)
     tried = not certain and any(each.kind in ("attempt", "speech") for each in judged)
     return Reading(
         "remark" if tried and asked[-1].best.candidate.verb != "claim" else "answer",
@@ -77,9 +77,9 @@ def ruling(judged: Sequence[Judged]) -> Reading:
     if refusal := next((each.best.refusal for each in tries if each.best.refusal), None):
         return Reading("answer", reply=refusal.message, refused=refusal.code)
     if idle:
-        return Reading("remark", reply=answers.gesture(idle[-1].wording.clause))
+        return Reading("remark", reply=question_answers.gesture(idle[-1].wording.clause))
     asked = judged[-1].kind in ("question", "supposition", "aside")
-    reply = answers.answer("wonder" if asked else "idle", judged[-1].wording, ())
+    reply = question_answers.answer("wonder" if asked else "idle", judged[-1].wording, ())
     return Reading("answer" if asked else "remark", reply=reply)
 
 
@@ -105,7 +105,7 @@ def _ranked(judged: Sequence[Judged]) -> list[Meaning]:
 
 
 def _either(choices: Sequence[Option]) -> str:
-    return listed((answers.lowered(each.label) for each in choices), "or")
+    return listed((question_answers.lowered(each.label) for each in choices), "or")
 
 
 def _option(meaning: Meaning) -> Option:
@@ -115,7 +115,7 @@ def _option(meaning: Meaning) -> Option:
     label = {"goal": "Take up a {}", "conclude": "End the chapter: {}"}.get(action.verb(), "{}")
     return Option(
         command=command(action),
-        label=label.format(answers.lowered(plan.label) if label != "{}" else plan.label),
+        label=label.format(question_answers.lowered(plan.label) if label != "{}" else plan.label),
         chance=chance,
         group="story",
         action=action,

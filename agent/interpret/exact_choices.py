@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from agent.campaign.records import Offer, Step
+from agent.campaign.log_entry_types import Offer, Step
 from rules.actions import read_command
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import PLANNERS
 from rules.view import Option, words
 

@@ -9,9 +9,9 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from agent.interpret import answers, clarifying_replies
+from agent.interpret import clarifying_replies, question_answers
 from agent.interpret.clause_details import Wording
-from agent.interpret.confidence_bar import SURE, Judged
+from agent.interpret.confidence_threshold import SURE, Judged
 from agent.interpret.nameable_things import Scene
 from agent.interpret.parser_types import Reading, Situation
 from agent.interpret.ranking import Meaning
@@ -34,7 +34,7 @@ def parse(line: str, situation: Situation) -> Reading:
         about = tuple(v for n, v in option.action if n in ("target", "person", "item") and v)
         return Reading("act", option.action, certain=True, about=about)
     if _ROLLED.search(line) and "?" not in line:
-        return Reading("answer", reply=answers.OWN_DICE, certain=True)
+        return Reading("answer", reply=question_answers.OWN_DICE, certain=True)
     found, wordings = read_clauses(line, situation)
     judged = list(map(Judged, wordings))
     certain = len(judged) == len(found) and all(each.certain for each in judged)
@@ -45,7 +45,7 @@ def parse(line: str, situation: Situation) -> Reading:
     ):
         return reading
     if not judged:
-        return Reading("answer", reply=answers.as_you_were(Scene(situation), bool(found)))
+        return Reading("answer", reply=question_answers.as_you_were(Scene(situation), bool(found)))
     if reading := clarifying_replies.answer(judged, certain):
         return reading if certain else clarifying_replies.with_choices(reading, judged)
     if situation.continuing:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from rules import engine
 from rules.actions import Action
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import Plan, State
 from rules.view import MapPlace, Option, RecipeView, Thing, View, blueprints, known_map, view
 

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.interpret.candidates import Candidate, candidates
+from agent.interpret.candidate_meanings import Candidate, candidates
 from agent.interpret.clause_details import Wording
 from agent.interpret.ranking_evidence import (
     ACTIONS,
@@ -18,7 +18,7 @@ from agent.interpret.ranking_evidence import (
 )
 from agent.language import encoder
 from rules.actions import Action, validated
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import Plan
 from rules.view import Thing
 

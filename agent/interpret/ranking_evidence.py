@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from functools import lru_cache
 
-from agent.interpret.candidates import Candidate
+from agent.interpret.candidate_meanings import Candidate
 from agent.interpret.clause_details import Wording
 from agent.language.numbers import in_figures
 from agent.language.similarity import similarities

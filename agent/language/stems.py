@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
-from agent.language.english import wordlist
+from agent.language.inflection import wordlist
 
 _STEMMER = EnglishStemmer()
 _LOCK = threading.Lock()  # the stemmer keeps the word that it is working on

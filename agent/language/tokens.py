@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from agent.language import encoder
-from agent.language.english import wordlist
+from agent.language.inflection import wordlist
 from agent.language.stems import stem
 
 GRAMMAR = wordlist("grammar")

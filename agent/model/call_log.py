@@ -15,7 +15,7 @@ from agent.model.request_types import (
     Reply,
     Request,
 )
-from rules.base import Frozen
+from rules.base_types import Frozen
 
 
 class Exchange(Frozen):

@@ -14,7 +14,7 @@ import tenacity
 from agent.model import tool_calls_as_json
 from agent.model.failures import RequestFailure, garbled
 from agent.model.presets import is_hosted
-from agent.model.reply_reader import ReasoningStyle, ReplyReader
+from agent.model.reply_text_cleanup import ReasoningStyle, ReplyReader
 from agent.model.request_types import (
     Allowance,
     Cancelled,

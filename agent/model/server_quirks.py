@@ -11,7 +11,7 @@ from agent.model.portable_requests import portable
 from agent.model.presets import is_hosted
 from agent.model.request_types import Message, Reply, Request
 from agent.model.settings import Settings
-from agent.model.tokens import request_tokens
+from agent.model.token_estimate import request_tokens
 
 _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 # Tools come last, as an error about another field often mentions them too.

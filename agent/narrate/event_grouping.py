@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from agent.language.english import definite, wordlist
+from agent.language.inflection import definite, wordlist
 from rules.content import catalogue
 from rules.events import Event, HitPointsChanged, Ref
 from rules.view import View, words

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from agent.language import english
+from agent.language import inflection
 from rules.content import read_toml
 from rules.events import Event
 from rules.view import sentence
@@ -27,13 +27,13 @@ def statement(style: Style, event: Event, **slots: str) -> str:
         event=event,
         name=name,
         Name=sentence(name),
-        the=english.definite(name) if name else "it",
-        things=english.counted(name, amount or 1) if name else english.caps(amount),
+        the=inflection.definite(name) if name else "it",
+        things=inflection.counted(name, amount or 1) if name else inflection.caps(amount),
         amount=amount,
         s="s" * (abs(amount) != 1),
         times=f" x{amount}" * (amount > 1),
         caps=f"{abs(amount)} caps",
-        time=english.duration(amount),
+        time=inflection.duration(amount),
         detail=detail,
         Detail=detail.title(),
         text=" ".join(event.text.split()),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agent.language import english
+from agent.language import inflection
 from agent.narrate.event_grouping import Actor, Beat, family, severity
 from agent.narrate.phrase_picker import Slot, Voice
 from rules.events import Event, HitPointsChanged
@@ -40,7 +40,7 @@ def began(voice: Voice, beat: Beat) -> None:
     if event.who:
         voice.tell("fight-began.pounce", event)
     elif len(foes) > 1:
-        names = listed(dict.fromkeys(english.definite(foe.name) for foe in foes))
+        names = listed(dict.fromkeys(inflection.definite(foe.name) for foe in foes))
         voice.tell(f"fight-began.many.{event.detail}", event, foes=names)
     else:
         voice.tell(f"fight-began.{event.detail}.{voice.actor(event.whom).nature}", event)
@@ -58,7 +58,7 @@ def sprung(voice: Voice, beat: Beat) -> None:
     if event.text:
         voice.quote(event.text)
     else:
-        voice.tell("sprung", event, trap=english.definite(_weapon(event)))
+        voice.tell("sprung", event, trap=inflection.definite(_weapon(event)))
     aftermath(voice, beat.after)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from agent.language.english import definite, is_plural, is_proper, with_s
+from agent.language.inflection import definite, is_plural, is_proper, with_s
 from agent.narrate.event_grouping import Actor, actor
 from rules.content import read_toml
 from rules.events import Event, Ref

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from agent.language import english
+from agent.language import inflection
 from agent.narrate.phrase_picker import Voice
 from rules.events import Event, Ref
 from rules.view import PersonView, Thing, listed, words
@@ -12,8 +12,8 @@ from rules.view import PersonView, Thing, listed, words
 
 def arrival(voice: Voice, event: Event, passed: Sequence[str], how: str) -> None:
     """`passed` are the places gone through on the way, and `how` the manner of coming."""
-    name = english.place(event.what.name) if event.what else "there"
-    route = listed(map(english.place, passed))
+    name = inflection.place(event.what.name) if event.what else "there"
+    route = listed(map(inflection.place, passed))
     voice.tell(f"arrived.{'journey' if route else how}", event, place=name, route=route)
     voice.quote(event.text)
 
@@ -23,15 +23,15 @@ def survey(voice: Voice, event: Event, later: Sequence[Event]) -> None:
     here, first = voice.view.place, event.detail == "first"
     if first:
         if things := [f.name for f in here.features if not _mentions(event.text, f)]:
-            voice.tell("scenery.features", event, things=listed(map(english.counted, things)))
+            voice.tell("scenery.features", event, things=listed(map(inflection.counted, things)))
         ways = [each for each in here.exits if not (each.back or _mentions(event.text, each))]
         if ways:
-            told = (f"{e.direction or 'on'} to {english.place(e.name)}" for e in ways)
+            told = (f"{e.direction or 'on'} to {inflection.place(e.name)}" for e in ways)
             voice.tell("scenery.exits", event, ways=listed(told, "or"))
     fell = {each.whom.id for each in later if each.kind == "died" and each.whom}
     if not fell and (here.items or here.caps):
-        loot = [english.counted(each.name, each.count) for each in here.items]
-        loot += [english.caps(here.caps)] * bool(here.caps)
+        loot = [inflection.counted(each.name, each.count) for each in here.items]
+        loot += [inflection.caps(here.caps)] * bool(here.caps)
         voice.tell("scenery.items", event, things=listed(loot))
     joined = {each.who.id for each in later if each.kind == "joined" and each.who}
     locals_ = [p for p in here.people if p.id in joined or not (p.player or p.companion)]
@@ -59,9 +59,9 @@ def _introduce(voice: Voice, event: Event, people: Sequence[PersonView]) -> None
     for n, each in enumerate({each.name: each for each in people}.values()):
         key = f"meet.{'next' if n else 'first'}.{'foe' if each.hostile else 'friend'}"
         who = voice.actor(Ref(id=each.id, name=each.name))
-        name = english.counted(each.name, alike[each.name])
+        name = inflection.counted(each.name, alike[each.name])
         opening = each.text.partition(" ")[0]
-        if english.is_proper(each.name) and opening == each.name.split()[0]:
+        if inflection.is_proper(each.name) and opening == each.name.split()[0]:
             rest = each.text.removeprefix(each.name).removeprefix(opening)
             voice.quote(each.name + rest)
         elif re.match(r"(An?|The) ", each.text):  # reads on from the name
@@ -81,7 +81,8 @@ def _mentions(text: str, thing: Thing) -> bool:
 def _names(people: Sequence[PersonView]) -> str:
     alike = Counter(each.name for each in people)
     return listed(
-        english.definite(name) if n == 1 else english.counted(name, n) for name, n in alike.items()
+        inflection.definite(name) if n == 1 else inflection.counted(name, n)
+        for name, n in alike.items()
     )
 
 

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from agent.campaign.records import Offer
-from rules.base import title
+from agent.campaign.log_entry_types import Offer
+from rules.base_types import title
 from rules.journal import Acquaintance, Journal
 from rules.view import ItemView, MapPlace, RecipeView, View, sentence
 

@@ -3,12 +3,12 @@
 import secrets
 from collections.abc import Iterable, Sequence
 
-from agent.campaign.records import Entry, Header, LoreEntry
+from agent.campaign.log_entry_types import Entry, Header, LoreEntry
 from agent.campaign.store import Campaign
-from agent.narrate.builtin import narrate
-from agent.narrate.facts import recap
+from agent.narrate.builtin_narrator import narrate
+from agent.narrate.events_as_facts import recap
 from rules import content, engine, validation
-from rules.base import Refusal, slug
+from rules.base_types import Refusal, slug
 from rules.engine import REVISION, Build, Content, House, Story
 from rules.view import view, visible
 

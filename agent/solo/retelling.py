@@ -2,10 +2,10 @@
 
 from pydantic import ValidationError
 
-from agent.campaign.records import Entry, Style
-from agent.narrate import builtin
+from agent.campaign.log_entry_types import Entry, Style
+from agent.narrate import builtin_narrator
 from agent.narrate.turn_listener import Audience, Telling
-from agent.solo.game_operations import SoloGame
+from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
 from rules.view import visible
 
@@ -27,7 +27,9 @@ def retell(
         entry, notice = entry.model_copy(update=calls.record), game.notice(calls)
     else:
         seen = visible(turn.events)
-        tellings = (builtin.narrate(seen, view, last.number + 1 + n) for n in range(_TRIES))
+        tellings = (
+            builtin_narrator.narrate(seen, view, last.number + 1 + n) for n in range(_TRIES)
+        )
         fresh = (prose for prose in tellings if prose not in (turn.narration, last.narration))
         telling.write(prose := next(fresh, turn.narration))
         notice = "Only a model can follow a note." if note else ""

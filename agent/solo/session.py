@@ -6,16 +6,16 @@ from dataclasses import replace
 from itertools import takewhile
 
 from agent.campaign.errors import CampaignError, OutOfDate
-from agent.campaign.records import Entry
+from agent.campaign.log_entry_types import Entry
 from agent.language import encoder
 from agent.model.request_types import ToolCall
 from agent.model.safe_text import inert
 from agent.model.settings import Settings
 from agent.narrate.turn_listener import Audience
 from agent.solo import retelling, slash_commands
-from agent.solo.game_operations import SoloGame
+from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import story_due
 from rules.view import visible
 
@@ -70,10 +70,10 @@ class Session(SoloGame):
         """A report, and then the chapter or epilogue that has fallen due, if one has."""
         if report.quit or not story_due(self.campaign.state):
             return report
-        from agent.solo import chapters  # it needs the graph
+        from agent.solo import write_next_chapter  # it needs the graph
 
         try:
-            written = chapters.write_next(self, audience)
+            written = write_next_chapter.write_next(self, audience)
         except CampaignError as error:
             return self._not_saved(error)
         gap = "\n\n" * bool(report.narration)

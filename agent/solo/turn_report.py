@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from agent.campaign.records import Offer
-from rules.base import Refusal
+from agent.campaign.log_entry_types import Offer
+from rules.base_types import Refusal
 from rules.events import Event
 from rules.view import View
 

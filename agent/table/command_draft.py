@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from agent.campaign.records import Step
+from agent.campaign.log_entry_types import Step
 from agent.campaign.store import Campaign
 from agent.graph.tools import action_of
 from agent.graph.turn_draft import Draft
 from agent.model.call_log import ModelCalls
-from agent.narrate.builtin import narrate
+from agent.narrate.builtin_narrator import narrate
 from agent.table.records import RoundOrder, TableState
 from rules.actions import Action, validated
 from rules.engine import Character

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field
 
-from agent.table import orders
+from agent.table import order_syntax
 from agent.table.command_draft import actions_of
 from agent.table.records import Cue, HeldAction, RoundOrder
 from rules.actions import Action, AsTask, Attack, Move, Search, Take, Use
-from rules.base import Frozen, Limb, Refused, Slugged, Task
+from rules.base_types import Frozen, Limb, Refused, Slugged, Task
 from rules.engine import Character, State
 from rules.overseer import BLANK, MAX_STEPS, CallCheck, DryRun, enemies
 from rules.view import view
@@ -73,13 +73,13 @@ def add_deed(deeds: list[Deed], deed: Deed, *, named: bool, again: bool) -> None
 
 def order_of(state: State, who: Character, deeds: Sequence[Deed]) -> RoundOrder:
     """Raises `Refused` if a deed names someone who is not there."""
-    rows, held, fallback, doubts = list[orders.Row](), None, None, list[str]()
+    rows, held, fallback, doubts = list[order_syntax.Row](), None, None, list[str]()
     for deed in _without_lead_ups(state, who, _without_idle_guesses(deeds)):
         if deed.action == "unread":
             doubts.append(f'{deed.doubt or "Not read as an action."} "{deed.sentence[:160]}"')
             continue
         action = action_of(state, who, deed)
-        step = orders.step(action, deed.sentence[:400], deed.doubt[:200])
+        step = order_syntax.step(action, deed.sentence[:400], deed.doubt[:200])
         if deed.when == "target-down" and isinstance(action, Attack) and rows:
             fallback = action.target
         elif deed.when in ("now", "otherwise"):
@@ -95,25 +95,26 @@ def order_of(state: State, who: Character, deeds: Sequence[Deed]) -> RoundOrder:
         said=tuple(dict.fromkeys(each.said for _, each in rows if each.said)),
         doubts=tuple(dict.fromkeys(doubts))[:_MOST_DOUBTS],
     )
-    return orders.with_rows(order, rows, held)
+    return order_syntax.with_rows(order, rows, held)
 
 
 def action_of(state: State, who: Character, deed: Deed) -> Action:
     if deed.action == "option":
         return _listed(state, who, deed.target)
     aimed_at = deed.target and deed.action in ("attack", "use", "closer")
-    target = orders.person(state, who, deed.target).id if aimed_at else ""
+    target = order_syntax.person(state, who, deed.target).id if aimed_at else ""
     match deed.action:
         case "attack":
             target = target or next((each.id for each in enemies(state, who)), "")
-            item = orders.carried(state, who, deed.item)
+            item = order_syntax.carried(state, who, deed.item)
             is_armed_punch = state.item(item).innate and state.item(who.weapon).task == "unarmed"
             weapon = "" if item == who.weapon or is_armed_punch else item
             limb = deed.limb if deed.mode == "aimed" else None
             return Attack(target=target, weapon=weapon, mode=deed.mode, limb=limb)
         case "use":
             return Use(
-                item=orders.carried(state, who, deed.item), on="" if target == who.id else target
+                item=order_syntax.carried(state, who, deed.item),
+                on="" if target == who.id else target,
             )
         case "take" if state.site(who.place).items or state.site(who.place).caps:
             return Take(item=deed.item or "all")
@@ -137,13 +138,13 @@ def _check(state: State, who: Character, deed: Deed) -> Action:
 def _listed(state: State, who: Character, label: str) -> Action:
     options = view(state, who.id).options
     found = (each.action for each in options if each.label.lower() == label.lower().strip())
-    if not (action := next(found, None) or orders.read_action(who, label)):
+    if not (action := next(found, None) or order_syntax.read_action(who, label)):
         raise Refused("not-listed", f"No option has the label {label[:60]!r}.")
     return action
 
 
 def _held(state: State, who: Character, deed: Deed) -> HeldAction:
-    named = [orders.person(state, who, name) for name in deed.watched if name]
+    named = [order_syntax.person(state, who, name) for name in deed.watched if name]
     watched = tuple(dict.fromkeys(each.id for each in named or enemies(state, who)))
     cue = deed.when if deed.when in get_args(Cue) and watched else "call"
     words = deed.condition[:120] or deed.sentence[:120]
@@ -168,7 +169,7 @@ def _without_lead_ups(state: State, who: Character, deeds: Sequence[Deed]) -> li
     kept: list[Deed] = []
     for n, deed in enumerate(deeds):
         attack = next((each for each in deeds[n + 1 :] if each.action == "attack"), None)
-        weapon = state.item(orders.carried(state, who, attack.item if attack else ""))
+        weapon = state.item(order_syntax.carried(state, who, attack.item if attack else ""))
         is_charge = (
             deed.action == "closer" and not weapon.range and attack and attack.when == deed.when
         )
@@ -192,8 +193,8 @@ def _without_lead_ups(state: State, who: Character, deeds: Sequence[Deed]) -> li
 
 
 def _fitted(
-    state: State, who: Character, rows: list[orders.Row], doubts: list[str]
-) -> list[orders.Row]:
+    state: State, who: Character, rows: list[order_syntax.Row], doubts: list[str]
+) -> list[order_syntax.Row]:
     """A story often holds more than a turn does. Its attack is the last thing to give way."""
     now = [step for when, step in rows if when == "now"][:MAX_STEPS]
     while len(now) > 1 and (at := _surplus(state, who, actions_of(now))) is not None:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Literal
 
-from agent.campaign.records import Entry
+from agent.campaign.log_entry_types import Entry
 from agent.narrate.event_wording import statement
 from agent.narrate.rolls_and_changes import describe_roll
 from agent.table.records import ADVANCE
 from agent.table.verify_dice import defused
-from rules.base import Frozen
+from rules.base_types import Frozen
 from rules.dice import Notation
 from rules.events import Event
 from rules.view import sentence

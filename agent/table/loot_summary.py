@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from agent.language import english
+from agent.language import inflection
 from rules.engine import State
 from rules.events import Event
 from rules.view import listed, sentence
@@ -39,7 +39,7 @@ def gains(events: Iterable[Event], state: State) -> Iterator[str]:
                 deeds[verb, listed(map(_amount, part, part.values()))].append(name)
     for names, theirs in groupby(deeds, key=deeds.__getitem__):
         done = listed(
-            f"{verb if names[1:] else english.with_s(verb)} {what}" for verb, what in theirs
+            f"{verb if names[1:] else inflection.with_s(verb)} {what}" for verb, what in theirs
         )
         yield sentence(f"{listed(names)}{' each' * bool(names[1:])} {done}.")
 
@@ -49,9 +49,9 @@ def on_the_ground(state: State, place: str) -> list[tuple[str, str]]:
     site, lying = state.site(place), Counter[str]()
     for stack in site.items:
         lying[stack.item] += stack.count
-    things = [(item, english.counted(state.item(item).name, n)) for item, n in lying.items()]
+    things = [(item, inflection.counted(state.item(item).name, n)) for item, n in lying.items()]
     return things + [("caps", _amount(" caps", site.caps))] * bool(site.caps)
 
 
 def _amount(name: str, n: int) -> str:
-    return f"{n:,} cap{'s' * (n != 1)}" if name == " caps" else english.counted(name, n)
+    return f"{n:,} cap{'s' * (n != 1)}" if name == " caps" else inflection.counted(name, n)

@@ -1,15 +1,15 @@
 """A model's draft of the narration, in the Overseer's tone, kept only if it is true to the dice."""
 
 import prompts
-from agent.factcheck.check import FactCheck
+from agent.factcheck.check_narration import FactCheck
 from agent.graph.model_narration import contradiction
 from agent.model.request_types import Message, Request
 from agent.model.safe_text import inert
-from agent.narrate.facts import facts
-from agent.table import forum_post
+from agent.narrate.events_as_facts import facts
+from agent.table import compose_forum_post
 from agent.table.command_draft import TableDraft
 from agent.table.overruled_death import as_it_stands
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.view import visible
 
 _TRIES = 2
@@ -21,7 +21,7 @@ def retell(draft: TableDraft, wish: str) -> str:
     """Draft all that the Overseer's own words do not yet cover."""
     if not draft.calls:
         raise Refused("no-model", "That needs a model. `overseer setup` chooses one.")
-    entries = forum_post.untold(draft.campaign, draft.table)
+    entries = compose_forum_post.untold(draft.campaign, draft.table)
     events = visible(e for entry in entries for e in as_it_stands(entry, draft))
     if not events:
         raise Refused("nothing-to-tell", "Nothing has happened that is not already in your words.")
@@ -29,8 +29,8 @@ def retell(draft: TableDraft, wish: str) -> str:
     if len(told := facts(events, scene)) > _MOST_FACTS:
         raise Refused("too-long", "That is too much for one draft. Publish after each round.")
     own = [
-        *(each.own for each in forum_post.published(draft.campaign)),
-        forum_post.own(draft.table),
+        *(each.own for each in compose_forum_post.published(draft.campaign)),
+        compose_forum_post.own(draft.table),
     ]
     briefing = prompts.render(
         "table_narration",

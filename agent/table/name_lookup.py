@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from agent.table.command_draft import TableDraft
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.content import Item
 from rules.engine import Character, State
 from rules.overseer import Handle, Place, handle, lurkers

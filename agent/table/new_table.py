@@ -3,12 +3,12 @@
 import hmac
 from collections.abc import Iterable
 
-from agent.campaign.records import Entry, Header
+from agent.campaign.log_entry_types import Entry, Header
 from agent.campaign.store import Campaign
 from agent.solo.new_campaign import fresh_seed
 from agent.table.records import DiceScene, TableState
 from rules import content, engine, validation
-from rules.base import Refusal, slug
+from rules.base_types import Refusal, slug
 from rules.engine import REVISION, Content, House
 from rules.overseer import BLANK, Reseed, apply
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
-from agent.campaign.records import Entry
+from agent.campaign.log_entry_types import Entry
 from agent.table.command_draft import TableDraft
 from agent.table.records import OverruledDeath
 from rules.engine import Character, key

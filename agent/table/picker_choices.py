@@ -2,10 +2,10 @@
 
 from typing import Any, get_args
 
-from agent.table import name_lookup, orders
+from agent.table import name_lookup, order_syntax
 from agent.table.command_draft import TableDraft
 from rules import content
-from rules.base import Task
+from rules.base_types import Task
 from rules.view import view
 
 _IN_OTHER_PICKERS = ("fight",)
@@ -31,7 +31,7 @@ def pickers(draft: TableDraft) -> dict[str, Any]:
         "defaults": draft.table.defaults,
         "options": {
             who.id: [
-                (orders.exact(each.action), each.label)
+                (order_syntax.exact(each.action), each.label)
                 for each in view(state, who.id).options
                 if each.group not in _IN_OTHER_PICKERS
             ]

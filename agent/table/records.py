@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from agent.campaign.records import Step
+from agent.campaign.log_entry_types import Step
 from agent.campaign.store import Campaign
-from rules.base import Frozen
+from rules.base_types import Frozen
 
 Cue = Literal["attacks", "closes", "flees", "moves", "call"]
 Style = Literal["hider", "spoiler", "phpbb", "markdown", "discord"]

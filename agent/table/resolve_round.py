@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from agent.language import english
-from agent.table import orders
+from agent.language import inflection
+from agent.table import order_syntax
 from agent.table.command_draft import TableDraft, actions_of
 from agent.table.name_lookup import occupied
-from agent.table.read_post import read_post
+from agent.table.post_to_order import read_post
 from agent.table.records import Cue, HeldAction, RoundOrder
 from rules.actions import Action, Attack, Move, Rest, Use
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.engine import Character, State
 from rules.overseer import (
     EndTurn,
@@ -47,7 +47,7 @@ def default(draft: TableDraft, who: Character) -> RoundOrder:
         if order.steps or order.held:
             return order.model_copy(update={"source": "default"})
     # The first release recorded no proposals, and did not spread them.
-    steps = tuple(map(orders.step, proposal(draft.state, who, spread=not draft.recorded)))
+    steps = tuple(map(order_syntax.step, proposal(draft.state, who, spread=not draft.recorded)))
     return RoundOrder(source="default" if who.player else "proposed", steps=steps)
 
 
@@ -86,7 +86,7 @@ def resolve(draft: TableDraft, *, without_absent: bool = False, players_only: bo
 def require_yes(draft: TableDraft, who: Character) -> None:
     """What a replay holds was allowed when it was played."""
     if not draft.recorded and (
-        asked := orders.question(draft.state, who, draft.table.orders[who.id])
+        asked := order_syntax.question(draft.state, who, draft.table.orders[who.id])
     ):
         raise Refused("needs-yes", f"{asked} Say `yes {who.name}`, or correct it.")
 
@@ -194,7 +194,7 @@ class _Resolution:
             return False
         draft.tell(stage_of(who := draft.state.character(name)))
         draft.do(Reveal(who=name, pounces=steps[0].verb == Attack.verb()))
-        draft.prose.append(sentence(f"{english.counted(who.name)} comes out of hiding."))
+        draft.prose.append(sentence(f"{inflection.counted(who.name)} comes out of hiding."))
         return True
 
     def _turn(self, name: str) -> None:

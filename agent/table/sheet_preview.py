@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from agent.solo import info_pages
-from rules.base import Frozen
+from rules.base_types import Frozen
 from rules.content import Item
 from rules.engine import Build, State
 from rules.view import listed, sentence

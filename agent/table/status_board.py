@@ -6,15 +6,15 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from agent.campaign.records import Entry
-from agent.table import loot_summary, orders
+from agent.campaign.log_entry_types import Entry
+from agent.table import loot_summary, order_syntax
 from agent.table.command_draft import TableDraft, actions_of
-from agent.table.forum_post import condition
+from agent.table.compose_forum_post import condition
 from agent.table.name_lookup import occupied
 from agent.table.records import RoundOrder
 from agent.table.resolve_round import default, due
 from rules.actions import Action, Attack
-from rules.base import Frozen, Refused
+from rules.base_types import Frozen, Refused
 from rules.content import Item
 from rules.engine import Character, State
 from rules.overseer import (
@@ -46,7 +46,7 @@ class Seat(Frozen):
 class IntentStep(Frozen):
     """One action of an intent, beside the sentence that it came from."""
 
-    timing: orders.Timing
+    timing: order_syntax.Timing
     verb: str
     fields: dict[str, JsonValue]
     command: str
@@ -152,7 +152,10 @@ def intent(draft: TableDraft, who: Character) -> ShownIntent:
         when, before = held.words if held.cue == "call" else f"{watched} {held.cue}", dry_run.state
         if held.cue == "call" or is_lurking(who):
             doubts.append(f"Only you can judge that. If it is so: `trigger {who.name}`.")
-        leads: dict[orders.Timing, str] = {"held": f"holds until {when}", "otherwise": "otherwise"}
+        leads: dict[order_syntax.Timing, str] = {
+            "held": f"holds until {when}",
+            "otherwise": "otherwise",
+        }
         for timing, lead in leads.items():
             dry_run.state = before
             steps += (later := list(_steps(dry_run, order, timing)))
@@ -163,18 +166,18 @@ def intent(draft: TableDraft, who: Character) -> ShownIntent:
         actions.append(f"physical dice {', '.join(map(str, order.dice))}")
     if is_lurking(who) and order.steps:
         actions.append("comes out of hiding")
-    question = orders.question(draft.state, who, order)
+    question = order_syntax.question(draft.state, who, order)
     return ShownIntent(
         id=who.id,
         name=who.name,
         source="awaited" if awaited else order.source,
         actions=tuple(actions),
-        commands=tuple(orders.written(order)),
+        commands=tuple(order_syntax.written(order)),
         said=order.said,
         doubts=tuple(filter(None, (question, *(each.doubt for each in steps), *doubts))),
         locked=order.locked,
         steps=tuple(steps),
-        condition=orders.condition(held),
+        condition=order_syntax.condition(held),
         question=question,
         by_model=order.by_model,
         post=order.text,
@@ -200,7 +203,7 @@ def hint(draft: TableDraft) -> str:
     if has_news and not posted:
         return "Next: `publish` prints the post. `draft` previews it, and `narrate` rewrites it."
     for who in map(state.character, posted):
-        if asked := orders.question(state, who, posted[who.id]):
+        if asked := order_syntax.question(state, who, posted[who.id]):
             return f"{asked} Say `yes {who.name}`, or `correct` it."
     to_act = [who for place in places for who in due(state, place)]
     if waiting := [who.name for who in to_act if who.player and who.id not in posted]:
@@ -248,8 +251,8 @@ def _seat(state: State, who: Character) -> Seat:
     return Seat.model_validate(fields | {"sheet": sheet(state, who), "condition": shown})
 
 
-def _steps(dry_run: DryRun, order: RoundOrder, timing: orders.Timing) -> Iterator[IntentStep]:
-    for step in (each for when, each in orders.rows(order) if when == timing):
+def _steps(dry_run: DryRun, order: RoundOrder, timing: order_syntax.Timing) -> Iterator[IntentStep]:
+    for step in (each for when, each in order_syntax.rows(order) if when == timing):
         for action in actions_of([step]):
             doubt = step.doubt or _blast_warning(dry_run, action) * (not order.confirmed)
             try:
@@ -262,7 +265,7 @@ def _steps(dry_run: DryRun, order: RoundOrder, timing: orders.Timing) -> Iterato
                 timing=timing,
                 verb="check" if isinstance(action, CallCheck) else action.verb(),
                 fields=step.fields,
-                command=orders.exact(action),
+                command=order_syntax.exact(action),
                 label=label,
                 said=step.said,
                 doubt=doubt,

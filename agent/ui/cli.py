@@ -10,7 +10,16 @@ import typer
 
 from agent.campaign.errors import CampaignError
 from agent.model.safe_text import inert
-from agent.ui import adventure, campaigns, desk, evaluate, model_setup, play, serve_commands, table
+from agent.ui import (
+    adventure_commands,
+    campaign_commands,
+    desk,
+    eval_command,
+    model_setup,
+    play_command,
+    serve_commands,
+    table_commands,
+)
 
 SWEEP_AFTER = 200_000  # new objects; starting makes many that last, and sweeping them is slow
 
@@ -21,27 +30,27 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(play.play)
-app.command("list")(campaigns.list_)
-app.command()(campaigns.delete)
-app.command()(campaigns.branch)
-app.command()(campaigns.export)
-app.command("import")(campaigns.import_)
-app.command()(campaigns.replay)
-app.command()(campaigns.record)
+app.command()(play_command.play)
+app.command("list")(campaign_commands.list_)
+app.command()(campaign_commands.delete)
+app.command()(campaign_commands.branch)
+app.command()(campaign_commands.export)
+app.command("import")(campaign_commands.import_)
+app.command()(campaign_commands.replay)
+app.command()(campaign_commands.record)
 app.command()(desk.rule)
 app.command()(desk.roll)
 app.command()(desk.odds)
 app.command()(desk.legal)
 app.command()(desk.forecast)
-app.command(context_settings=table.SETTINGS)(table.table)
-app.command()(table.verify)
+app.command(context_settings=table_commands.SETTINGS)(table_commands.table)
+app.command()(table_commands.verify)
 app.command()(serve_commands.web)
 app.command()(serve_commands.mcp)
-app.command("eval")(evaluate.evaluate)
+app.command("eval")(eval_command.evaluate)
 app.command()(model_setup.setup)
 app.command()(model_setup.doctor)
-app.add_typer(adventure.app, name="adventure")
+app.add_typer(adventure_commands.app, name="adventure")
 
 
 def _with_only(name: str) -> typer.Typer:

@@ -18,14 +18,14 @@ from agent.desk.rulings import answer
 from agent.graph import tools
 from agent.model.request_types import ToolCall
 from agent.model.settings import home
-from agent.narrate.facts import facts
+from agent.narrate.events_as_facts import facts
 from agent.narrate.rolls_and_changes import changes, roll_line
 from agent.solo import info_pages, new_campaign
 from agent.solo.character_creation import OWN_STORY
 from agent.solo.session import Session
 from agent.solo.turn_report import Report
 from rules import content
-from rules.base import Frozen, Refusal, slug
+from rules.base_types import Frozen, Refusal, slug
 from rules.engine import RULE_SETS, House, Story
 from rules.journal import journal
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent.campaign.records import Offer
+from agent.campaign.log_entry_types import Offer
 from agent.interpret.exact_choices import seeks_consent
 from rules.view import View
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from agent.ui import flags
+from agent.ui import shared_cli_options
 
 
 def mcp(
@@ -28,9 +28,9 @@ def web(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 2077,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     host: Annotated[str, typer.Option(help="Beyond loopback, pages need a token.")] = "127.0.0.1",
-    model: flags.Model = None,
-    base_url: flags.BaseUrl = None,
-    context: flags.Context = None,
+    model: shared_cli_options.Model = None,
+    base_url: shared_cli_options.BaseUrl = None,
+    context: shared_cli_options.Context = None,
 ) -> None:
     """Play, and run the table, in a browser."""
     from agent.model.settings import load_settings

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from agent.campaign.records import Entry
+from agent.campaign.log_entry_types import Entry
 
 
 class StoryPassage(NamedTuple):

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rules.adventure import Adventure
-from rules.base import slug
+from rules.adventure_format import Adventure
+from rules.base_types import slug
 from rules.catalogue import Catalogue, Foe, Item, Recipe
 from rules.character import Build
 from rules.content.character_file import read_build, rules_named

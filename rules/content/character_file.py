@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rules.base import slug
+from rules.base_types import slug
 from rules.catalogue import Catalogue, Item
 from rules.character import Build
 from rules.content.user_file import Problem, Source, suggest

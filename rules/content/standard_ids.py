@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from rules.adventure import Direction
-from rules.base import Bench, Stat, Task
+from rules.adventure_format import Direction
+from rules.base_types import Bench, Stat, Task
 from rules.catalogue import Catalogue
 from rules.conditions import Conditions
 

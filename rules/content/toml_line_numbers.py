@@ -3,7 +3,7 @@
 import re
 from collections import Counter, deque
 
-from rules.base import slug
+from rules.base_types import slug
 
 Key = tuple[str | int, ...]
 """The way down to a value, such as ('places', 'yard', 'exits', 0, 'to')."""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TextIO, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from rules.base import slug
+from rules.base_types import slug
 from rules.content.toml_line_numbers import Key, Lines, excess
 
 MAX_FILE_BYTES = 1_000_000

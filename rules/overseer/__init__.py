@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from rules import engine
-from rules.adventure import Place
-from rules.base import Refusal, Refused
-from rules.overseer.action import OVERRIDE, OverseerAction
+from rules.action_draft import Turn
+from rules.adventure_format import Place
+from rules.base_types import Refusal, Refused
+from rules.overseer.action_base_class import OVERRIDE, OverseerAction
 from rules.overseer.dry_run import MAX_STEPS, DryRun, opens_fight, out_of_range, proposal
 from rules.overseer.hidden_foes import (
     Conceal,
@@ -40,11 +41,10 @@ from rules.overseer.scene_setup import (
 )
 from rules.overseer.set_field import SetField, field_name
 from rules.state import State
-from rules.turn import Turn
-from rules.world.clock import time_of_day
-from rules.world.fight import enemies, may_act
+from rules.world.fight_start_and_costs import enemies, may_act
 from rules.world.inventing_items import describe
-from rules.world.people import Handle, handle
+from rules.world.passing_time import time_of_day
+from rules.world.people_lookup import Handle, handle
 
 __all__ = [
     "ACTIONS",

@@ -6,14 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from rules import engine
+from rules.action_draft import Turn
 from rules.actions import Action, Attack, Move
-from rules.base import Refusal, Refused
+from rules.base_types import Refusal, Refused
 from rules.engine import Character, Fight, Plan, State, key
 from rules.overseer.hidden_foes import on_stage, stage_of
 from rules.overseer.rolls_and_turns import CallCheck, Requeue, StartFight
-from rules.turn import Turn
 from rules.world.attacks import attacks_left
-from rules.world.fight import enemies, spend
+from rules.world.fight_start_and_costs import enemies, spend
 from rules.world.npc_tactics import choose
 
 MAX_STEPS = 6

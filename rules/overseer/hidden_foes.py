@@ -1,12 +1,12 @@
 """Hidden foes. They wait in a place that nothing leads to, so no rule or view gives them away."""
 
-from rules.adventure import Place
-from rules.base import Id, Refused
+from rules.action_draft import Turn
+from rules.adventure_format import Place
+from rules.base_types import Id, Refused
 from rules.character import Character
-from rules.overseer.action import OverseerAction
+from rules.overseer.action_base_class import OverseerAction
 from rules.state import State
-from rules.turn import Turn
-from rules.world import populate
+from rules.world import add_entities
 
 BACKSTAGE = Place(id="hidden-from-the-party", name="in hiding", depth=4)
 
@@ -21,8 +21,8 @@ class Conceal(OverseerAction):
         if (who := t.character(self.who)).ally or who.dead:
             raise Refused("cannot-hide", "Only a living foe or bystander can be kept out of sight.")
         if not t.find(Place, BACKSTAGE.id):
-            populate.add_site(t, t.add(BACKSTAGE))
-        moved = populate.relocate(t, who, BACKSTAGE.id)
+            add_entities.add_site(t, t.add(BACKSTAGE))
+        moved = add_entities.relocate(t, who, BACKSTAGE.id)
         t.update(moved, came_from=self.place, position=who.position, in_cover=who.in_cover)
 
 
@@ -34,7 +34,7 @@ class Reveal(OverseerAction):
 
     def run(self, t: Turn) -> None:
         who = t.character(self.who)
-        moved = populate.relocate(t, who, stage_of(who))
+        moved = add_entities.relocate(t, who, stage_of(who))
         kept = {"position": who.position, "in_cover": who.in_cover}
         t.update(moved, came_from=None, hidden=self.pounces, alerted=False, **kept)
 

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from rules.base import Id
+from rules.action_draft import Turn
+from rules.base_types import Id
 from rules.character import Pack
-from rules.overseer.action import OverseerAction, log_override
+from rules.overseer.action_base_class import OverseerAction, log_override
 from rules.overseer.rewards import Award
 from rules.overseer.set_field import MAX_FIGURE, reopen
 from rules.state import Fight
-from rules.turn import Turn
 from rules.world.inventory import added, in_use, without
 
 

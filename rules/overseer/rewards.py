@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from rules.base import Id, Refused
+from rules.action_draft import Turn
+from rules.base_types import Id, Refused
 from rules.events import Levelled, XpGained
-from rules.overseer.action import OverseerAction
+from rules.overseer.action_base_class import OverseerAction
 from rules.overseer.set_field import MAX_FIGURE, regrow
-from rules.turn import Turn
 from rules.world.inventory import gain, pay, without
 
 

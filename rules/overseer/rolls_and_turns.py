@@ -2,17 +2,17 @@
 
 from pydantic import Field
 
-from rules.base import Id, Refused, Task
+from rules.action_draft import Turn
+from rules.base_types import Id, Refused, Task
 from rules.character import Character
+from rules.check_odds import Challenge, Check, Modifier
 from rules.dice import Notation
 from rules.events import Attempted
-from rules.odds import Challenge, Check, Modifier
-from rules.overseer.action import OverseerAction
+from rules.overseer.action_base_class import OverseerAction
 from rules.state import Fight, State
-from rules.turn import Turn
-from rules.world import fight
+from rules.world import fight_start_and_costs
 from rules.world.apply_effects import set_attitude
-from rules.world.obstacles import skill_check
+from rules.world.obstacle_attempts import skill_check
 
 MAX_CIRCUMSTANCE = 20
 OVERSEER = Character(id="overseer", name="Overseer", stats={}, hp=1, max_hp=1)
@@ -79,7 +79,7 @@ class CallCheck(OverseerAction):
             )
         )
         if self.deed:
-            fight.spend(t, who, "act")
+            fight_start_and_costs.spend(t, who, "act")
 
     def _graded(self, state: State) -> Check:
         """The rule set's own difficulty of that name, or else a grade, or else the plain check."""
@@ -130,7 +130,9 @@ class StartFight(OverseerAction):
             raise Refused("no-foes", "Nobody here is hostile. Bring someone on with: foe raider")
         if not t.fight(self.place):
             first = t.character(self.first) if self.first else None
-            fight.begin(t, self.place, "ambush" if self.ambush else "spotted", first)
+            fight_start_and_costs.begin(
+                t, self.place, "ambush" if self.ambush else "spotted", first
+            )
 
 
 class Requeue(OverseerAction):
@@ -155,4 +157,4 @@ class EndTurn(OverseerAction):
     who: Id
 
     def run(self, t: Turn) -> None:
-        fight.spend(t, t.character(self.who), "done")
+        fight_start_and_costs.spend(t, t.character(self.who), "done")

@@ -2,18 +2,18 @@
 
 from pydantic import Field
 
-from rules.adventure import Adventure, Exit, Person, Place
-from rules.base import Attitude, Id, Refused
+from rules.action_draft import Turn
+from rules.adventure_format import Adventure, Exit, Person, Place
+from rules.base_types import Attitude, Id, Refused
 from rules.catalogue import Foe, Item
 from rules.character import Build, Stack
-from rules.overseer.action import OverseerAction, log_override
+from rules.overseer.action_base_class import OverseerAction, log_override
 from rules.overseer.set_field import MAX_SCORE, reopen
-from rules.turn import Turn
-from rules.world import apply_effects, populate
+from rules.world import add_entities, apply_effects
 from rules.world.arrival import arrive
-from rules.world.clock import pass_time
 from rules.world.hit_points import dismiss
 from rules.world.inventory import gain, lose
+from rules.world.passing_time import pass_time
 
 MAX_PRESENT = 40
 BLANK = Adventure(
@@ -38,7 +38,7 @@ class AddPlayer(OverseerAction):
 
     def run(self, t: Turn) -> None:
         problems = t.rules.problems(self.build, t.house) if self.waive else []
-        who = populate.add_player(t, self._stand_in(t) if problems else self.build, self.place)
+        who = add_entities.add_player(t, self._stand_in(t) if problems else self.build, self.place)
         if problems:
             made = t.rules.create(who.id, self.build, t.house)
             figures = ("stats", "skills", "level", "xp", "hp", "max_hp")
@@ -75,7 +75,7 @@ class AddPerson(OverseerAction):
             raise Refused("crowded", f"A place holds at most {MAX_PRESENT} characters.")
         foe = t.get(Foe, self.like)
         person = Person(
-            id=populate.fresh_id(t, self.name),
+            id=add_entities.fresh_id(t, self.name),
             name=self.name,
             aliases=(foe.name, *foe.aliases),
             place=self.place,
@@ -84,7 +84,7 @@ class AddPerson(OverseerAction):
             attitude=self.attitude,
             distance=1,
         )
-        populate.add_person(t, t.add(person))
+        add_entities.add_person(t, t.add(person))
 
 
 class RemoveCharacter(OverseerAction):
@@ -98,7 +98,7 @@ class RemoveCharacter(OverseerAction):
         t.update(t.game, party=tuple(name for name in t.game.party if name != who.id))
         if t.fight(who.place):
             log_override(t, who, f"{who.name} is taken out of the fight.")
-        populate.relocate(t, t.update(who, aside=True), None)
+        add_entities.relocate(t, t.update(who, aside=True), None)
 
 
 class AddItem(OverseerAction):
@@ -138,9 +138,9 @@ class AddPlace(OverseerAction):
     beside: Id
 
     def run(self, t: Turn) -> None:
-        place = t.add(Place(id=populate.fresh_id(t, self.name), name=self.name, depth=4))
-        populate.add_site(t, place)
-        populate.connect(t, self.beside, Exit(to=place.id))
+        place = t.add(Place(id=add_entities.fresh_id(t, self.name), name=self.name, depth=4))
+        add_entities.add_site(t, place)
+        add_entities.connect(t, self.beside, Exit(to=place.id))
 
 
 class MoveCharacters(OverseerAction):
@@ -154,7 +154,7 @@ class MoveCharacters(OverseerAction):
         for each in movers:
             if t.fight(each.place):
                 log_override(t, each, f"{each.name} is taken out of the fight.")
-            populate.relocate(t, each, self.place)
+            add_entities.relocate(t, each, self.place)
         players = [t.character(each.id) for each in movers if each.player]
         for each in players:
             t.update(each, surfaced=each.surfaced or not t.get(Place, self.place).vault)

@@ -5,17 +5,17 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from rules.adventure import Person, Place
-from rules.base import RANGES, Entity, Id, Refused, slug, title
+from rules.action_draft import Turn
+from rules.adventure_format import Person, Place
+from rules.base_types import RANGES, Entity, Id, Refused, slug, title
 from rules.catalogue import Item
 from rules.character import MAX_LEVEL, Build, Character, Stack
 from rules.dice import Notation
 from rules.engine import DEATH
 from rules.house_rules import SWITCHES
-from rules.overseer.action import OverseerAction, log_override
+from rules.overseer.action_base_class import OverseerAction, log_override
 from rules.overseer.hidden_foes import stage_of
 from rules.state import DAY, E, Game
-from rules.turn import Turn
 from rules.world.hit_points import kill
 from rules.world.inventory import added, in_use, some, without
 

@@ -9,20 +9,27 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rules import content, engine
+from rules.action_draft import Turn
 from rules.actions import Move
-from rules.adventure import Adventure, Person, Place
-from rules.base import Refusal, Refused
+from rules.adventure_format import Adventure, Person, Place
+from rules.base_types import Refusal, Refused
 from rules.catalogue import Item, Recipe
 from rules.character import Build, Character, Stack
+from rules.check_odds import Challenge, Check, Roll, totals
 from rules.dice import Notation
 from rules.engine import REVISION
 from rules.house_rules import House
-from rules.odds import Challenge, Check, Roll, totals
-from rules.rulebook import Rule, rulebook
-from rules.ruleset import Blow, RuleSet
+from rules.rulebook_loader import Rule, rulebook
+from rules.ruleset_interface import Blow, RuleSet
 from rules.state import Content, Dice, Fight, Game, State, key
-from rules.turn import Turn
-from rules.world import crafting, fight, inventing_items, npc_tactics, populate, trade
+from rules.world import (
+    add_entities,
+    crafting,
+    fight_start_and_costs,
+    inventing_items,
+    npc_tactics,
+    trade,
+)
 from rules.world.inventory import in_use
 
 __all__ = [
@@ -59,7 +66,7 @@ class WhatIf:
 
     def equipped(self, build: Build) -> Character:
         """Raises `Refused` for a build that a game would refuse."""
-        return populate.equipped(self.scratch_turn(), "asker", build)
+        return add_entities.equipped(self.scratch_turn(), "asker", build)
 
     def check(self, who: Character, challenge: Challenge) -> Check:
         return self.rules.check(who, challenge, self.house)
@@ -200,7 +207,7 @@ def _fought(outcome: engine.Outcome | Refusal, most_rounds: int) -> FightResult:
         current = state.get(Fight, _ARENA)
         if ended or current.round > most_rounds:
             return FightResult(ended, current.round, tuple(who.dead for who in state.party))
-        who = state.character(fight.may_act(state, current)[0])
+        who = state.character(fight_start_and_costs.may_act(state, current)[0])
         outcome = engine.decide(state, who.id, npc_tactics.choose(state, who))
         if isinstance(outcome, Refusal):
             outcome = engine.decide(state, who.id, Move(how="wait"))

@@ -1,13 +1,13 @@
 """The tables and figures that only the SPECIAL rules have, as play uses them."""
 
-from rules.base import Task
+from rules.base_types import Task
 from rules.catalogue import Item
 from rules.character import Character
 from rules.queries import WhatIf, blank
-from rules.ruleset import Blow
-from rules.systems.special.character import level_at, minimums, picks_by, xp_for
+from rules.ruleset_interface import Blow
 from rules.systems.special.checks import MISSING_PERK, speech_tier
 from rules.systems.special.combat import TARGETED, throwing_range, weapon_skill
+from rules.systems.special.creation_and_levelling import level_at, minimums, picks_by, xp_for
 from rules.systems.special.criticals import SNEAK_MURDER, Critical, critical, table_row
 from rules.systems.special.tables import (
     BANDS,

@@ -8,17 +8,17 @@ winnability     the proof that it can be finished, whoever dies and however the 
 """
 
 from rules.actions import BeginChapter, TellEpilogue
-from rules.premise import GoalKind, Idea, NamedPerson, Premise
 from rules.story.compiler import compile_chapter
 from rules.story.epilogue import mended_epilogue, touched, won
-from rules.story.from_tables import Dealer
-from rules.story.history import History
 from rules.story.lenient_validation import salvaged
 from rules.story.merge_chapters import assume_played, merged
 from rules.story.outline import Epilogue, Outline
 from rules.story.outline_repair import Faults, mended
+from rules.story.played_history import History
+from rules.story.random_outline import Dealer
 from rules.story.winnability import flaws
-from rules.world.wasteland.chapters import due, storyline
+from rules.story_premise import GoalKind, Idea, NamedPerson, Premise
+from rules.world.wasteland.chapter_start_and_end import due, storyline
 
 __all__ = [
     "Dealer", "Epilogue", "Faults", "GoalKind", "History", "Idea", "NamedPerson", "Outline",

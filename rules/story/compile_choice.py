@@ -1,9 +1,9 @@
 """A chapter's choice: the outcomes that were written, and those that violence may call for."""
 
 from rules.story.compile_context import CompileContext
-from rules.story.history import same_name
 from rules.story.outline import OutcomeIdea
-from rules.storyline import Resolution
+from rules.story.played_history import same_name
+from rules.story_state import Resolution
 from rules.world.name_matching import is_proper, the, words
 from rules.world.wasteland.scene_templates import Table
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from rules.adventure import Faction
-from rules.base import Task
+from rules.adventure_format import Faction
+from rules.base_types import Task
 from rules.catalogue import Foe
-from rules.story.from_tables import Dealer
 from rules.story.outline import Outline
+from rules.story.random_outline import Dealer
 from rules.world.foe_strength import danger
 from rules.world.name_matching import words
 

@@ -3,13 +3,13 @@
 The adventure is built as the data of a file, and then validated as one.
 """
 
-from rules.adventure import Adventure
+from rules.adventure_format import Adventure
 from rules.story.compile_choice import add_choice
 from rules.story.compile_context import CompileContext
 from rules.story.compile_people import add_hunter, add_people, creature
-from rules.story.from_tables import Dealer, table
 from rules.story.outline import ObstacleIdea, Outline, WayIdea
-from rules.storyline import Chapter, Compiled
+from rules.story.random_outline import Dealer, table
+from rules.story_state import Chapter, Compiled
 from rules.world.name_matching import sentence, the
 from rules.world.wasteland.scene_templates import Table
 

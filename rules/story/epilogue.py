@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from rules.story.from_tables import Dealer
-from rules.story.history import History, same_name
 from rules.story.outline import Epilogue, Fate
 from rules.story.outline_repair import Faults
+from rules.story.played_history import History, same_name
+from rules.story.random_outline import Dealer
 from rules.world.name_matching import the
 
 

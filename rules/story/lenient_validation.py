@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from rules.premise import Idea
+from rules.story_premise import Idea
 
 MOST_ENTRIES = 40  # of any list
 _I = TypeVar("_I", bound=Idea)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from rules.adventure import Adventure
-from rules.base import slug
+from rules.action_draft import Turn
+from rules.adventure_format import Adventure
+from rules.base_types import slug
 from rules.state import State
-from rules.story.from_tables import Dealer
-from rules.storyline import Compiled, Resolution
-from rules.turn import Turn
+from rules.story.random_outline import Dealer
+from rules.story_state import Compiled, Resolution
 from rules.world.name_matching import is_proper
-from rules.world.wasteland.chapters import close, storyline
+from rules.world.wasteland.chapter_start_and_end import close, storyline
 from rules.world.wasteland.scene_templates import Table
 
 _TABLES = ("places", "features", "items", "quests", "clues", "factions", "clocks", "triggers")

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.base import Slugged
-from rules.premise import Idea, Label, Name, Passage, Pronoun, Prose
+from rules.base_types import Slugged
+from rules.story_premise import Idea, Label, Name, Passage, Pronoun, Prose
 
 PlaceKind = Literal["settlement", "ruin", "wilds", "vault"]
 ObstacleKind = Literal[

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from rules.story.from_tables import Dealer
-from rules.story.history import same_name
 from rules.story.outline import (
     ChoiceIdea,
     ClueIdea,
@@ -19,6 +17,8 @@ from rules.story.outline import (
     PersonIdea,
     PlaceIdea,
 )
+from rules.story.played_history import same_name
+from rules.story.random_outline import Dealer
 from rules.world.name_matching import listed, words
 
 Faults = dict[str, list[str]]

@@ -1,9 +1,9 @@
 """Proving that a compiled chapter can be finished, and that it takes some finishing."""
 
-from rules.adventure import Adventure, Person, Topic, Way
+from rules.adventure_format import Adventure, Person, Topic, Way
 from rules.catalogue import Catalogue
 from rules.story.outline_repair import SOURCES
-from rules.storyline import Compiled
+from rules.story_state import Compiled
 from rules.validation.reachability import out_of_reach
 from rules.validation.references import broken_references
 from rules.validation.story_dependencies import OUTSET, Chain, Dependency, Gain, steps

@@ -4,8 +4,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from rules import systems
-from rules.base import slug
-from rules.ruleset import RuleSet
+from rules.base_types import slug
+from rules.ruleset_interface import RuleSet
 
 DEFAULT_RULES = "special"
 _FOUND: list[RuleSet] = [

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rules import content
-from rules.adventure import Adventure
+from rules.adventure_format import Adventure
 from rules.content.user_file import BadFile, Fault, Source, report
 from rules.validation.playtest_coverage import coverage
 from rules.validation.reachability import out_of_reach

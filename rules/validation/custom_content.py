@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.adventure import Adventure
+from rules.adventure_format import Adventure
 from rules.content import Catalogue
 from rules.content.user_file import Problem, suggest
 from rules.systems.registry import DEFAULT_RULES, RULE_SETS

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from rules.adventure import Adventure, Feature, Person
+from rules.adventure_format import Adventure, Feature, Person
 from rules.state import State
-from rules.world.requirements import is_seen
+from rules.world.evaluate_requirements import is_seen
 
 
 def coverage(adventure: Adventure, state: State | None) -> Iterator[tuple[str, object]]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rules.adventure import Adventure, Way
+from rules.adventure_format import Adventure, Way
 from rules.content import Catalogue
 from rules.content.user_file import Problem, suggest
 from rules.effects import Condition, Effects

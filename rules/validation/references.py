@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
-from rules import adventure as tale
-from rules.adventure import Adventure
+from rules import adventure_format as tale
+from rules.adventure_format import Adventure
 from rules.content import Catalogue, Recipe
 from rules.content.toml_line_numbers import Key
 from rules.content.user_file import Problem, suggest

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from rules.adventure import Adventure, Feature, Person, Way
+from rules.adventure_format import Adventure, Feature, Person, Way
 from rules.content import Catalogue
 from rules.content.toml_line_numbers import Key
 from rules.effects import Condition, Effects

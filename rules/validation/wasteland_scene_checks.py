@@ -7,16 +7,16 @@ from itertools import count
 from pydantic import ValidationError
 
 from rules import content, engine
-from rules.adventure import Adventure, Feature, Person, Place, Quest
-from rules.base import Entity, Refusal, Refused
+from rules.action_draft import Turn
+from rules.adventure_format import Adventure, Feature, Person, Place, Quest
+from rules.base_types import Entity, Refusal, Refused
 from rules.content import Foe, Item
 from rules.content.user_file import Problem
 from rules.engine import Content, House, Plot, State
-from rules.turn import Turn
 from rules.validation.references import references
 from rules.world import wasteland
+from rules.world.add_entities import add_person, add_site
 from rules.world.arrival import arrive
-from rules.world.populate import add_person, add_site
 from rules.world.wasteland.grid import Cell, cell_id
 from rules.world.wasteland.scene_placement import stage
 from rules.world.wasteland.scene_templates import PLACES_A_TIER

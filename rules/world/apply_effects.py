@@ -2,16 +2,16 @@
 
 from collections import Counter
 
-from rules.adventure import Clue, Ending, Feature, Person, Quest, Trigger
-from rules.base import Attitude
+from rules.action_draft import Turn
+from rules.adventure_format import Clue, Ending, Feature, Person, Quest, Trigger
+from rules.base_types import Attitude
 from rules.character import Character
 from rules.effects import Effects
 from rules.events import AttitudeChanged, Happened, QuestChanged, Said, Told, Waited
-from rules.turn import Turn
-from rules.world.afflictions import afflict, cure
+from rules.world.add_entities import relocate, stand_down
+from rules.world.apply_conditions import afflict, cure
 from rules.world.arrival import arrive, reveal
-from rules.world.budgets import pays_little
-from rules.world.clock import pass_time
+from rules.world.evaluate_requirements import holds, is_open, is_seen, passages
 from rules.world.factions import change_standing
 from rules.world.hit_points import (
     apply_hazard,
@@ -21,9 +21,9 @@ from rules.world.hit_points import (
     kill,
     stop_bleeding,
 )
+from rules.world.improvisation_limits import pays_little
 from rules.world.inventory import gain, lose, packed, pay
-from rules.world.populate import relocate, stand_down
-from rules.world.requirements import holds, is_open, is_seen, passages
+from rules.world.passing_time import pass_time
 
 QUESTS_REMEMBERED = 8
 

@@ -1,15 +1,15 @@
 """Walking into a place."""
 
-from rules.adventure import Exit, Feature, Place
+from rules.action_draft import Turn
+from rules.adventure_format import Exit, Feature, Place
 from rules.character import Character
+from rules.check_odds import Challenge
 from rules.events import Arrived, Happened
-from rules.odds import Challenge
 from rules.state import DAY
-from rules.turn import Turn
 from rules.world import factions
+from rules.world.add_entities import relocate
+from rules.world.evaluate_requirements import is_seen, passages, traps
 from rules.world.hit_points import apply_hazard
-from rules.world.populate import relocate
-from rules.world.requirements import is_seen, passages, traps
 
 
 def arrive(t: Turn, who: Character, where: str, *, passing: bool = False) -> None:

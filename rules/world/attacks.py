@@ -1,27 +1,27 @@
 """An attack, with the drawing and closing in that it needs."""
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Attack
-from rules.adventure import Person
-from rules.base import Refused
+from rules.adventure_format import Person
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character
+from rules.check_odds import Challenge, Check, Roll
 from rules.conditions import stage_held
 from rules.events import Attacked, Attempted, Happened
-from rules.odds import Challenge, Check, Roll
-from rules.ruleset import Blow
+from rules.ruleset_interface import Blow
 from rules.state import State
-from rules.turn import Plan, Turn
-from rules.world import fight
-from rules.world.afflictions import afflict
+from rules.world import fight_start_and_costs
+from rules.world.apply_conditions import afflict
 from rules.world.apply_effects import set_attitude
 from rules.world.inventory import BARE_HANDS, added, carried, in_use, lose
 from rules.world.movement_in_fights import close_in, stepped
 from rules.world.name_matching import sentence, the
-from rules.world.people import others, somebody
+from rules.world.people_lookup import others, somebody
 
 
 def plan_attack(state: State, who: Character, action: Attack) -> Plan:
-    foes = fight.enemies(state, who)
+    foes = fight_start_and_costs.enemies(state, who)
     # A fellow player is never meant by a mere name.
     bystanders = [
         c for c in others(state, who) if c not in foes and (not c.player or c.id == action.target)
@@ -77,7 +77,7 @@ def is_thrown(weapon: Item) -> bool:
 
 def draw(t: Turn, who: Character, weapon: Item) -> None:
     t.emit(Happened(kind="equipped", who=t.update(who, weapon=weapon.id), what=weapon))
-    fight.spend(t, who, "draw")
+    fight_start_and_costs.spend(t, who, "draw")
 
 
 def land_blow(t: Turn, blow: Blow, roll: Roll | None) -> None:
@@ -147,7 +147,7 @@ def _spot(t: Turn, who: Character, target: Character, check: Check) -> None:
             label="Spot from afar",
         )
     )
-    fight.spend(t, who, "act")
+    fight_start_and_costs.spend(t, who, "act")
 
 
 def _in_range(state: State, blow: Blow) -> bool:
@@ -183,7 +183,7 @@ def _pick_fight(t: Turn, who: Character, target: Character, weapon: Item) -> Non
         if _must_draw(who, weapon):
             draw(t, who, weapon)
         how = "ambush" if who.hidden else "attacked"
-        fight.begin(t, str(who.place), how, t.character(who.id))
+        fight_start_and_costs.begin(t, str(who.place), how, t.character(who.id))
 
 
 def _attack(t: Turn, blow: Blow, check: Check) -> None:
@@ -206,7 +206,7 @@ def _attack(t: Turn, blow: Blow, check: Check) -> None:
         gone = lose(t, who, weapon.id, "used")
         if not weapon.blast:
             t.update(t.site(who.place), items=added(t.site(who.place).items, *gone))
-    fight.spend(t, who, "aim" if blow.aimed else "attack")
+    fight_start_and_costs.spend(t, who, "aim" if blow.aimed else "attack")
 
 
 def _attack_again(t: Turn, who: Character, target: Character, weapon: Item) -> None:
@@ -214,7 +214,7 @@ def _attack_again(t: Turn, who: Character, target: Character, weapon: Item) -> N
     who = t.character(who.id)
     if not who.spent or not who.standing or not (weapon.innate or in_use(who.pack, weapon)):
         return
-    for foe in sorted(fight.enemies(t, who), key=lambda each: each.id != target.id):
+    for foe in sorted(fight_start_and_costs.enemies(t, who), key=lambda each: each.id != target.id):
         blow = Blow(who, foe, weapon)
         if _in_range(t, blow) and _in_sight(t, blow):
             _attack(t, blow, t.rules.attack_check(blow, t.house))

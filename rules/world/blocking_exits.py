@@ -1,11 +1,11 @@
 """Blocking an exit in play. It can always be cleared again, so nobody is walled in."""
 
-from rules.adventure import Feature, Place, Way
+from rules.action_draft import Turn
+from rules.adventure_format import Feature, Place, Way
 from rules.effects import Effects
 from rules.events import Happened
-from rules.turn import Turn
+from rules.world.add_entities import add_feature
 from rules.world.name_matching import the
-from rules.world.populate import add_feature
 
 
 def barricade(t: Turn, here: str, beyond: Place) -> None:

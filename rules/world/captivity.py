@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 from rules import actions
-from rules.adventure import Feature, Way
-from rules.base import Refused
+from rules.action_draft import Plan, Turn
+from rules.adventure_format import Feature, Way
+from rules.base_types import Refused
 from rules.character import Character
 from rules.effects import Effects
 from rules.events import Happened
 from rules.state import Captivity, State
-from rules.turn import Plan, Turn
-from rules.world.afflictions import afflict, cure
+from rules.world.add_entities import add_feature, fresh_id
+from rules.world.apply_conditions import afflict, cure
 from rules.world.arrival import arrive
-from rules.world.fight import spend
+from rules.world.evaluate_requirements import escapes, is_open
+from rules.world.fight_start_and_costs import spend
 from rules.world.hit_points import defeat
 from rules.world.inventory import BARE_HANDS, drop_weapon, pay, take_up_weapon
 from rules.world.name_matching import listed, sentence, the
-from rules.world.populate import add_feature, fresh_id
-from rules.world.requirements import escapes, is_open
 
 CAPTIVE = "captive"
 _WAYS = (

@@ -1,19 +1,19 @@
 """Taking a chem, and using a story item that has an effect of its own."""
 
-from rules.adventure import ItemUse
-from rules.base import Refused
+from rules.action_draft import Plan, Turn
+from rules.adventure_format import ItemUse
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character
 from rules.conditions import stage_held
 from rules.events import Happened, Told
 from rules.state import State
-from rules.turn import Plan, Turn
-from rules.world.afflictions import afflict, cure, forms_habit
+from rules.world.apply_conditions import afflict, cure, forms_habit
 from rules.world.apply_effects import apply_effects, gifts_once
-from rules.world.fight import spend
+from rules.world.evaluate_requirements import holds
+from rules.world.fight_start_and_costs import spend
 from rules.world.inventory import lose
 from rules.world.name_matching import sentence, the
-from rules.world.requirements import holds
 
 
 def own_use(state: State, item: Item) -> ItemUse | None:

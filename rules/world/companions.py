@@ -3,24 +3,24 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Order, Use
-from rules.adventure import Person
-from rules.base import OrderKind, Refused
+from rules.adventure_format import Person
+from rules.base_types import OrderKind, Refused
 from rules.character import Character
+from rules.check_odds import Challenge
 from rules.events import Ordered, Said
-from rules.odds import Challenge
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world.apply_effects import join
 from rules.world.attacks import is_thrown
-from rules.world.fight import alert, enemies, require_peace
+from rules.world.evaluate_requirements import holds
+from rules.world.fight_start_and_costs import alert, enemies, require_peace
 from rules.world.hit_points import dismiss
 from rules.world.inventory import gain, kinds, lose
 from rules.world.item_actions import at_hand, plan_use
 from rules.world.name_matching import pick, sentence, the
-from rules.world.obstacles import plan_way, record_failure, refuse_retry, skill_check, ways
-from rules.world.people import others, somebody
-from rules.world.requirements import holds
+from rules.world.obstacle_attempts import plan_way, record_failure, refuse_retry, skill_check, ways
+from rules.world.people_lookup import others, somebody
 
 MAX_COMPANIONS = 2
 _ONESELF = ("", "me", "myself", "self")

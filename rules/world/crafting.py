@@ -3,21 +3,21 @@
 from collections import Counter
 from itertools import cycle, islice
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Craft, Repair
-from rules.adventure import Place
-from rules.base import Refused
+from rules.adventure_format import Place
+from rules.base_types import Refused
 from rules.catalogue import Item, Recipe
 from rules.character import Character, Stack
+from rules.check_odds import Challenge
 from rules.events import Happened, Repaired, Told
-from rules.odds import Challenge
 from rules.state import State
-from rules.turn import Plan, Turn
-from rules.world.clock import pass_time
-from rules.world.fight import require_peace
+from rules.world.fight_start_and_costs import require_peace
 from rules.world.inventing_items import describe, invent
 from rules.world.inventory import added, carried, count, gain, lose, some, without
 from rules.world.name_matching import listed, matches, pick, sentence, the
-from rules.world.obstacles import skill_check
+from rules.world.obstacle_attempts import skill_check
+from rules.world.passing_time import pass_time
 
 SCRAP = "scrap-metal"
 REPAIR_MINUTES = 30

@@ -3,22 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from rules.action_draft import Turn
 from rules.actions import Improvise
-from rules.adventure import Quest
-from rules.base import WARMER, Refused
+from rules.adventure_format import Quest
+from rules.base_types import WARMER, Refused
 from rules.catalogue import Item
 from rules.character import Character
 from rules.events import DealChanged, DealStatus, Event, Ref
 from rules.state import DAY, Deal, State
-from rules.turn import Turn
-from rules.world import budgets, factions
+from rules.world import factions, improvisation_limits
+from rules.world.add_entities import fresh_id
 from rules.world.apply_effects import set_attitude
-from rules.world.clock import time_of_day
 from rules.world.hit_points import dismiss
 from rules.world.inventory import hand_over, pay
 from rules.world.name_matching import is_proper, listed, sentence, the, words
 from rules.world.noted_facts import record
-from rules.world.populate import fresh_id
+from rules.world.passing_time import time_of_day
 
 MOST_OPEN = 8
 REMEMBERED = 6  # closed deals, in the journal
@@ -190,7 +190,7 @@ def _tick_off(t: Turn, deal: Deal, events: Sequence[Event]) -> None:
     late = deal.due is not None and t.game.minutes > deal.due
     left = tuple(term for term in deal.you_owe if not _is_met(t, deal, term, events, late))
     if deal.you_owe and not left:
-        budgets.charge(t, "favours", -min(deal.credit, deal.paid))
+        improvisation_limits.charge(t, "favours", -min(deal.credit, deal.paid))
         keep(t, deal)
     elif late:
         return close(t, deal, "broken")

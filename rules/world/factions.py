@@ -1,10 +1,10 @@
 """Where the player stands with each faction, and what its members do about it."""
 
-from rules.adventure import Faction, Person
+from rules.action_draft import Turn
+from rules.adventure_format import Faction, Person
 from rules.character import Character
 from rules.events import StandingChanged
 from rules.state import State
-from rules.turn import Turn
 
 TRUSTED, HATED, LIMIT = 2, -2, 3
 DISCOUNT = 5  # per cent for each step of standing

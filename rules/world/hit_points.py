@@ -1,10 +1,10 @@
 """Losing and regaining hit points, and what happens at zero."""
 
-from rules.base import Hazard
+from rules.action_draft import Turn
+from rules.base_types import Hazard
 from rules.character import Character
 from rules.events import Happened, HitPointsChanged
-from rules.turn import Turn
-from rules.world.budgets import pays_little
+from rules.world.improvisation_limits import pays_little
 from rules.world.inventory import drop_everything
 
 

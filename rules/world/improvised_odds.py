@@ -7,14 +7,14 @@ from functools import lru_cache
 from math import prod
 from typing import get_args
 
-from rules.base import Refused, Task
+from rules.base_types import Refused, Task
 from rules.character import Character
+from rules.check_odds import Challenge, Check, Modifier
 from rules.effects import ConditionType
 from rules.house_rules import House
-from rules.odds import Challenge, Check, Modifier
 from rules.state import State
-from rules.world.obstacles import refuse_retry, skill_check, way_check
-from rules.world.stakes.terms import Hurdle, Terms
+from rules.world.obstacle_attempts import refuse_retry, skill_check, way_check
+from rules.world.stakes.stake_types import Hurdle, Terms
 
 LONG_SHOT = Fraction(1, 6)  # the least to which an author's odds can hold an idea
 MOST_ADJUSTMENT = 40  # where a natural roll always passes, no penalty is enough

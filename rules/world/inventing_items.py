@@ -3,10 +3,10 @@
 import hashlib
 
 from rules.actions import Craft
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.catalogue import Item, Pattern, Recipe
 from rules.character import Character
-from rules.ruleset import RuleSet
+from rules.ruleset_interface import RuleSet
 from rules.state import State
 from rules.world.inventory import carried
 from rules.world.name_matching import listed, sentence, the, words

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from rules.action_draft import Turn
 from rules.catalogue import Item
 from rules.character import Character, Pack, Stack
 from rules.events import CapsChanged, Happened, ItemMoved, Worn
 from rules.state import State
-from rules.turn import Turn
 from rules.world.name_matching import pick
 
 BARE_HANDS = "fists"

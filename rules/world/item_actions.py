@@ -1,19 +1,20 @@
 """Picking things up, putting them down and using them."""
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Attack, Drop, Take, Use
-from rules.adventure import Feature, Place
-from rules.base import Refused
+from rules.adventure_format import Feature, Place
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character, Stack
+from rules.check_odds import Challenge
 from rules.events import Happened, LimbChanged
-from rules.odds import Challenge
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world.apply_effects import open_obstacle
 from rules.world.attacks import draw, is_thrown, plan_attack
 from rules.world.chems_and_story_items import dose, own_use, plan_chem, plan_own_use, would_cure
-from rules.world.fight import alert, require_peace, spend
-from rules.world.fight_rounds import wake_up
+from rules.world.evaluate_requirements import is_open
+from rules.world.fight_loop import wake_up
+from rules.world.fight_start_and_costs import alert, require_peace, spend
 from rules.world.hit_points import heal, stop_bleeding
 from rules.world.inventory import (
     added,
@@ -29,9 +30,8 @@ from rules.world.inventory import (
     without,
 )
 from rules.world.name_matching import listed, matches, pick, sentence, the
-from rules.world.obstacles import obstacles, skill_check, way_needing
-from rules.world.people import somebody
-from rules.world.requirements import is_open
+from rules.world.obstacle_attempts import obstacles, skill_check, way_needing
+from rules.world.people_lookup import somebody
 
 EVERYTHING = ("all", "everything", "")
 

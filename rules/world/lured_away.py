@@ -1,8 +1,8 @@
 """People who have been drawn away from their place, and will come back to it."""
 
+from rules.action_draft import Turn
 from rules.character import Character
 from rules.events import Told
-from rules.turn import Turn
 from rules.world.apply_effects import depart
 from rules.world.name_matching import sentence, the
 

@@ -1,19 +1,19 @@
 """Getting about in a fight, and staying unseen before one."""
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Move
-from rules.adventure import Place
-from rules.base import Refused
+from rules.adventure_format import Place
+from rules.base_types import Refused
 from rules.character import Character
+from rules.check_odds import Challenge, Check
 from rules.events import Happened, Moved, Waited
-from rules.odds import Challenge, Check
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world.captivity import plan_surrender
-from rules.world.clock import pass_time
-from rules.world.fight import alert, enemies, require_peace, spend
+from rules.world.evaluate_requirements import escapes
+from rules.world.fight_start_and_costs import alert, enemies, require_peace, spend
 from rules.world.name_matching import the
-from rules.world.people import somebody
-from rules.world.requirements import escapes
+from rules.world.passing_time import pass_time
+from rules.world.people_lookup import somebody
 
 WAIT_MINUTES = 10
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
-from rules.base import Refused
+from rules.base_types import Refused
 
 _FILLER = {"the", "a", "an", "my", "some", "that", "this", "s"}
 

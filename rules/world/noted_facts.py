@@ -1,14 +1,14 @@
 """Story facts and promises. They change no number, and stay with whoever they are about."""
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Forget, Note
-from rules.adventure import Place
-from rules.base import Refused
+from rules.adventure_format import Place
+from rules.base_types import Refused
 from rules.character import Character
 from rules.events import Forgot, Noted
 from rules.state import Byname, Fact, Game, Site, State
-from rules.turn import Plan, Turn
 from rules.world.name_matching import is_proper, matches, pick, words
-from rules.world.people import Handle, handle
+from rules.world.people_lookup import Handle, handle
 from rules.world.travel import routes
 
 IN_VIEW = 8  # for each person, each place, and the world

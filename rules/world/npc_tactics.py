@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from rules.actions import Action, Attack, Move, Use
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.character import Character
-from rules.ruleset import Blow
+from rules.ruleset_interface import Blow
 from rules.state import State
-from rules.world.fight import enemies
+from rules.world.fight_start_and_costs import enemies
 from rules.world.inventory import kinds
 
 

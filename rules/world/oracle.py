@@ -4,18 +4,18 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Introduce, Oracle
-from rules.adventure import Place
-from rules.base import Named, Refused
+from rules.adventure_format import Place
+from rules.base_types import Named, Refused
 from rules.character import Character
 from rules.dice import face
 from rules.effects import Effects
 from rules.events import OracleAnswered
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world import story_clocks
 from rules.world.apply_effects import apply_effects
-from rules.world.introducing import plan_introduce
+from rules.world.improvised_content import plan_introduce
 from rules.world.name_matching import is_proper, the, words
 from rules.world.noted_facts import indexed, record
 

@@ -1,15 +1,15 @@
 """Resting and training."""
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Improve, Rest
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.character import Character
 from rules.events import Improved, Waited
 from rules.state import DAY, State
-from rules.turn import Plan, Turn
-from rules.world.clock import NIGHT, pass_time
-from rules.world.fight import require_peace
+from rules.world.fight_start_and_costs import require_peace
 from rules.world.name_matching import pick
-from rules.world.people import Handle
+from rules.world.passing_time import NIGHT, pass_time
+from rules.world.people_lookup import Handle
 
 MORNING = 7 * 60
 

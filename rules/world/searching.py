@@ -2,21 +2,21 @@
 
 from itertools import chain, repeat
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Search
-from rules.adventure import Feature, Place
-from rules.base import Refused
+from rules.adventure_format import Feature, Place
+from rules.base_types import Refused
 from rules.character import Character
+from rules.check_odds import Challenge
 from rules.events import Searched
-from rules.odds import Challenge
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world.arrival import reveal
-from rules.world.clock import pass_time
-from rules.world.fight import require_peace
+from rules.world.evaluate_requirements import exits, is_seen
+from rules.world.fight_start_and_costs import require_peace
 from rules.world.inventory import gain, packed, pay
 from rules.world.name_matching import listed, sentence, the
-from rules.world.obstacles import skill_check
-from rules.world.requirements import exits, is_seen
+from rules.world.obstacle_attempts import skill_check
+from rules.world.passing_time import pass_time
 
 SEAM_CAPS = (10, 25, 50)
 FORAGE = "trail-food"

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Trade
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character
+from rules.check_odds import Challenge
 from rules.events import Happened, Stole
-from rules.odds import Challenge
-from rules.ruleset import Blow
+from rules.ruleset_interface import Blow
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world.apply_effects import set_attitude
 from rules.world.attacks import land_blow, provoke
-from rules.world.fight import alert, require_peace
+from rules.world.fight_start_and_costs import alert, require_peace
 from rules.world.inventory import (
     BARE_HANDS,
     added,
@@ -27,8 +27,8 @@ from rules.world.inventory import (
     without,
 )
 from rules.world.name_matching import matches, sentence, the
-from rules.world.obstacles import skill_check
-from rules.world.people import others, somebody
+from rules.world.obstacle_attempts import skill_check
+from rules.world.people_lookup import others, somebody
 
 HANDFUL = 15  # caps
 

@@ -1,12 +1,12 @@
 """The opposition's plans, which advance with time and with noise."""
 
-from rules.adventure import Clock
+from rules.action_draft import Turn
+from rules.adventure_format import Clock
 from rules.character import Character
 from rules.events import Told
 from rules.state import State
-from rules.turn import Turn
 from rules.world.apply_effects import apply_effects
-from rules.world.requirements import holds
+from rules.world.evaluate_requirements import holds
 
 
 def running(state: State, who: Character) -> list[Clock]:

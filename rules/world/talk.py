@@ -4,19 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from zlib import crc32
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Talk
-from rules.adventure import Clue, Person, Topic
-from rules.base import COLDER, Named, Refused
+from rules.adventure_format import Clue, Person, Topic
+from rules.base_types import COLDER, Named, Refused
 from rules.character import Character
+from rules.check_odds import Challenge
 from rules.events import Said, Showed, Speech
-from rules.odds import Challenge
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world.apply_effects import apply_effects, set_attitude, unmask
-from rules.world.fight import require_peace
+from rules.world.evaluate_requirements import passages
+from rules.world.fight_start_and_costs import require_peace
 from rules.world.inventory import kinds, pay
 from rules.world.name_matching import matches, pick, sentence, the
-from rules.world.obstacles import (
+from rules.world.obstacle_attempts import (
     obstacles,
     plan_way,
     record_failure,
@@ -24,8 +25,7 @@ from rules.world.obstacles import (
     skill_check,
     ways,
 )
-from rules.world.people import handle, labelled, others, somebody
-from rules.world.requirements import passages
+from rules.world.people_lookup import handle, labelled, others, somebody
 from rules.world.what_people_know import (
     asked,
     held,

@@ -1,17 +1,17 @@
 """Buying, selling, giving and betting. Every purse and every stock is finite."""
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Gamble, Talk, Trade
-from rules.adventure import Person
-from rules.base import Refused
+from rules.adventure_format import Person
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character, Stack
+from rules.check_odds import Challenge
 from rules.events import Gambled, Haggled, Happened
-from rules.odds import Challenge
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world import deals, factions
 from rules.world.companions import lent_mark
-from rules.world.fight import require_peace
+from rules.world.fight_start_and_costs import require_peace
 from rules.world.inventory import (
     added,
     carried,
@@ -26,8 +26,8 @@ from rules.world.inventory import (
     without,
 )
 from rules.world.name_matching import pick, sentence, the
-from rules.world.obstacles import skill_check, way_needing
-from rules.world.people import others, somebody
+from rules.world.obstacle_attempts import skill_check, way_needing
+from rules.world.people_lookup import others, somebody
 from rules.world.stealing import plan_plant, plan_steal
 from rules.world.talk import plan_talk, reacts_to
 

@@ -3,19 +3,19 @@
 import re
 from collections import deque
 
+from rules.action_draft import Plan, Turn
 from rules.actions import Go
-from rules.adventure import Exit, Feature, Place
-from rules.base import Refused
+from rules.adventure_format import Exit, Feature, Place
+from rules.base_types import Refused
 from rules.character import Character
 from rules.state import State
-from rules.turn import Plan, Turn
 from rules.world.apply_effects import fire_trigger
 from rules.world.arrival import arrive, spring_traps
-from rules.world.clock import pass_time
+from rules.world.evaluate_requirements import blockers, exits, is_seen, traps
 from rules.world.movement_in_fights import plan_flight, sneak, sneak_check
 from rules.world.name_matching import listed, matches, pick, sentence, the
-from rules.world.people import Handle
-from rules.world.requirements import blockers, exits, is_seen, traps
+from rules.world.passing_time import pass_time
+from rules.world.people_lookup import Handle
 
 MAX_KNOWN = 60  # how much of the map one journey, or one view, takes in
 SNEAKING_PACE = (3, 3, 2, 1)  # by grade of training: slowly, slowly, normally, quickly

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from rules.adventure import Clue, Faction, Feature, Person, Place, Topic
-from rules.base import Named, slug
+from rules.adventure_format import Clue, Faction, Feature, Person, Place, Topic
+from rules.base_types import Named, slug
 from rules.catalogue import Item
 from rules.character import Character
 from rules.state import State
+from rules.world.evaluate_requirements import holds, is_seen
 from rules.world.inventory import count
 from rules.world.name_matching import listed, words
-from rules.world.requirements import holds, is_seen
 
 Phrase = frozenset[str]
 _SUBJECTS = (Person, Place, Feature, Item, Clue, Faction)

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from agent.authoring.starter_adventure import EXAMPLE
-from agent.ui.adventure import app
+from agent.ui.adventure_commands import app
 from rules import content, engine
 from rules.actions import Attempt, Go, Talk
 from rules.content.user_file import MAX_FILE_BYTES, MAX_PROBLEMS

@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from typer.testing import CliRunner
 
 from agent.ui.cli import app
-from rules import adventure, content, effects, engine
+from rules import adventure_format, content, effects, engine
 from rules.actions import Attempt, Go, Talk
-from rules.base import Bench, Task
+from rules.base_types import Bench, Task
 from rules.catalogue import Recipe
 from rules.character import Build
 from rules.validation import examine, load
@@ -39,11 +39,11 @@ def folder(tmp_path, monkeypatch):
 
 def test_every_field_and_choice_is_named():
     classes = (
-        each for each in (vars(effects) | vars(adventure)).values() if isinstance(each, type)
+        each for each in (vars(effects) | vars(adventure_format)).values() if isinstance(each, type)
     )
     models = [Build, Recipe, *(each for each in classes if issubclass(each, BaseModel))]
     names = {name for model in models for name in model.model_fields}
-    names |= {*get_args(Task), *get_args(Bench), *get_args(adventure.Direction)}
+    names |= {*get_args(Task), *get_args(Bench), *get_args(adventure_format.Direction)}
     assert not {name for name in names if f"`{name}`" not in PAGE}
 
 

@@ -6,11 +6,11 @@ import pytest
 from typer.testing import CliRunner
 
 from agent.authoring import playtest
-from agent.authoring.bots import BOTS
-from agent.ui.adventure import app
+from agent.authoring.playtest_bots import BOTS
+from agent.ui.adventure_commands import app
 from rules import content, engine
 from rules.actions import Attempt, Move
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.view import view
 from tests.games import HEADER, Table, adventure
 

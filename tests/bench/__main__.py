@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agent.language import encoder
 from agent.model.settings import load_settings
-from agent.model.tokens import tokens
+from agent.model.token_estimate import tokens
 from tests.bench import growth, hostile, kills, reading, startup, traffic
 
 PARTS = ("growth", "startup", "reading", "traffic", "kills", "hostile", "model")

@@ -1,6 +1,6 @@
 """Long games, played by a bot through the whole product."""
 
-from agent.authoring.bots import RandomBot, SensibleBot
+from agent.authoring.playtest_bots import RandomBot, SensibleBot
 from agent.campaign import campaign_folder
 from agent.solo import new_campaign
 from agent.solo.session import Session

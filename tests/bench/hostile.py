@@ -5,10 +5,10 @@ from operator import mul
 from random import Random
 
 from agent.model.request_types import ToolCall
-from rules.adventure import Feature, Person
+from rules.adventure_format import Feature, Person
 from rules.character import Character
-from rules.stakes import EFFECTS
-from rules.world.requirements import is_seen
+from rules.stake_syntax import EFFECTS
+from rules.world.evaluate_requirements import is_seen
 from tests.bench.games import moves, wasteland
 from tests.rules.rulings import ruling
 from tests.rules.test_invariants import is_sound

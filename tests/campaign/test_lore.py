@@ -12,7 +12,7 @@ import pytest
 from agent.campaign import campaign_folder, lore
 from agent.model.portable_requests import portable
 from agent.model.settings import Settings
-from agent.model.tokens import request_tokens, tokens
+from agent.model.token_estimate import request_tokens, tokens
 from agent.solo import new_campaign
 from agent.solo.session import Session
 from rules import content

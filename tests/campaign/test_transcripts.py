@@ -12,8 +12,8 @@ from agent.interpret import exact_choices
 from agent.model.request_types import ModelError
 from agent.replay import replay
 from rules import content
-from rules.base import Refusal
-from rules.turn import Turn
+from rules.action_draft import Turn
+from rules.base_types import Refusal
 from tests.command_line import overseer
 from tests.sessions import MOOD, UNFORESEEN, Scripted, call, session
 

@@ -11,7 +11,7 @@ from agent.desk.ruling_transcripts import Recorder
 from agent.desk.rulings import MODEL_SAYS, answer
 from agent.desk.tools import Finding
 from agent.model import connect
-from agent.model.tokens import tokens
+from agent.model.token_estimate import tokens
 from agent.replay import replay
 from rules.systems.special import checks
 from tests.model_server import ModelServer, calls, error

@@ -10,7 +10,7 @@ from agent.desk.consultation import Consultation
 from agent.desk.question_form import QuestionForm
 from agent.desk.rulings import answer
 from agent.desk.tools import Desk
-from agent.desk.yes_or_no import settled_points
+from agent.desk.yes_no_answers import settled_points
 from agent.evaluation.case_files import cases
 from agent.evaluation.desk_scores import outcome
 from rules import engine

@@ -11,7 +11,7 @@ from agent.desk.rulings import answer
 from agent.desk.tools import TOOLS, Desk, calculate
 from rules import content, engine
 from rules.actions import Attack, Craft, Improve, Repair, Rest, Trade
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.engine import SWITCHES, Build, Content, House, Stack
 from rules.systems import special
 from rules.systems.special.tables import CHALLENGE_ROLLS, UNLISTED_ROLLS

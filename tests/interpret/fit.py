@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 
 from agent.evaluation.case_files import FOLDER
-from agent.interpret import answers, ranking
+from agent.interpret import question_answers, ranking
 from agent.interpret.parser import read_clauses
 from agent.language import encoder
 from rules.content import read_toml
@@ -29,7 +29,9 @@ def is_right(line, wording, meaning):
     if line.answer == "ruling":
         return sort == "stunt" and meaning.plan
     if line.answer and sort == "answer":
-        return line.answer in answers.answer(meaning.candidate.verb, wording, meaning.things)
+        return line.answer in question_answers.answer(
+            meaning.candidate.verb, wording, meaning.things
+        )
     if line.answer:
         return line.answer in getattr(meaning.refusal, "message", "")
     musing = wording.clause.kind in ("question", "supposition") and sort == "deed"  # only offered

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent.evaluation import line_batch_scoring
-from agent.evaluation import line_scores as evaluation
+from agent.evaluation import player_line_scores as evaluation
 from agent.evaluation.case_files import FOLDER, cases
 from agent.interpret.parser_types import Situation, situation
 from rules.actions import Action, command, validated
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.content import read_toml
 from rules.engine import PLANNERS
 from tests.interpret.scenes import scene

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from agent.interpret.parser_types import situation
 from rules import engine
+from rules.action_draft import Turn
 from rules.actions import Talk
-from rules.turn import Turn
-from rules.world import fight, fight_rounds
+from rules.world import fight_loop, fight_start_and_costs
 from rules.world.apply_effects import join
 from rules.world.arrival import arrive
 from rules.world.inventory import gain, packed
@@ -103,8 +103,8 @@ def scene(name, rules="special"):
         t.update(me, hp=90, max_hp=99)
         for foe in t.hostiles(me.place):
             t.update(foe, alerted=True)
-        fight.begin(t, me.place, "spotted")
-        fight_rounds.run_fight(t, me.place, engine._plan)
+        fight_start_and_costs.begin(t, me.place, "spotted")
+        fight_loop.run_fight(t, me.place, engine._plan)
     table.state = t.close()
     if setting.talk:
         table.do(setting.talk)

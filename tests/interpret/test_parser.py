@@ -8,7 +8,7 @@ from agent.interpret.parser import parse
 from agent.interpret.parser_types import Reading, situation
 from agent.interpret.phrasings import VOCABULARY
 from rules.actions import Attack, Go, Improvise, Rest, Search, Take, Talk
-from rules.base import Refusal
+from rules.base_types import Refusal
 from tests.games import Table
 from tests.interpret.scenes import SCENES, scene
 

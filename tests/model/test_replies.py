@@ -149,7 +149,7 @@ def test_reasoning_with_only_a_closing_tag(server, caller, size):
 
 
 def test_slow_untagged_reasoning_is_known_by_its_opening(server, caller, monkeypatch):
-    monkeypatch.setattr("agent.model.reply_reader._DOUBT_SECONDS", 0)
+    monkeypatch.setattr("agent.model.reply_text_cleanup._DOUBT_SECONDS", 0)
     server.script(in_pieces("Okay, the user wants me to narrate a hit.</think>It dies.", 2))
     assert caller.ask().text == "It dies."
 

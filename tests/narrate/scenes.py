@@ -4,7 +4,7 @@ from functools import cache
 from itertools import count
 
 from rules import actions as do
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.view import view, visible
 from tests.games import Table, adventure
 

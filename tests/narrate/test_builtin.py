@@ -3,9 +3,9 @@ from typing import get_args
 
 import pytest
 
-from agent.language import english
-from agent.narrate.builtin import narrate, read_aloud
-from agent.narrate.facts import facts
+from agent.language import inflection
+from agent.narrate.builtin_narrator import narrate, read_aloud
+from agent.narrate.events_as_facts import facts
 from agent.narrate.phrase_picker import Voice, banks
 from agent.narrate.rolls_and_changes import changes
 from rules.events import BaseEvent, Event, Ref
@@ -103,4 +103,4 @@ def test_an_unknown_kind_falls_back_on_its_text():
     ],
 )
 def test_things_are_counted_in_english(name, n, expected):
-    assert english.counted(name, n) == expected
+    assert inflection.counted(name, n) == expected

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.evaluation.fact_check_scores import rejected
-from agent.factcheck.check import FactCheck, sentences
-from agent.narrate.builtin import narrate
+from agent.factcheck.check_narration import FactCheck, sentences
+from agent.narrate.builtin_narrator import narrate
 from tests.narrate.scenes import KNOWN, scene
 from tests.narrate.turns import GAMES, played
 

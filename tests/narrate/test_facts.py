@@ -1,4 +1,4 @@
-from agent.narrate.facts import facts, recap
+from agent.narrate.events_as_facts import facts, recap
 from rules.events import Forgot, Noted, Ref
 from tests.narrate.scenes import scene
 

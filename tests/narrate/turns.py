@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from agent.authoring.bots import BOTS
+from agent.authoring.playtest_bots import BOTS
 from rules.view import view, visible
 from tests.games import Table
 

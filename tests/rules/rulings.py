@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from rules.base import Task
-from rules.stakes import EFFECTS
+from rules.base_types import Task
+from rules.stake_syntax import EFFECTS
 
 VIOLENT = ("hurt", "kill", "disable", "disarm", "capture", "fight", "anger")
 _WANTED = (

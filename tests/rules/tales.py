@@ -6,8 +6,8 @@ Whatever a player must not see has a name or a text that says so, such as `truth
 from typing import get_args
 
 from rules import content
-from rules.adventure import Adventure
-from rules.base import Attitude, Bench, Hazard, Task
+from rules.adventure_format import Adventure
+from rules.base_types import Attitude, Bench, Hazard, Task
 
 PLACES = ["yard", "mill", "shaft", "ridge"]
 PEOPLE = ["ann", "bob", "cur", "dee"]

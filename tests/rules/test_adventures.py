@@ -4,7 +4,7 @@ import pytest
 
 from rules import content, engine
 from rules.actions import Attack, Attempt, Go, Talk
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.view import view
 from tests.games import Table
 

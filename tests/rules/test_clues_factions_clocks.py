@@ -1,7 +1,7 @@
 """Clues, factions and clocks, as docs/adventures.md describes them."""
 
 from rules.actions import Attack, Attempt, Go, Rest
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.view import view
 from tests.games import Table, adventure
 

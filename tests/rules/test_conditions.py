@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from agent.narrate.builtin import narrate
+from agent.narrate.builtin_narrator import narrate
 from agent.narrate.rolls_and_changes import changes
 from rules.actions import Attempt, Move, Rest, Trade, Use
 from rules.character import Stack

@@ -6,9 +6,9 @@ import pytest
 
 from rules import actions as do
 from rules import content, engine
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.character import Character
-from rules.odds import Roll
+from rules.check_odds import Roll
 from rules.state import Site
 from rules.view import view
 from rules.world.searching import SEAM_CAPS

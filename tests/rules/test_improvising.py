@@ -17,7 +17,7 @@ from rules.actions import (
     Success,
     validated,
 )
-from rules.base import Refusal, Task
+from rules.base_types import Refusal, Task
 from rules.view import view, visible
 from tests.games import Table, adventure
 

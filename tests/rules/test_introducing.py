@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from agent.authoring.bots import SensibleBot
+from agent.authoring.playtest_bots import SensibleBot
 from rules import content, engine
 from rules.actions import Attack, Attempt, Go, Improvise, Introduce, Reward, Talk
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.view import view
-from rules.world import budgets
+from rules.world import improvisation_limits
 from tests.games import Table, adventure
 from tests.rules.test_invariants import is_sound
 
@@ -91,7 +91,7 @@ def test_a_reward_makes_the_next_improvised_check_easier(game):
 
 def test_the_published_budgets_are_the_real_ones():
     page = (content.FOLDER.parents[1] / "docs" / "improvising.md").read_text(encoding="utf-8")
-    for name, (start, gain, every, milestone) in budgets.BUDGETS.items():
+    for name, (start, gain, every, milestone) in improvisation_limits.BUDGETS.items():
         assert f"| `{name}` | {start} | {gain} for every {every} {milestone}" in page
 
 
@@ -111,10 +111,10 @@ class Spoiler:
             yield self.stunt("disable" if person.hostile else "give", person.id)
         yield self.stunt("salvage")
         for feature in seen.place.features:
-            if budgets.made_up(self.game.state, feature.id.removesuffix("-goal")):
+            if improvisation_limits.made_up(self.game.state, feature.id.removesuffix("-goal")):
                 yield Attempt(target=feature.id, way="toil")
         for person in seen.place.people:
-            if person.hostile and budgets.made_up(self.game.state, person.id):
+            if person.hostile and improvisation_limits.made_up(self.game.state, person.id):
                 yield Attack(target=person.id)
 
     @property
@@ -163,9 +163,12 @@ def gains(tale, rules):
         earned = [earned[0] + run.caps - caps, earned[1] + run.game.me.xp - xp]
         for action in model.gifts(seen, run.calls):
             run.call(action)
-        assert all(budgets.left(run.game.state, name) >= 0 for name in budgets.BUDGETS)
+        assert all(
+            improvisation_limits.left(run.game.state, name) >= 0
+            for name in improvisation_limits.BUDGETS
+        )
     is_sound(run.game.state)
-    assert all(run.game.state.mark(f"spent/{name}") for name in budgets.BUDGETS)
+    assert all(run.game.state.mark(f"spent/{name}") for name in improvisation_limits.BUDGETS)
     return zip((run.caps, run.game.me.xp), earned, strict=True)
 
 

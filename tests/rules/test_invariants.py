@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from rules import actions, content, engine
 from rules.actions import Action, Improvise, Introduce, Move, Note, Oracle, Reward
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.character import Character
 from rules.engine import REVISION
 from rules.events import Event

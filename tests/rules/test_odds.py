@@ -9,12 +9,12 @@ from typing import get_args
 import pytest
 from icepool import d
 
-from rules.base import Task
+from rules.action_draft import Turn
+from rules.base_types import Task
+from rules.check_odds import Challenge, Check, totals
 from rules.house_rules import House
-from rules.odds import Challenge, Check, totals
-from rules.ruleset import Blow
+from rules.ruleset_interface import Blow
 from rules.systems import special, two_d6
-from rules.turn import Turn
 from tests.rules.yard import HIT, Yard, duel
 
 naturals = pytest.mark.parametrize("automatic", [False, True])

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from agent.narrate.builtin import narrate
+from agent.narrate.builtin_narrator import narrate
 from rules.actions import Attack, Attempt, Rest, Use
 from rules.view import view, visible
 from tests.rules.yard import TRY, Yard, door, foe

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import pytest
 
-from rules.rulebook import rulebook
+from rules.rulebook_loader import rulebook
 from tests.generate_docs import ROOT, pages
 
 both = pytest.mark.parametrize("rules", ["special", "2d6"])

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from rules import engine
 from rules.actions import Go, Improvise, Move, Order, Rest, Trade
-from rules.base import OrderKind, Refusal, Task
+from rules.base_types import OrderKind, Refusal, Task
 from rules.character import Character
-from rules.stakes import EFFECTS
+from rules.stake_syntax import EFFECTS
 from rules.state import Site
 from rules.view import view, visible
-from rules.world import budgets
+from rules.world import improvisation_limits
 from tests.games import Table
 from tests.rules.rulings import ruling
 from tests.rules.test_invariants import is_sound
@@ -61,7 +61,10 @@ def test_nothing_is_made_beyond_the_budgets_and_no_secret_is_told(rules, seed):
         shown = [seen, planned, result if isinstance(result, Refusal) else visible(result)]
         assert not [secret for secret in SECRETS if secret in str(shown)]
         assert worth(game.state) <= before + game.state.mark("spent/caps")
-        assert all(budgets.left(game.state, name) >= 0 for name in budgets.BUDGETS)
+        assert all(
+            improvisation_limits.left(game.state, name) >= 0
+            for name in improvisation_limits.BUDGETS
+        )
     is_sound(game.state)
 
 

@@ -19,7 +19,7 @@ from rules.actions import (
     read_command,
     validated,
 )
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.view import view
 from rules.world.inventory import count
 from tests.games import Table, adventure

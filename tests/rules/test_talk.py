@@ -6,7 +6,7 @@ import pytest
 
 from rules import content, engine
 from rules.actions import Order, Talk, Trade
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.character import Character
 from rules.journal import journal
 from rules.state import Game

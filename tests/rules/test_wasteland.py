@@ -7,13 +7,13 @@ from itertools import product
 
 import pytest
 
-from agent.authoring.bots import RandomBot, SensibleBot
+from agent.authoring.playtest_bots import RandomBot, SensibleBot
 from rules import content, engine
+from rules.action_draft import Turn
 from rules.actions import Attack, Attempt, Go, Talk
-from rules.adventure import Person
+from rules.adventure_format import Person
 from rules.house_rules import House
 from rules.state import Content, Fact, Frontier, Game, Plot, Site, dump
-from rules.turn import Turn
 from rules.view import known_map, view
 from rules.world.noted_facts import record
 from rules.world.wasteland import grid, scene_placement

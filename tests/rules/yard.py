@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from rules import engine
 from rules.actions import Attack, Attempt, Move
-from rules.adventure import Adventure
-from rules.base import Refusal
+from rules.adventure_format import Adventure
+from rules.base_types import Refusal
 from rules.character import Build, Character
-from rules.rulebook import rulebook
+from rules.rulebook_loader import rulebook
 from rules.state import Game, key
 from rules.world.inventory import count
 from tests.games import Table

@@ -8,7 +8,7 @@ from agent.interpret.story_premise import read_goal
 from agent.ui.cli import app
 from rules import content
 from rules.story.winnability import flaws
-from rules.storyline import Compiled
+from rules.story_state import Compiled
 from rules.validation import examine, load
 from tests.bench.stories import GOALS
 from tests.sessions import kinds, session

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from agent.campaign import transcript
 from agent.model.request_types import Cancelled, ToolCall
-from agent.model.tokens import request_tokens
+from agent.model.token_estimate import request_tokens
 from agent.replay import replay
 from rules import story as writing
 from rules.actions import Goal

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agent.model import connect
 from agent.model.settings import load_settings
-from agent.table.orders import rows
+from agent.table.order_syntax import rows
 from agent.table.records import read_table_state
 from tests.table.tables import intent, run, start
 

@@ -14,7 +14,7 @@ from agent.table import MAX_LINE, Table, begin, new_header, own_rulings
 from agent.table.commands import dispatch
 from agent.table.verify_dice import verify_posts
 from agent.ui import cli
-from rules.overseer.action import OverseerAction
+from rules.overseer.action_base_class import OverseerAction
 from tests.table.tables import intent, parse_bbcode, rolls, run, start, who
 
 STATS = "strength=5, perception=5, endurance=5, charisma=5, intelligence=5, agility=5, luck=5"

@@ -7,7 +7,7 @@ import discord_markdown
 import pytest
 from markdown_it import MarkdownIt
 
-from agent.table.post_styles import editable, messages
+from agent.table.post_markup_styles import editable, messages
 from agent.table.verify_dice import verify_posts
 from tests.table.tables import parse_bbcode, run, start
 

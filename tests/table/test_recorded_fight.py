@@ -13,7 +13,7 @@ from agent import replay
 from agent.campaign import transcript
 from agent.table import Table, rerun
 from agent.table.verify_dice import verify_posts, verify_transcript
-from agent.ui import exports
+from agent.ui import campaign_export_formats
 from tests.table.tables import parse_bbcode
 
 FIGHT = Path(__file__).parents[2] / "transcripts" / "table-toll-bridge.jsonl"
@@ -27,7 +27,7 @@ def game():
 
 @pytest.fixture(scope="module")
 def thread(game):
-    return "".join(exports.export(game.campaign, "bbcode"))
+    return "".join(campaign_export_formats.export(game.campaign, "bbcode"))
 
 
 def page_text(markup):
@@ -70,7 +70,7 @@ def test_its_bbcode_parses_with_every_tag_closed(thread):
 
 
 def test_it_verifies_in_every_form_that_a_player_may_have(game, thread):
-    markdown = "".join(exports.export(game.campaign, "markdown"))
+    markdown = "".join(campaign_export_formats.export(game.campaign, "markdown"))
     rendered = page_text(parse_bbcode().format(thread)), page_text(MarkdownIt().render(markdown))
     broken = re.sub(r"\w{50}", "\\g<0> ", thread)
     for text in (thread, broken, thread.replace("\n", "\r\n"), markdown, *rendered):

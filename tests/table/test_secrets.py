@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.table.post_styles import render
+from agent.table.post_markup_styles import render
 from agent.table.verify_dice import verify_posts
-from agent.ui import exports
+from agent.ui import campaign_export_formats
 from rules.overseer import SetField
 from tests.table.tables import Listening, attacks, run, start, who
 
@@ -55,7 +55,10 @@ def test_no_order_of_commands_lets_a_secret_out(moves):
         game.play(move) if isinstance(move, str) else let_out_and_take_back(game, move)
         shown.append(game.draft.model_dump_json())
     shown += [render(post, "discord") for post in game.posts]
-    shown += ["".join(exports.export(game.campaign, form)) for form in ("markdown", "bbcode")]
+    shown += [
+        "".join(campaign_export_formats.export(game.campaign, form))
+        for form in ("markdown", "bbcode")
+    ]
     shown += [each.model_dump_json(exclude={"tools"}) for each in game.model.requests]
     for secret in (*SECRETS, game.campaign.state.dice.seed):
         assert secret not in " ".join(shown).lower()

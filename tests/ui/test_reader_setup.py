@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from agent.language import encoder as encoding
 from agent.model.settings import Settings, save_settings
-from agent.ui.web.routes import reader as route
+from agent.ui.web.routes import encoder_download as route
 from tests.sessions import session
 from tests.ui.test_setup import app
 

@@ -3,12 +3,12 @@
 import re
 
 from agent.desk.calculator_choice import task_named
-from agent.desk.question_text import Text, vocabulary
-from agent.desk.reading.grammar import Fields
+from agent.desk.question_cleanup import Text, vocabulary
+from agent.desk.reading.extract_fields import Fields
 from agent.desk.reading.intent import cued
 from agent.desk.tools import Desk
 from agent.desk.tools.special_criticals import first_row
-from rules.base import RANGES
+from rules.base_types import RANGES
 
 _SPAN = r"(?:(exactly|nat\w*|at least|at most|under|over) )?(?:an? )?(\d\d?)( ?\+| or \w+)?"
 _OF_A_CHECK = {"stats", "skills", "task", "item", "modifier", "difficulty", "tries"}

@@ -3,10 +3,10 @@
 import re
 
 from agent.desk.calculator_choice import ATTACKS, rolled_skill, rolled_stats, task_named
+from agent.desk.question_cleanup import Text, pattern, vocabulary
 from agent.desk.question_form import QuestionForm
-from agent.desk.question_text import Text, pattern, vocabulary
-from agent.desk.reading.figures import skills_named
-from agent.desk.reading.grammar import Fields
+from agent.desk.reading.extract_fields import Fields
+from agent.desk.reading.labelled_numbers import skills_named
 from agent.desk.tools import Desk
 from agent.language import encoder
 

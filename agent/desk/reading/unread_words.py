@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from agent.desk.calculator_choice import ATTACKS, ROLLS
+from agent.desk.question_cleanup import Text, pattern, vocabulary
 from agent.desk.question_form import QuestionForm
-from agent.desk.question_text import Text, pattern, vocabulary
 from agent.desk.tools import Desk
 from agent.language import encoder
 

@@ -1,8 +1,8 @@
 """Every calculator, by rule set and name. They only read, so anyone may be handed them."""
 
 from agent.desk.tools import (
+    character_legality,
     fallback_calculators,
-    legality,
     lookups,
     special_attacks,
     special_checks,
@@ -20,7 +20,7 @@ __all__ = ["TOOLS", "Calculator", "Desk", "Finding", "Missing", "calculate", "to
 _COMMON: tuple[type[Calculator], ...] = (
     lookups.RuleSearch,
     lookups.Lookup,
-    legality.Legal,
+    character_legality.Legal,
     lookups.Price,
     lookups.CraftingCost,
 )

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from agent.desk.tools.formatting import odds
 from rules import content
-from rules.base import Frozen, Id, Refused
+from rules.base_types import Frozen, Id, Refused
 from rules.content import Foe, Item
 from rules.engine import Character
 from rules.events import Check

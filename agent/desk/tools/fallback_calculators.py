@@ -12,7 +12,7 @@ from agent.desk.tools.calculator_base import (
     odds_of,
     require,
 )
-from rules.base import Grade, Task
+from rules.base_types import Grade, Task
 from rules.queries import Challenge
 
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from rules.base import title
+from rules.base_types import title
 from rules.events import ratio
 
 

@@ -6,7 +6,7 @@ from agent.desk.rule_search import answering
 from agent.desk.tools.calculator_base import Calculator, Desk, Finding, Missing, Name, Skills
 from agent.desk.tools.formatting import plural
 from rules import content
-from rules.base import Grade, slug, title
+from rules.base_types import Grade, slug, title
 from rules.content import Foe, Item
 from rules.queries import Rule, rulebook
 from rules.view import listed, matches, sentence

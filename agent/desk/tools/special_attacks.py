@@ -20,7 +20,7 @@ from agent.desk.tools.calculator_base import (
 from agent.desk.tools.formatting import odds, perk, plural
 from agent.desk.tools.special_checks import ChallengeRoll
 from agent.desk.tools.special_sheet import Learning, SpecialDerived
-from rules.base import Grade, Refused, Task
+from rules.base_types import Grade, Refused, Task
 from rules.content import Item
 from rules.events import Check
 from rules.queries.special import BANDS, MISSING_PERK, weapon_skill

@@ -21,7 +21,7 @@ from agent.desk.tools.calculator_base import (
 )
 from agent.desk.tools.formatting import odds, perk
 from agent.desk.tools.special_sheet import Learning
-from rules.base import Grade, Limb, Task
+from rules.base_types import Grade, Limb, Task
 from rules.engine import Character
 from rules.events import Check, Modifier
 from rules.queries import Challenge

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from agent.desk.tools.calculator_base import Amount, Calculator, Desk, Finding, Name, Stats, require
 from agent.desk.tools.formatting import plural
-from rules.base import Id, Refused, title
+from rules.base_types import Id, Refused, title
 from rules.engine import MAX_LEVEL, Build, Character, Origin
 from rules.queries import rulebook
 from rules.queries.special import (

@@ -18,7 +18,7 @@ from agent.desk.tools.calculator_base import (
     repeated,
 )
 from agent.desk.tools.formatting import odds
-from rules.base import Refused, title
+from rules.base_types import Refused, title
 from rules.engine import Character
 from rules.events import Check, Modifier
 from rules.queries import blank

@@ -17,7 +17,7 @@ from agent.desk.tools.calculator_base import (
 )
 from agent.desk.tools.formatting import plural
 from agent.desk.tools.two_d6_checks import Score
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.dice import Notation
 from rules.engine import Character
 from rules.queries import blank

@@ -2,7 +2,7 @@
 
 import re
 
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.dice import MAX_DICE, MAX_SIDES
 from rules.overseer import field_name
 

@@ -9,7 +9,7 @@ from agent.table import dice_log, name_lookup
 from agent.table.command_draft import TableDraft
 from agent.table.commands.arguments import physical_dice, secretly
 from rules.actions import AsTask
-from rules.base import Refused, Task, slug
+from rules.base_types import Refused, Task, slug
 from rules.dice import Notation
 from rules.engine import RULE_SETS
 from rules.overseer import CallCheck, RollDice, is_unseen

@@ -8,9 +8,16 @@ from importlib.resources import files
 
 from agent.table import name_lookup
 from agent.table.command_draft import TableDraft
-from agent.table.commands import checks, corrections, overrides, publishing, rounds, scene_setup
+from agent.table.commands import (
+    checks,
+    order_corrections,
+    overrides,
+    publishing,
+    rounds,
+    scene_setup,
+)
 from agent.table.status_board import board
-from rules.base import Refused
+from rules.base_types import Refused
 
 Handler = Callable[[TableDraft, str], str]
 
@@ -40,8 +47,8 @@ HANDLERS: dict[str, Handler] = {
     "move": scene_setup.move,
     "fight": rounds.fight,
     "post": rounds.post,
-    "correct": corrections.correct,
-    "yes": corrections.yes,
+    "correct": order_corrections.correct,
+    "yes": order_corrections.yes,
     "absent": rounds.absent,
     "default": rounds.default,
     "advance": rounds.advance,

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from agent.language import english
+from agent.language import inflection
 from agent.solo import info_pages
-from agent.table import forum_post, loot_summary, name_lookup
+from agent.table import compose_forum_post, loot_summary, name_lookup
 from agent.table.command_draft import TableDraft
 from agent.table.commands.arguments import counted, flagged, head_and_fields
 from agent.table.overruled_death import overrule
-from rules.base import Refused, slug
+from rules.base_types import Refused, slug
 from rules.content import Item
 from rules.engine import SWITCHES, Character
 from rules.overseer import (
@@ -150,14 +150,14 @@ def set_fields(
 
 def _set_hidden(draft: TableDraft, who: Character, *, hidden: bool) -> None:
     if hidden:
-        post = forum_post.draft(draft.campaign, draft.table)
+        post = compose_forum_post.draft(draft.campaign, draft.table)
         if who.name.lower() in f"{post.narration} {post.rolls} {post.overrides}".lower():
             draft.notes.append(f"The draft already names {the(who.name)}. `undo` takes that out.")
         draft.do(Conceal(who=who.id, place=stage_of(who)))
     elif is_lurking(who) or who.hidden:
         draft.do(Reveal(who=who.id))
         if stage_of(who) in name_lookup.occupied(draft.state):
-            draft.prose.append(sentence(f"{english.counted(who.name)} comes into view."))
+            draft.prose.append(sentence(f"{inflection.counted(who.name)} comes into view."))
 
 
 def _revives(field: str, value: str) -> int:

@@ -2,12 +2,12 @@
 
 from typing import cast, get_args
 
-from agent.table import forum_post, model_narration
+from agent.table import compose_forum_post, model_narration
 from agent.table.command_draft import TableDraft
 from agent.table.new_table import scene_seed
-from agent.table.post_styles import render
+from agent.table.post_markup_styles import render
 from agent.table.records import DiceScene, Post, Style
-from rules.base import Refused
+from rules.base_types import Refused
 from rules.overseer import Reseed
 from rules.view import listed, words
 
@@ -17,16 +17,16 @@ MAX_RULINGS = 200
 
 
 def preview(draft: TableDraft, text: str) -> str:
-    return render(forum_post.draft(draft.campaign, draft.table), _style(draft, text))
+    return render(compose_forum_post.draft(draft.campaign, draft.table), _style(draft, text))
 
 
 def publish(draft: TableDraft, text: str) -> str:
     number, _, rest = text.partition(" ") if text[:1].isdecimal() else ("", "", text)
     table = draft.table = draft.table.but(style=_style(draft, rest))
-    post = forum_post.draft(draft.campaign, table)
+    post = compose_forum_post.draft(draft.campaign, table)
     if number:
         post = _earlier(draft, number)
-    elif forum_post.has_news(post) or not table.post:
+    elif compose_forum_post.has_news(post) or not table.post:
         spent = {"closed": (), "narration": None, "drafted": None, "overruled": ()}
         draft.table = table.but(post=post, published=draft.number, **spent)
     else:
@@ -39,7 +39,10 @@ def narrate(draft: TableDraft, text: str) -> str:
     if text:
         own = None if text.lower() == "reset" else (draft.number, text)
         draft.table = draft.table.but(narration=own, drafted=None)
-    return forum_post.draft(draft.campaign, draft.table).narration or "There is no narration yet."
+    return (
+        compose_forum_post.draft(draft.campaign, draft.table).narration
+        or "There is no narration yet."
+    )
 
 
 def retell(draft: TableDraft, text: str) -> str:
@@ -97,7 +100,7 @@ def rule(draft: TableDraft, text: str) -> str:
 
 
 def rolls(draft: TableDraft, text: str) -> str:
-    listed = forum_post.listed_rolls(draft.campaign, draft.table)
+    listed = compose_forum_post.listed_rolls(draft.campaign, draft.table)
     return "\n".join(each.text for each in listed) or "Nothing has been rolled since the last post."
 
 
@@ -110,7 +113,7 @@ def _style(draft: TableDraft, text: str) -> Style:
 
 
 def _earlier(draft: TableDraft, number: str) -> Post:
-    posts = {str(each.number): each for each in forum_post.published(draft.campaign)}
+    posts = {str(each.number): each for each in compose_forum_post.published(draft.campaign)}
     if number not in posts:
         raise Refused("not-found", f"There is no post {number[:10]}: {len(posts)} so far.")
     return posts[number]

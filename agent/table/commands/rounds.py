@@ -1,13 +1,13 @@
 """Commands that take posts, resolve them and take them back."""
 
-from agent.table import dice_log, name_lookup, orders, resolve_round
+from agent.table import dice_log, name_lookup, order_syntax, resolve_round
 from agent.table.command_draft import TableDraft
 from agent.table.commands.arguments import flagged, physical_dice
-from agent.table.read_post import read_post
+from agent.table.post_to_order import read_post
 from agent.table.reading.post_clauses import pronoun_in
 from agent.table.records import ADVANCE, RoundOrder, read_table_state
 from agent.table.status_board import as_read, intent
-from rules.base import Refused, slug
+from rules.base_types import Refused, slug
 from rules.dice import Notation
 from rules.engine import Character, Dice, key
 from rules.events import Changed
@@ -30,7 +30,7 @@ def post(draft: TableDraft, text: str) -> str:
         if who.player and who.id not in draft.table.pronouns:
             draft.call(who.id, pronoun_in(words))
         old = draft.table.orders.get(who.id)
-        unchanged = old if old and words == "; ".join(orders.written(old)) else None
+        unchanged = old if old and words == "; ".join(order_syntax.written(old)) else None
         known = (draft.recorded and draft.recorded.orders.get(who.id)) or unchanged
         order = known or read_post(draft, who, words, with_model=True)
         draft.order(who.id, known or order.model_copy(update={"text": words[:_KEPT]}))

@@ -11,11 +11,11 @@ from agent.table import name_lookup
 from agent.table.command_draft import TableDraft
 from agent.table.commands.arguments import counted, flagged, head_and_fields
 from agent.table.commands.overrides import set_fields
-from agent.table.forum_post import condition
-from agent.table.reading.sheet import read_sheets
+from agent.table.compose_forum_post import condition
+from agent.table.reading.sheet_parser import read_sheets
 from agent.table.sheet_preview import SheetPreview, from_data
 from rules import content
-from rules.base import Attitude, Refused, slug
+from rules.base_types import Attitude, Refused, slug
 from rules.content import Item
 from rules.engine import Character, State
 from rules.overseer import (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from agent.language.english import NUMBERS, wordlist
+from agent.language.inflection import NUMBERS, wordlist
 from agent.language.stems import stem, stems
 from rules.content import Item
 from rules.engine import Character, State

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agent.language.english import wordlist
+from agent.language.inflection import wordlist
 from agent.language.markup import untagged
 
 PROSE = ("background", "prose")

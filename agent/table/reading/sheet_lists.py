@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz, process
 
-from agent.language.english import wordlist
+from agent.language.inflection import wordlist
 from agent.language.numbers import in_figures
 from agent.language.stems import stems
 from agent.table.sheet_preview import SheetField, listed_field
-from rules.base import title
+from rules.base_types import title
 from rules.content import Item
 from rules.engine import State
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent.model.safe_text import inert
-from agent.ui import flags
+from agent.ui import shared_cli_options
 from agent.ui.desk.shared_options import (
     AsJson,
     Sheet,
@@ -19,7 +19,7 @@ from agent.ui.desk.shared_options import (
     show,
     wrapped,
 )
-from rules.base import RANGES, Range
+from rules.base_types import RANGES, Range
 
 if TYPE_CHECKING:
     from agent.desk.forecast import Estimate, Forecast
@@ -54,7 +54,7 @@ def roll(
 
 def odds(
     check: Annotated[list[str], typer.Argument(metavar="CHECK", help="The stats and the task.")],
-    rules: flags.Rules = None,
+    rules: shared_cli_options.Rules = None,
     character: Sheet = None,
     house: Switches = None,
     as_json: AsJson = False,
@@ -82,14 +82,14 @@ def legal(
             metavar="BUILD", help="Such as: S5 P7 E6 C4 I5 A8 L5, sneak. Or a name or a file."
         ),
     ],
-    rules: flags.Rules = None,
+    rules: shared_cli_options.Rules = None,
     house: Switches = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a character, typed out or in a file. Exits 1 if illegal, 2 if not understood."""
     from agent.desk import rulings
     from agent.desk.tools import Desk
-    from agent.desk.tools.legality import judge
+    from agent.desk.tools.character_legality import judge
     from rules import content, engine
 
     text, switches = " ".join(build), house_of(house)
@@ -121,7 +121,7 @@ def forecast(
     campaign: Annotated[
         str | None, typer.Option(help="Use the party and switches of a saved game or table.")
     ] = None,
-    rules: flags.Rules = None,
+    rules: shared_cli_options.Rules = None,
     start: Annotated[
         Range, typer.Option("--range", case_sensitive=False, help="How far off the foes start.")
     ] = "short",

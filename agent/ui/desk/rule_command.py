@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent.ui import flags
+from agent.ui import shared_cli_options
 from agent.ui.desk.shared_options import (
     AsJson,
     Sheet,
@@ -37,16 +37,16 @@ def rule(
     question: Annotated[
         list[str] | None, typer.Argument(metavar="QUESTION", help="In your own words, in quotes.")
     ] = None,
-    rules: flags.Rules = None,
+    rules: shared_cli_options.Rules = None,
     as_json: AsJson = False,
     character: Sheet = None,
     house: Switches = None,
     campaign: Annotated[
         str | None, typer.Option(help="Use its rules, switches, party and your own rulings.")
     ] = None,
-    model: flags.Model = None,
-    base_url: flags.BaseUrl = None,
-    context: flags.Context = None,
+    model: shared_cli_options.Model = None,
+    base_url: shared_cli_options.BaseUrl = None,
+    context: shared_cli_options.Context = None,
     record: Annotated[
         Path | None, typer.Option(help="Keep the conversation in a new file, to replay.")
     ] = None,

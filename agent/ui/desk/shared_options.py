@@ -35,7 +35,7 @@ def rules_of(rules: str | None) -> str:
 
 def sheet_of(name: str | None, rules: str | None, house: "House") -> "Character | None":
     from rules import content, engine
-    from rules.base import Refused
+    from rules.base_types import Refused
     from rules.queries import WhatIf
 
     if not name:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from shlex import quote
 
-from agent.campaign.records import Offer
+from agent.campaign.log_entry_types import Offer
 from agent.model.safe_text import inert
 from agent.narrate.rolls_and_changes import changes, roll_line
 from agent.narrate.turn_listener import THINKING, Audience

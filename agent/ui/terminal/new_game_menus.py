@@ -2,7 +2,7 @@
 
 from agent.campaign import campaign_folder
 from agent.solo.character_creation import EXAMPLE_GOALS, OWN_STORY, STORY_QUESTIONS, introduction
-from agent.ui.terminal import questions as ask
+from agent.ui.terminal import setup_questions as ask
 from rules import content, engine
 from rules.engine import Build, House
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from agent.campaign.records import Offer
+from agent.campaign.log_entry_types import Offer
 from agent.model.safe_text import inert
 from agent.solo.info_pages import percent
 from agent.ui.option_menu import OptionMenu

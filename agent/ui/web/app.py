@@ -12,7 +12,16 @@ from pydantic import ValidationError
 
 from agent.campaign.errors import CampaignError, OutOfDate
 from agent.model.safe_text import inert
-from agent.ui.web.routes import campaigns, desk, model, new_game, play, reader, table, uploads
+from agent.ui.web.routes import (
+    campaigns,
+    desk,
+    encoder_download,
+    model_settings,
+    new_game,
+    play,
+    table,
+    uploads,
+)
 from agent.ui.web.running_games import Games
 from agent.ui.web.security import Access, Guard
 
@@ -23,7 +32,16 @@ def create_app(games: Games, access: Access) -> FastAPI:
     telemetry: TelemetryConfig = {"auto_configure": False}  # or a variable could upload requests
     app = FastAPI(openapi_url=None, telemetry=telemetry)
     app.state.games = games
-    for routes in (campaigns, new_game, uploads, play, model, reader, desk, table):
+    for routes in (
+        campaigns,
+        new_game,
+        uploads,
+        play,
+        model_settings,
+        encoder_download,
+        desk,
+        table,
+    ):
         app.include_router(routes.router, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
     app.mount("/", StaticFiles(directory=STATIC, html=True))

@@ -1,7 +1,7 @@
 """How a game stands, as a page shows it. What only a narrator needs, such as a tell, stays out."""
 
 from agent.campaign import lore
-from agent.campaign.records import Offer
+from agent.campaign.log_entry_types import Offer
 from agent.solo.info_pages import percent
 from agent.solo.session import Session
 from agent.ui.option_menu import option_menu

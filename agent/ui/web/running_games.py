@@ -17,8 +17,8 @@ from agent.solo.session import Session
 from agent.ui.story_passages import StoryPassage
 from agent.ui.web import game_json, story_json
 from agent.ui.web.story_json import Json
-from agent.ui.web.uploads import Uploads
-from rules.base import slug
+from agent.ui.web.uploaded_files import Uploads
+from rules.base_types import slug
 from rules.events import Event
 
 _FAULT = "Overseer hit a fault, which its terminal shows. Every saved turn is safe."

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 from typing import Any
 from unicodedata import normalize
 
-from agent.campaign.records import Entry
+from agent.campaign.log_entry_types import Entry
 from agent.campaign.store import Campaign
 from agent.narrate.rolls_and_changes import changes, explain
 from agent.solo.info_pages import percent, unwrapped

@@ -1,18 +1,5 @@
 """The SPECIAL d20 rules."""
 
-from rules.systems.special.character import (
-    CREATION,
-    create,
-    derived,
-    hit_points,
-    improve,
-    improvements,
-    problems,
-    rating,
-    reward,
-    roll_stats,
-    skill_problem,
-)
 from rules.systems.special.checks import check, trained
 from rules.systems.special.combat import (
     BLAST_RADIUS,
@@ -25,7 +12,25 @@ from rules.systems.special.combat import (
     stride,
     turn_order,
 )
-from rules.systems.special.crafting import barter_margin, parts_found, strikes_repaired, work
+from rules.systems.special.crafting_scavenging_barter import (
+    barter_margin,
+    parts_found,
+    strikes_repaired,
+    work,
+)
+from rules.systems.special.creation_and_levelling import (
+    CREATION,
+    create,
+    derived,
+    hit_points,
+    improve,
+    improvements,
+    problems,
+    rating,
+    reward,
+    roll_stats,
+    skill_problem,
+)
 from rules.systems.special.health import aid, aid_problem, end_turn, hazard, recovery, survives
 from rules.systems.special.tables import CONDITIONS, FOLDER
 

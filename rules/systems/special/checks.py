@@ -1,10 +1,10 @@
 """Challenge rolls: a d20, at or under two stats added together."""
 
 from rules import conditions
-from rules.base import Refused, Task, title
+from rules.base_types import Refused, Task, title
 from rules.character import Character
+from rules.check_odds import Challenge, Check, Modifier
 from rules.house_rules import House
-from rules.odds import Challenge, Check, Modifier
 from rules.systems.special.tables import CHALLENGE_ROLLS, CONDITIONS, UNLISTED_ROLLS, C, I, L, P
 
 MISSING_PERK = -6

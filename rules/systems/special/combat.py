@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from rules.base import Refused
+from rules.action_draft import Turn
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character
+from rules.check_odds import Challenge, Check, Modifier, Roll
 from rules.events import CriticalHit, Happened
 from rules.house_rules import House
-from rules.odds import Challenge, Check, Modifier, Roll
-from rules.ruleset import Blow
+from rules.ruleset_interface import Blow
 from rules.systems.special.checks import challenge_roll
 from rules.systems.special.criticals import NO_CRITICAL, cripple, critical
 from rules.systems.special.health import bleed
 from rules.systems.special.tables import BANDS, A, S
-from rules.turn import Turn
 from rules.world.hit_points import fall, hurt, knock_out
 from rules.world.inventory import strike
 

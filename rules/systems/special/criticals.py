@@ -2,14 +2,14 @@
 
 from typing import NamedTuple, get_args
 
-from rules.base import Limb
+from rules.action_draft import Turn
+from rules.base_types import Limb
 from rules.character import Character
+from rules.check_odds import Check, Modifier
 from rules.events import LimbChanged
-from rules.odds import Check, Modifier
-from rules.ruleset import Blow
+from rules.ruleset_interface import Blow
 from rules.state import DAY
 from rules.systems.special.tables import L
-from rules.turn import Turn
 
 MENDING = 7 * DAY
 SNEAK_MURDER = Modifier(label="sneak murder", value=5, rule="sneak-murder")

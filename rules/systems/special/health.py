@@ -1,13 +1,13 @@
 """Bleeding, hazards and healing."""
 
-from rules.base import Hazard
+from rules.action_draft import Turn
+from rules.base_types import Hazard
 from rules.catalogue import Item
 from rules.character import Character
+from rules.check_odds import Roll
 from rules.events import BleedingBegan
-from rules.odds import Roll
 from rules.systems.special.criticals import NO_CRITICAL, cripple, roll_critical
 from rules.systems.special.tables import E
-from rules.turn import Turn
 from rules.world.hit_points import hurt, knock_out
 
 HAZARD_DAMAGE = {"light": 5, "serious": 10, "deadly": 20}

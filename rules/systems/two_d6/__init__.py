@@ -1,18 +1,5 @@
 """The 2d6 rules, and our supplement to them."""
 
-from rules.systems.two_d6.character import (
-    CREATION,
-    create,
-    derived,
-    hit_points,
-    improve,
-    improvements,
-    problems,
-    rating,
-    reward,
-    roll_stats,
-    skill_problem,
-)
 from rules.systems.two_d6.checks import check, trained
 from rules.systems.two_d6.combat import (
     BLAST_RADIUS,
@@ -25,7 +12,25 @@ from rules.systems.two_d6.combat import (
     stride,
     turn_order,
 )
-from rules.systems.two_d6.crafting import barter_margin, parts_found, strikes_repaired, work
+from rules.systems.two_d6.crafting_scavenging_barter import (
+    barter_margin,
+    parts_found,
+    strikes_repaired,
+    work,
+)
+from rules.systems.two_d6.creation_and_advancement import (
+    CREATION,
+    create,
+    derived,
+    hit_points,
+    improve,
+    improvements,
+    problems,
+    rating,
+    reward,
+    roll_stats,
+    skill_problem,
+)
 from rules.systems.two_d6.health import aid, aid_problem, end_turn, hazard, recovery, survives
 from rules.systems.two_d6.tables import CONDITIONS, FOLDER
 

@@ -1,10 +1,10 @@
 """Characteristic and skill checks: 2d6 and modifiers, 8 or more."""
 
 from rules import conditions
-from rules.base import Task, title
+from rules.base_types import Task, title
 from rules.character import Character
+from rules.check_odds import Challenge, Check, Modifier
 from rules.house_rules import House
-from rules.odds import Challenge, Check, Modifier
 from rules.systems.two_d6.tables import (
     CONDITIONS,
     CRAFT_GRADES,

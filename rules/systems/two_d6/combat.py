@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from rules.base import Refused
+from rules.action_draft import Turn
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character
+from rules.check_odds import Check, Modifier, Roll
 from rules.events import Happened
 from rules.house_rules import House
-from rules.odds import Check, Modifier, Roll
-from rules.ruleset import Blow
+from rules.ruleset_interface import Blow
 from rules.systems.two_d6.checks import from_conditions, modifier, task_check
 from rules.systems.two_d6.tables import DEX, METRES, STR, TASKS
-from rules.turn import Turn
 from rules.world.hit_points import hurt
 
 BLAST_RADIUS = 3  # metres

@@ -1,12 +1,12 @@
 """Going down, hazards and healing."""
 
-from rules.base import Hazard
+from rules.action_draft import Turn
+from rules.base_types import Hazard
 from rules.catalogue import Item
 from rules.character import Character
-from rules.odds import Modifier, Roll
+from rules.check_odds import Modifier, Roll
 from rules.systems.two_d6.checks import modifier, task_check
 from rules.systems.two_d6.tables import END
-from rules.turn import Turn
 
 HAZARD_DAMAGE = {"light": "1d6", "serious": "2d6", "deadly": "3d6"}
 

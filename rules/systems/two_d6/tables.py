@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rules.base import Task
+from rules.base_types import Task
 from rules.conditions import condition_types
 
 FOLDER = Path(__file__).parent

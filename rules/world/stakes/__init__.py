@@ -2,28 +2,58 @@
 
 from collections.abc import Callable, Sequence
 
-from rules.adventure import Feature
-from rules.stakes import Stake
+from rules.adventure_format import Feature
+from rules.stake_syntax import Stake
 from rules.state import Captivity
 from rules.world.captivity import CAPTIVE
-from rules.world.stakes import fights, goods, people, places, story
-from rules.world.stakes.terms import Terms, Try, cannot
+from rules.world.stakes import (
+    attitudes_and_favours,
+    goods,
+    harm_and_position,
+    places,
+    promises_facts_and_time,
+)
+from rules.world.stakes.stake_types import Terms, Try, cannot
 
 _EFFECTS: dict[str, Callable[[Try], Terms]] = {
-    "open": places.open_, "block": places.block, "go": places.go, "reveal": places.reveal_,
+    "open": places.open_,
+    "block": places.block,
+    "go": places.go,
+    "reveal": places.reveal_,
     "achieve": places.achieve,
-    "befriend": people.befriend, "anger": people.anger, "join": people.join_,
-    "leave": people.leave, "truce": people.truce, "learn": people.learn,
-    "standing": people.standing,
-    "get": goods.get, "pay": goods.pay_, "discount": goods.discount,
-    "gift": goods.gift, "salvage": goods.salvage,
-    "hurt": fights.hurt, "kill": fights.kill_, "disable": fights.disable,
-    "capture": fights.capture, "disarm": fights.disarm, "distract": fights.distract,
-    "fight": fights.ambush, "hinder": fights.hinder, "boost": fights.boost, "heal": fights.heal_,
-    "close": fights.close, "away": fights.away, "cover": fights.cover, "hide": fights.hide,
-    "promise": story.promise, "keep": story.keep, "break": story.break_, "fact": story.fact,
-    "clock": story.clock, "time": story.time,
-}  # fmt: skip
+    "befriend": attitudes_and_favours.befriend,
+    "anger": attitudes_and_favours.anger,
+    "join": attitudes_and_favours.join_,
+    "leave": attitudes_and_favours.leave,
+    "truce": attitudes_and_favours.truce,
+    "learn": attitudes_and_favours.learn,
+    "standing": attitudes_and_favours.standing,
+    "get": goods.get,
+    "pay": goods.pay_,
+    "discount": goods.discount,
+    "gift": goods.gift,
+    "salvage": goods.salvage,
+    "hurt": harm_and_position.hurt,
+    "kill": harm_and_position.kill_,
+    "disable": harm_and_position.disable,
+    "capture": harm_and_position.capture,
+    "disarm": harm_and_position.disarm,
+    "distract": harm_and_position.distract,
+    "fight": harm_and_position.ambush,
+    "hinder": harm_and_position.hinder,
+    "boost": harm_and_position.boost,
+    "heal": harm_and_position.heal_,
+    "close": harm_and_position.close,
+    "away": harm_and_position.away,
+    "cover": harm_and_position.cover,
+    "hide": harm_and_position.hide,
+    "promise": promises_facts_and_time.promise,
+    "keep": promises_facts_and_time.keep,
+    "break": promises_facts_and_time.break_,
+    "fact": promises_facts_and_time.fact,
+    "clock": promises_facts_and_time.clock,
+    "time": promises_facts_and_time.time,
+}
 _OFFERS = ("pay", "time", "promise", "hurt", "hinder")
 _LOSSES = (
     *_OFFERS, "block", "anger", "fight", "leave", "standing", "disable", "capture", "disarm",
@@ -54,5 +84,5 @@ def terms_of(attempt: Try) -> Terms:
     if side == "offer" and effect in ("hurt", "hinder"):
         if not terms.costly:
             raise cannot("harm to another is nothing put up.", f"{effect} me", code="malformed")
-        return terms._replace(spent=True, sweetens=story.PROMISE)
+        return terms._replace(spent=True, sweetens=promises_facts_and_time.PROMISE)
     return terms

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from rules.adventure import Feature, Person
-from rules.base import Refused
+from rules.action_draft import Turn
+from rules.adventure_format import Feature, Person
+from rules.base_types import Refused
 from rules.catalogue import Item
 from rules.character import Character, Pack
 from rules.events import Haggled
 from rules.state import State
-from rules.turn import Turn
-from rules.world import budgets, deals, fight
+from rules.world import deals, fight_start_and_costs, improvisation_limits
+from rules.world.add_entities import fresh_id
 from rules.world.captivity import CAPTIVE
 from rules.world.companions import lent_mark
+from rules.world.evaluate_requirements import is_open
 from rules.world.inventory import (
     PROP,
     added,
@@ -29,12 +31,10 @@ from rules.world.inventory import (
     without,
 )
 from rules.world.name_matching import matches, matches_plural, the, words
-from rules.world.obstacles import obstacles, ways
-from rules.world.people import others
-from rules.world.populate import fresh_id
-from rules.world.requirements import is_open
+from rules.world.obstacle_attempts import obstacles, ways
+from rules.world.people_lookup import others
 from rules.world.stakes.places import by_other_means
-from rules.world.stakes.terms import AGAINST, CEILING, Terms, Try, cannot
+from rules.world.stakes.stake_types import AGAINST, CEILING, Terms, Try, cannot
 from rules.world.stealing import HANDFUL
 from rules.world.trade import MOST_MARGIN, is_trader, margin_with, selling_price
 
@@ -90,17 +90,17 @@ def get(attempt: Try) -> Terms:
 def gift(attempt: Try) -> Terms:
     """`success=give`: the thing that the words ask for if it is on sale, or else a few caps."""
     state = attempt.state
-    fight.require_peace(state, attempt.who)
+    fight_start_and_costs.require_peace(state, attempt.who)
     person, caps = attempt.person(), GIFTS[attempt.grade - 1]
     if person.nature != "person":
         raise cannot(f"{the(person.name)} has nothing to give.")
     for item in () if attempt.as_released else kinds(state, person.stock):
         if words(item.name) <= words(attempt.action.what):
             return from_person(attempt, person, item, 1)
-    budgets.require(state, "caps", caps)
+    improvisation_limits.require(state, "caps", caps)
 
     def run(t: Turn) -> None:
-        budgets.charge(t, "caps", caps)
+        improvisation_limits.charge(t, "caps", caps)
         pay(t, attempt.who, caps, "given")
 
     attempt.claimed["caps"] += caps
@@ -110,7 +110,7 @@ def gift(attempt: Try) -> Terms:
 def salvage(attempt: Try) -> Terms:
     """`success=salvage`: the part that the words ask for, if the grade allows, or else scrap."""
     state, action = attempt.state, attempt.action
-    fight.require_peace(state, attempt.who, hiding_will_do=True)
+    fight_start_and_costs.require_peace(state, attempt.who, hiding_will_do=True)
     stock = state.content.catalogue.items
     parts = [i for i in stock.values() if i.kind == "part" and i.grade <= attempt.grade]
     named = (part for part in parts if words(part.name) <= words(f"{action.what} {action.target}"))
@@ -179,7 +179,7 @@ def pay_(attempt: Try) -> Terms:
 
 def discount(attempt: Try) -> Terms:
     state, who, trader = attempt.state, attempt.who, attempt.person()
-    fight.require_peace(state, who)
+    fight_start_and_costs.require_peace(state, who)
     if not is_trader(state, trader):
         offered = ways(state, who, state.get(Person, trader.id))
         nearest = (f"achieve {trader.name}: {w.id}, offering less" for w in offered if w.price)
@@ -285,11 +285,11 @@ def _found(attempt: Try, item: Item, givers: Sequence[Character]) -> Terms:
     """One ordinary thing that no author listed, paid for from the budget."""
     worth = item.caps or UNPRICED * (item.kind == "part")
     attempt.claimed["caps"] += worth
-    if budgets.left(attempt.state, "caps") < attempt.claimed["caps"]:
+    if improvisation_limits.left(attempt.state, "caps") < attempt.claimed["caps"]:
         raise _none_to_be_had(attempt, item.name, givers, "over-budget")
 
     def run(t: Turn) -> None:
-        budgets.charge(t, "caps", worth)
+        improvisation_limits.charge(t, "caps", worth)
         gain(t, attempt.who, packed([item.id]), "given" if givers else "found")
 
     keys = [f"{attempt.who.place}/find/{item.id}"]

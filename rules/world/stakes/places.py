@@ -3,25 +3,25 @@
 from fractions import Fraction
 from typing import Literal
 
-from rules.adventure import Exit, Feature, Person, Place, Way
-from rules.base import Refused
+from rules.action_draft import Turn
+from rules.adventure_format import Exit, Feature, Person, Place, Way
+from rules.base_types import Refused
 from rules.character import Character
 from rules.effects import Effects
 from rules.events import Searched, Told
 from rules.state import State
-from rules.turn import Turn
-from rules.world import captivity, fight
+from rules.world import captivity, fight_start_and_costs
 from rules.world.apply_effects import apply_effects, depart, open_obstacle
 from rules.world.arrival import arrive, reveal, spring_traps
 from rules.world.blocking_exits import barricade
-from rules.world.clock import pass_time
+from rules.world.evaluate_requirements import blockers, exits, features, is_open, is_seen, traps
 from rules.world.inventory import count, drop_story_items
 from rules.world.name_matching import listed, matches, the
-from rules.world.obstacles import Obstacle, obstacles, ways
-from rules.world.people import labelled
-from rules.world.requirements import blockers, exits, features, is_open, is_seen, traps
+from rules.world.obstacle_attempts import Obstacle, obstacles, ways
+from rules.world.passing_time import pass_time
+from rules.world.people_lookup import labelled
 from rules.world.searching import concealed
-from rules.world.stakes.terms import AGAINST, CEILING, Hurdle, Terms, Try, cannot
+from rules.world.stakes.stake_types import AGAINST, CEILING, Hurdle, Terms, Try, cannot
 
 Fate = Literal["as-written", "here", "gone"]
 
@@ -140,7 +140,7 @@ def reveal_(attempt: Try) -> Terms:
     """The same terms whether or not anything is hidden. It is a search, and counts as one."""
     state, who = attempt.state, attempt.who
     place = state.get(Place, who.place)
-    fight.require_peace(state, who, hiding_will_do=True)
+    fight_start_and_costs.require_peace(state, who, hiding_will_do=True)
     if isinstance(person := attempt.target, Character):
         return Terms(f"you take the measure of {the(person.name)}, but learn no secret")
     failed = state.mark(f"searched/{place.id}/{state.day}")
@@ -190,7 +190,7 @@ def by_other_means(attempt: Try, thing: Obstacle, way: Way) -> Terms:
         raise cannot(f"however you go about it, that takes {names}.", code="needs-item")
     body = state.find(Character, thing.id)
     if not (body and body.hostile):
-        fight.require_peace(state, who, hiding_will_do=True)
+        fight_start_and_costs.require_peace(state, who, hiding_will_do=True)
 
     def run(t: Turn) -> None:
         if not t.first_time(f"done/{thing.id}/{way.id}"):

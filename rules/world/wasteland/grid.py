@@ -3,7 +3,7 @@
 from collections import deque
 from functools import lru_cache
 
-from rules.adventure import Direction, Place
+from rules.adventure_format import Direction, Place
 from rules.dice import face
 from rules.state import Plot, State
 from rules.world.name_matching import listed

@@ -2,19 +2,19 @@
 
 from pydantic import ValidationError
 
-from rules.adventure import Exit, Place
-from rules.base import Refused
+from rules.action_draft import Turn
+from rules.adventure_format import Exit, Place
+from rules.base_types import Refused
 from rules.character import Character
 from rules.effects import Effects
 from rules.events import Told
 from rules.state import Frontier, Plot
-from rules.turn import Turn
-from rules.world import budgets
+from rules.world import improvisation_limits
+from rules.world.add_entities import connect
 from rules.world.apply_effects import apply_effects
 from rules.world.companions import MAX_COMPANIONS
-from rules.world.populate import connect
-from rules.world.wasteland import returning_deeds
-from rules.world.wasteland.chapters import storyline
+from rules.world.wasteland import delayed_consequences
+from rules.world.wasteland.chapter_start_and_end import storyline
 from rules.world.wasteland.grid import cell_id, roads
 from rules.world.wasteland.scene_placement import stage
 from rules.world.wasteland.scene_templates import deal, tables
@@ -48,12 +48,12 @@ def _explore(t: Turn, who: Character, plot: Plot) -> None:
         )
         connect(t, plot.id, road)
     if not (t.hostiles(plot.id) or plot.blocks or _begin_saga(t, who, plot)):
-        returning_deeds.answer(t, who, plot)
+        delayed_consequences.answer(t, who, plot)
 
 
 def _begin_saga(t: Turn, who: Character, plot: Plot) -> bool:
     """There is always one long quest, or one on its way. With no chapters, the goal is first."""
-    frontier, found = t.get(Frontier, "frontier"), budgets.progress(t, "place")
+    frontier, found = t.get(Frontier, "frontier"), improvisation_limits.progress(t, "place")
     story = storyline(t)
     if frontier.saga in t.game.open_quests or story.goal or (story.offers and not found):
         t.update(frontier, next_saga=found + LULL)

@@ -1,19 +1,19 @@
 """Laying a scene on the map."""
 
-from rules.adventure import ById, Faction, Feature, Person, Place, Quest
-from rules.base import Frozen
+from rules.action_draft import Turn
+from rules.adventure_format import ById, Faction, Feature, Person, Place, Quest
+from rules.base_types import Frozen
 from rules.catalogue import Foe
 from rules.character import Character
 from rules.effects import Effects, Ids
 from rules.events import Told
 from rules.state import Plot
-from rules.storyline import Storyline
-from rules.turn import Turn
+from rules.story_state import Storyline
+from rules.world.add_entities import add_feature, add_person, add_site, connect, relocate
 from rules.world.apply_effects import apply_effects
 from rules.world.inventory import added, count, packed
 from rules.world.name_matching import is_proper
 from rules.world.noted_facts import index_name
-from rules.world.populate import add_feature, add_person, add_site, connect, relocate
 from rules.world.wasteland.grid import Cell, cell_id, empty_cell
 from rules.world.wasteland.scene_templates import Casting, deal, tables
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from rules.adventure import Person, Wastes
-from rules.base import Task
+from rules.action_draft import Turn
+from rules.adventure_format import Person, Wastes
+from rules.base_types import Task
 from rules.catalogue import Foe
 from rules.character import Character
 from rules.dice import face
 from rules.state import State
-from rules.turn import Turn
-from rules.world import budgets
+from rules.world import improvisation_limits
 from rules.world.foe_strength import danger
 from rules.world.name_matching import sentence
 from rules.world.noted_facts import indexed
@@ -58,7 +58,7 @@ class Casting:
         self.t, self.who, self.ids, self.slots = t, who, ids, slots
         t.set_mark("count/scenes", number := t.mark("count/scenes") + 1)
         self.number, self.pending = number, dict[str, str]()
-        self.tier = min(3, 1 + budgets.progress(t, "place") // PLACES_A_TIER)
+        self.tier = min(3, 1 + improvisation_limits.progress(t, "place") // PLACES_A_TIER)
 
     def filled(self, template: Table) -> Table:
         people: Table = {}

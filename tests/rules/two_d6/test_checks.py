@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from rules.actions import Attempt, Gamble, Search, Trade, Use
+from rules.check_odds import Challenge
 from rules.house_rules import House
-from rules.odds import Challenge
 from rules.systems import two_d6
 from tests.rules.yard import TRY, Yard, door, way
 

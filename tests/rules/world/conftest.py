@@ -1,7 +1,7 @@
 import pytest
 
 from rules import engine
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.view import view, visible
 from tests.games import Table, adventure
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.actions import Attack, Attempt, Go, Move, Rest, Take
-from rules.base import Refusal
+from rules.base_types import Refusal
 from rules.character import Stack
 
 WAIT = Move(how="wait")

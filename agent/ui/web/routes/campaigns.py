@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
 from agent.campaign import campaign_folder
-from agent.ui import exports
+from agent.ui import campaign_export_formats
 from agent.ui.web.routes.request_bodies import RequestBody, Words
 from agent.ui.web.running_games import Open
 from agent.ui.web.story_json import Json
@@ -55,6 +55,9 @@ def branch(name: str, point: BranchPoint) -> Json:
 @router.get("/{name}/export/{form}")
 def export(name: str, form: ExportFormat) -> PlainTextResponse:
     with closing(campaign_folder.load(name)) as campaign:
-        text, file = "".join(exports.export(campaign, form)), f"{campaign.name}.{_SUFFIXES[form]}"
+        text, file = (
+            "".join(campaign_export_formats.export(campaign, form)),
+            f"{campaign.name}.{_SUFFIXES[form]}",
+        )
     disposition = f"attachment; filename*=UTF-8''{quote(file)}"
     return PlainTextResponse(text, headers={"Content-Disposition": disposition})

@@ -10,12 +10,12 @@ from pydantic import Field
 
 from agent.campaign import campaign_folder, lore
 from agent.solo import character_creation, new_campaign
-from agent.ui.house_rules import HOUSE_RULES
+from agent.ui.house_rule_descriptions import HOUSE_RULES
 from agent.ui.start_campaign import named_character
 from agent.ui.web.routes.request_bodies import RequestBody, Words, bundled, ready_made
 from agent.ui.web.running_games import Open
 from agent.ui.web.story_json import Json
-from agent.ui.web.uploads import Uploads
+from agent.ui.web.uploaded_files import Uploads
 from rules import content, engine
 from rules.engine import SWITCHES, Build, House, Origin, Story
 

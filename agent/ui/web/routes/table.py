@@ -11,14 +11,14 @@ from pydantic import Field
 from agent.campaign import campaign_folder
 from agent.campaign.errors import OutOfDate
 from agent.table import Table, begin, new_header
-from agent.table.forum_post import has_news
-from agent.table.post_styles import editable, messages
+from agent.table.compose_forum_post import has_news
+from agent.table.post_markup_styles import editable, messages
 from agent.table.records import Post, Style, read_table_state
 from agent.table.sheet_preview import SheetField
 from agent.ui.web.routes.request_bodies import Line, RequestBody, Words, bundled
 from agent.ui.web.running_games import Open
 from agent.ui.web.story_json import Json
-from rules.base import Refused, slug
+from rules.base_types import Refused, slug
 
 router = APIRouter(prefix="/tables")
 _one_command_at_a_time: dict[str, threading.Lock] = defaultdict(threading.Lock)

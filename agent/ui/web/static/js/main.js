@@ -4,12 +4,12 @@ import { deskPage } from "./desk/rulings.js";
 import { forecastPage } from "./desk/forecast.js";
 import { rulebookPage } from "./desk/rulebook.js";
 import { fill, h, toast } from "./dom.js";
-import { leavePage } from "./drafts.js";
+import { leavePage } from "./unsent-text.js";
 import { homePage } from "./home.js";
-import { modelPage } from "./model.js";
+import { modelPage } from "./model-settings.js";
 import { newGamePage } from "./new-game.js";
 import { playPage } from "./play/page.js";
-import { tablesPage } from "./table/list.js";
+import { tablesPage } from "./table/table-list.js";
 import { tablePage } from "./table/page.js";
 import { closeDialog, screen } from "./widgets.js";
 

@@ -2,9 +2,9 @@
 
 import { get, post, upload } from "./api.js";
 import { address, firstLines } from "./campaigns.js";
-import { characterMaker } from "./character.js";
+import { characterMaker } from "./character-creation.js";
 import { fill, h, refill } from "./dom.js";
-import { discard, draft, kept } from "./drafts.js";
+import { discard, draft, kept } from "./unsent-text.js";
 import { button, cards, field, filePicker, form, screen, select, worker } from "./widgets.js";
 
 export const OWN_STORY = "wasteland";

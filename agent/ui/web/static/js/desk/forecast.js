@@ -3,7 +3,7 @@
 import { get, post } from "../api.js";
 import { announce, fill, h } from "../dom.js";
 import { button, field, figures, form, select, worker } from "../widgets.js";
-import { bars, deskScreen, percentage, rulesChooser } from "./frame.js";
+import { bars, deskScreen, percentage, rulesChooser } from "./shared-layout.js";
 
 const RANGES = ["Contact", "Short", "Intermediate", "Long", "Very long"];
 const SHEETS = {

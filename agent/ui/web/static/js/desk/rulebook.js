@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { announce, counted, fill, h } from "../dom.js";
 import { field } from "../widgets.js";
-import { deskScreen, rulesChooser } from "./frame.js";
+import { deskScreen, rulesChooser } from "./shared-layout.js";
 
 export async function rulebookPage(signal, name, cited) {
   const rules = await rulesChooser((id) => (location.hash = `#/rulebook/${id}`), name);

@@ -3,8 +3,8 @@
 import { get, post } from "../api.js";
 import { announce, fill, h } from "../dom.js";
 import { button, field, form, select, worker } from "../widgets.js";
-import { bars, deskScreen } from "./frame.js";
-import { readingForm } from "./reading.js";
+import { bars, deskScreen } from "./shared-layout.js";
+import { readingForm } from "./question-controls.js";
 
 const EXAMPLES = ["Per 6 Agi 7, easy lock, chances?", "Dex 9, guns 1, odds?", "Can I shoot twice?"];
 const MODEL_SAYS = "In the model's words";

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { counted, fill, h, paragraphs, sentence } from "../dom.js";
-import { discard, kept } from "../drafts.js";
+import { discard, kept } from "../unsent-text.js";
 import { ask, button, closeDialog, field, form, menu, worker } from "../widgets.js";
 
 const EXCERPT = 90; // characters on each side of a word that was found

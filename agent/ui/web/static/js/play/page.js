@@ -4,11 +4,11 @@
 import { follow, get, post } from "../api.js";
 import { address, branch, campaignMenu, firstLines } from "../campaigns.js";
 import { announce, fill, h, sentence, toast } from "../dom.js";
-import { kept } from "../drafts.js";
+import { kept } from "../unsent-text.js";
 import { button, form, once, worker } from "../widgets.js";
 import { editDialog, helpDialog, searchDialog, styleDialog } from "./dialogs.js";
 import { battlefield } from "./fight.js";
-import { narratorLine } from "./narrator.js";
+import { narratorLine } from "./narrator-status.js";
 import { numbered, options } from "./options.js";
 import { vitals } from "./panel-parts.js";
 import { sidePanel } from "./panels.js";

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { fill, h, sentence } from "../dom.js";
-import { kept } from "../drafts.js";
+import { kept } from "../unsent-text.js";
 import { button, field, form, gauge, once } from "../widgets.js";
 
 export const vitals = ({ hp, max_hp: most, caps }) =>

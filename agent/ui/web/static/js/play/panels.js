@@ -4,7 +4,7 @@ import { fill, h, refill, titled } from "../dom.js";
 import { button, figures, gauge, tags } from "../widgets.js";
 import { journalPanel, quests } from "./journal.js";
 import { centre, drawnMap } from "./map.js";
-import { memoryPanel, oraclePanel } from "./memory.js";
+import { memoryPanel, oraclePanel } from "./noted-facts.js";
 import { actions, entry, listed, section, vitals } from "./panel-parts.js";
 import { people } from "./people.js";
 

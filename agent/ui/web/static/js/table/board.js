@@ -3,8 +3,8 @@
 import { h, sentence } from "../dom.js";
 import { button, gauge, select } from "../widgets.js";
 import { openSheet } from "./sheet.js";
-import { openTurn } from "./turn.js";
-import { withoutCommands } from "./wording.js";
+import { openTurn } from "./order-editor.js";
+import { withoutCommands } from "./command-hints-as-buttons.js";
 
 const SOURCES = { default: "default", proposed: "proposed", awaited: "no post yet" };
 

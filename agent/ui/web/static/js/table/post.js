@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { fill, h, paragraphs, refill } from "../dom.js";
-import { discard, kept } from "../drafts.js";
+import { discard, kept } from "../unsent-text.js";
 import { ask, button, field, once, select, worker } from "../widgets.js";
 
 const STYLES = [

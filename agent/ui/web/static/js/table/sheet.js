@@ -3,8 +3,8 @@
 import { h, refill, sentence, titled } from "../dom.js";
 import { button, closeDialog, field, figures, form, menu, select, worker } from "../widgets.js";
 import { itemPicker, tick } from "./controls.js";
-import { seatOf } from "./turn.js";
-import { withoutCommands } from "./wording.js";
+import { seatOf } from "./order-editor.js";
+import { withoutCommands } from "./command-hints-as-buttons.js";
 
 const FIELDS = {
   "max-hp": "Maximum HP",

@@ -3,7 +3,7 @@
 import { h, sentence, titled } from "../dom.js";
 import { ask, button, exportLinks, field, menu, select } from "../widgets.js";
 import { itemPicker, tick } from "./controls.js";
-import { openAdd } from "./add.js";
+import { openAdd } from "./add-character.js";
 
 const EXPORTS = {
   markdown: "Every post, in Markdown",

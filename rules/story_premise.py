@@ -1,0 +1,79 @@
+"""What a player's goal is about. Like all that a model writes of a story, it holds no numbers.
+
+Docstrings and descriptions here go to the model.
+"""
+
+import re
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from rules.base_types import Slugged
+
+GoalKind = Literal[
+    "rescue", "recover", "avenge", "deliver", "expose", "defend", "escape", "build"
+]  # fmt: skip
+Pronoun = Annotated[Literal["he", "she", "they", "it"], Slugged]
+_ONE_PARAGRAPH = 700  # characters
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[.!?][\"”»]) ")
+_FIGURE = re.compile(r"\d[\d,]* ?(?:bottle ?)?(?:caps|xp|hp|hit points|experience)\b", re.I)
+
+
+def _clipped(limit: int, text: object) -> object:
+    """Long text is cut, as that costs less than asking again. Only the engine states a figure."""
+    if not isinstance(text, str):
+        return text
+    kept = ""
+    for paragraph in text[: limit * 4].replace("**", "").splitlines():
+        plain = " ".join("".join(c if c.isprintable() else " " for c in paragraph).split())
+        for sentence in filter(None, _SENTENCE_END.split(plain)):
+            if kept and len(kept) + len(sentence) > limit:
+                return _cut(kept, limit)
+            kept += "" if _FIGURE.search(sentence) else f"{sentence} "
+        kept = kept.rstrip() + ("\n\n" if limit > _ONE_PARAGRAPH else " ") * bool(kept)
+    return _cut(kept, limit)
+
+
+def _cut(text: str, limit: int) -> str:
+    """Between words, if it has any."""
+    text = text.strip()
+    return text if len(text) <= limit else text[: limit + 1].rpartition(" ")[0] or text[:limit]
+
+
+_SOME = Field(min_length=1)
+Name = Annotated[str, _SOME, BeforeValidator(partial(_clipped, 60))]
+Label = Annotated[str, _SOME, BeforeValidator(partial(_clipped, 120))]
+Prose = Annotated[str, _SOME, BeforeValidator(partial(_clipped, _ONE_PARAGRAPH))]
+Passage = Annotated[str, _SOME, BeforeValidator(partial(_clipped, 2000))]
+
+
+class Idea(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="ignore", defer_build=True)
+
+
+class NamedPerson(Idea):
+    name: Name
+    pronoun: Pronoun = "they"
+    who: Label = Field(description="What they are to the player's character")
+
+
+class Premise(Idea):
+    """Set down what the whole story is about."""
+
+    title: Name = ""
+    kind: Annotated[GoalKind, Slugged] = "recover"
+    sought: Name = Field("", description="Who or what it is about; for deliver, what is carried")
+    sought_is_person: bool = Field(False, description="True for a living person")
+    pronoun: Pronoun = Field("they", description="For the one who is sought")
+    opposition: Name = Field("", description="The group that stands in the way")
+    opposition_text: Prose = Field("", description="What everyone knows of them")
+    leader: Name = Field("", description="Their leader's name")
+    leader_wants: Prose = Field("", description="A want that a decent person could understand")
+    allies: Name = Field("", description="A group with its own reasons to help")
+    allies_text: Prose = Field("", description="What everyone knows of them")
+    secret: Prose = Field("", description="A truth, unknown to the player, that will cost them")
+    people: tuple[NamedPerson, ...] = Field(
+        (), description="Other living people whom the player named"
+    )
+    places: tuple[Name, ...] = Field((), description="Places that the player named")

@@ -1,0 +1,90 @@
+"""The player's say in their own story: a new goal, or an ending that nobody wrote."""
+
+from rules.action_draft import Plan, Turn
+from rules.actions import Conclude, Goal
+from rules.adventure_format import Place
+from rules.base_types import Refused
+from rules.character import Character
+from rules.check_odds import Challenge
+from rules.effects import Effects
+from rules.events import Attempted, Happened, Told
+from rules.state import State
+from rules.story_state import Resolution
+from rules.world.apply_effects import apply_effects
+from rules.world.fight_start_and_costs import require_peace
+from rules.world.name_matching import matches, the
+from rules.world.noted_facts import record
+from rules.world.obstacle_attempts import record_failure, refuse_retry, skill_check
+from rules.world.people_lookup import handle, others
+from rules.world.wasteland.chapter_start_and_end import close, shelve, storyline, under_way
+
+_EDGES = {"easy": 1, "normal": 0, "hard": -1}
+_MOST_TRIES = 3  # at ending one chapter, each with another skill
+_SETBACK = 2  # ticks of the chapter's clock
+
+
+def plan_goal(state: State, who: Character, action: Goal) -> Plan:
+    if state.game.ended or not who.player:
+        raise Refused("ended", "The story is over.")
+    if action.text == storyline(state).goal:
+        raise Refused("already-done", "That is your goal already.")
+    chapter = under_way(state)
+
+    def run(t: Turn) -> None:
+        if not (t.content.adventure.endless and len(t.game.party) == 1):
+            record(t, f"{who.name}'s goal: {action.text}", who.id)  # its story is written already
+        else:
+            if chapter:
+                text = "You set it aside for another goal."
+                close(t, chapter, Resolution(flag=f"{chapter.id}-left", text=text, abandoned=True))
+            shelve(t, goal=action.text, offers=())
+        t.emit(Happened(kind="goal-set", who=who, text=action.text))
+
+    stakes = "The story under way is left unfinished, and a new one begins." if chapter else ""
+    return Plan(f"New goal: {action.text}", run, stakes=stakes, confirm=bool(chapter))
+
+
+def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
+    if not (chapter := under_way(state)):
+        raise Refused("no-chapter", "No chapter is under way.")
+    require_peace(state, who)
+    at_the_choice, flag = who.place == chapter.places[-1], f"{chapter.id}-own"
+    if not action.skill:
+
+        def turn_away(t: Turn) -> None:
+            text = f"Your mind is made up: {action.how}"
+            t.emit(Told(who=who, text=text))
+            close(t, chapter, Resolution(flag=flag, text=text, abandoned=not at_the_choice))
+
+        stakes = "The chapter ends as things stand, and the story goes on from there."
+        return Plan(action.how, turn_away, stakes=stakes)
+
+    if chapter.last and not at_the_choice:
+        raise Refused("not-yet", "The heart of the matter is not here, so that cannot settle it.")
+    present = [each for each in others(state, who) if not (each.player or each.hostile)]
+    named = matches(action.leaves_with, [handle(state, each) for each in present])
+    freed = tuple(each.id for each in named[:1])
+    if state.mark(tries := f"tries/{chapter.id}") >= _MOST_TRIES:
+        raise Refused("already-tried", "Three plans have failed, and they are ready for a fourth.")
+    challenge = Challenge(task=action.skill, grade=chapter.grade, edge=_EDGES[action.difficulty])
+    refuse_retry(
+        state, tried := f"{flag}/{action.skill}", check := skill_check(state, who, challenge)
+    )
+
+    def attempt(t: Turn) -> None:
+        passed = t.roll(who, check).passed
+        t.emit(
+            Attempted(
+                kind="improvised", who=who, task=action.skill, passed=passed, label=action.how
+            )
+        )
+        if passed:
+            apply_effects(t, who, Effects(join=freed))
+            text = f"At {the(t.get(Place, who.place).name)}, your own plan worked: {action.how}"
+            close(t, chapter, Resolution(flag=flag, text=text, wins=True), earned=at_the_choice)
+        else:
+            record_failure(t, tried, check)
+            t.set_mark(tries, t.mark(tries) + 1)
+            apply_effects(t, who, Effects(tick={chapter.id: _SETBACK}))
+
+    return Plan(action.how, attempt, check, "If it works, that settles it. If not, time is lost.")
