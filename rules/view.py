@@ -55,7 +55,7 @@ from rules.world.passing_time import time_of_day
 from rules.world.trade import buying_price, is_trader, margin_with
 from rules.world.travel import routes
 from rules.world.wasteland import bearing
-from rules.world.wasteland.chapter_start_and_end import storyline
+from rules.world.wasteland.chapter_start_and_end import due, storyline
 from rules.world.what_people_know import asked, said_so_far, story_of, subjects, terms, topics
 
 __all__ = [
@@ -107,6 +107,8 @@ def view(state: State, name: str) -> View:
         title=story.premise.title if story.premise else state.content.adventure.title,
         goal=story.goal,
         chapter=story.chapters[-1].id if story.chapters else "",
+        last_chapter=bool(story.chapters) and story.chapters[-1].last,
+        epilogue_due=due(state) == "epilogue",
         rules=state.rules.NAME,
         clock=time_of_day(state.game.minutes),
         ended=state.game.ended,

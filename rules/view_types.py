@@ -160,6 +160,8 @@ class View(Frozen):
     facts: tuple[str, ...] = ()  # about the player, and the world at large
     goal: str = ""  # of the story under way
     chapter: str = ""  # the id of its latest chapter's quest
+    last_chapter: bool = False
+    epilogue_due: bool = False
     clues: tuple[Thing, ...] = ()  # oldest first
     factions: tuple[FactionView, ...] = ()
     deals: tuple[DealView, ...] = ()  # oldest first

@@ -20,7 +20,7 @@ from rules import story
 from rules.story import History, Idea, Premise
 
 ROOMY = 16_000  # the context from which a whole chapter is written at once
-_DETAIL = (2000, 300, 150, 60)  # characters of each thing that the story so far is told in
+_DETAIL = (3000, 1000, 300, 150, 60)  # characters of each thing that the story so far is told in
 
 
 @dataclass

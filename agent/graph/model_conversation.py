@@ -14,6 +14,7 @@ from agent.campaign import lore
 from agent.campaign.log_entry_types import Style
 from agent.campaign.store import Campaign
 from agent.graph import story_recap, tools
+from agent.graph.chapter_pace import pace
 from agent.model.request_types import Message, Reply, Request, ToolCall
 from agent.model.token_estimate import tokens
 from rules.base_types import Refusal
@@ -23,6 +24,7 @@ Task = Literal["interpret", "answer", "narrate", "translate"]
 _FRAMING = 8  # tokens that a chat template puts round a message
 _STATUS = 40  # and those that say what became of a call
 _ASIDE = 1 / 24  # the share of the context given to the story so far, lore, a wish or a note
+_MOST_RETOLD = 12_000  # tokens of earlier turns, which hold the whole of most stories
 
 
 @dataclass
@@ -118,6 +120,7 @@ class Conversation:
         if briefing.withheld and self._messages:  # it has just been given the rest
             briefing = replace(briefing, line="", facts=[], read_aloud="", refusal=None)
         mode = {"roomy": self._roomy, "whole": self.whole, "style": self.style}
+        mode["pace"] = pace(self.campaign, briefing.view) if self._roomy else ""
         scene = prompts.render("scene", **vars(briefing), **mode, sent=self._known).splitlines()
         scene, recalled = self._news(scene), self._recall(briefing, " ".join([*story, *lately]))
         facts, line, notes = list(briefing.facts), briefing.line, self._lore(briefing)
@@ -182,7 +185,8 @@ class Conversation:
         """The story so far, and its last turns word for word."""
         budget = min(self.context * _ASIDE, 1_500)
         before = self.campaign.last.number + 1 if briefing.turn is None else briefing.turn
-        lately = story_recap.last_turns(self.campaign, 3 * budget if self._roomy else 100, before)
+        word_for_word = min(self.context // 5, _MOST_RETOLD) if self._roomy else 100
+        lately = story_recap.last_turns(self.campaign, word_for_word, before)
         self._since = min(self._since, before)
         return story_recap.story_so_far(self.campaign, budget), lately
 

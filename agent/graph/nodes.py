@@ -139,7 +139,8 @@ def validate(
         travels = guess.action and guess.action.verb() == "go" == steps[-1].verb
         rest = proposal.then or (guess.rest if travels and len(steps) == 1 else "")
         agreed = exact_choices.repeats(entry.input, steps, turn.offers)
-        return _to("resolve", entry=entry, steps=steps, unread=rest, agreed=agreed)
+        sure = proposal.sure and turn.model.whole
+        return _to("resolve", entry=entry, steps=steps, unread=rest, agreed=agreed, sure=sure)
     results = [None] * len(state["calls"])
     if not (said := proposal.words):
         reply = f"From now on the story is told {turn.model.conversation.style}."
@@ -159,8 +160,8 @@ def resolve(
 ) -> Command[Literal["read", "interpret", "save"]]:
     """Give the steps to the engine, which alone rolls dice and changes the game."""
     before, steps, agreed = state["draft"], state["steps"], bool(state.get("agreed"))
-    draft = before.copy()
-    results, stop = resolve_steps(draft, steps, confirm=state["entry"].confirm, agreed=agreed)
+    draft, entry, sure = before.copy(), state["entry"], bool(state.get("sure"))
+    results, stop = resolve_steps(draft, steps, confirm=entry.confirm, agreed=agreed, sure=sure)
     from_model, acted = steps[0].caller == "model", len(draft.steps) > len(before.steps)
     done: TurnState = {"draft": draft if acted else before, "refusal": None}
     if from_model:
@@ -171,10 +172,12 @@ def resolve(
         done["reply"], done["offers"] = stop
         return _to("save", **done)
     done["refusal"] = stop
-    if from_model and not agreed and not interruption(draft) and (not acted or _has_arrived(draft)):
+    # Only a capable model can be trusted not to repeat the steps that were done.
+    can_mend = not acted or _has_arrived(draft) or entry.whole
+    if from_model and not agreed and not interruption(draft) and can_mend:
         return _to("interpret", **(done | {"given": ""} if acted else done))
     if not interruption(draft):
-        done["entry"] = state["entry"].model_copy(update={"refused": steps[len(results) - 1]})
+        done["entry"] = entry.model_copy(update={"refused": steps[len(results) - 1]})
     done["reply"] = _cut_short(stop, state["unread"] or steps[len(results) :])
     return _to("save", **done)
 

@@ -1,6 +1,7 @@
 """Giving a line's steps to the engine in order, and deciding where to stop."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from agent.campaign.log_entry_types import Offer, Step
@@ -12,6 +13,7 @@ from rules.engine import Plan
 from rules.events import ratio
 
 Results = Sequence[Refusal | None]  # one for each step that was tried
+LONG_SHOT = Fraction(1, 4)
 
 
 class ConsentQuestion(NamedTuple):
@@ -20,15 +22,16 @@ class ConsentQuestion(NamedTuple):
 
 
 def resolve_steps(
-    draft: Draft, steps: Sequence[Step], *, confirm: bool, agreed: bool
+    draft: Draft, steps: Sequence[Step], *, confirm: bool, agreed: bool, sure: bool = False
 ) -> tuple[Results, Refusal | ConsentQuestion | None]:
     """Add steps to a draft, up to one that is refused or needs the player's consent.
 
-    `agreed` is consent to the first step, and to no other.
+    `agreed` is consent to the first step, and to no other. `sure` says that the player has
+    chosen the danger. They cannot have known the odds, so a long shot is still put to them.
     """
     results, refusal = list[Refusal | None](), None
     for place, step in enumerate(steps):
-        if confirm and (place or not agreed) and (plan := _risky(draft, step)):
+        if confirm and (place or not agreed) and (plan := _risky(draft, step, sure=sure)):
             return results, _question(plan, steps[place:])
         results.append(refusal := interruption(draft) or draft.attempt(step))
         if refusal and not _is_incidental(step, refusal):
@@ -49,11 +52,15 @@ def interruption(draft: Draft) -> Refusal | None:
     return None
 
 
-def _risky(draft: Draft, step: Step) -> Plan | None:
+def _risky(draft: Draft, step: Step, *, sure: bool) -> Plan | None:
     if step.caller != "model" or isinstance(action := action_of(step), Refusal):
         return None
     plan = engine.plan(draft.state, draft.actor, action, step.caller)
-    return plan if isinstance(plan, Plan) and plan.confirm else None
+    if not isinstance(plan, Plan):
+        return None
+    is_ruling = step.verb in ("improvise", "conclude") and draft.state.content.revision
+    long_shot = is_ruling and plan.check and plan.check.chance < LONG_SHOT
+    return plan if long_shot or (plan.confirm and (not sure or step.verb == "goal")) else None
 
 
 def _was_warned(draft: Draft) -> bool:

@@ -31,6 +31,7 @@ class TurnState(TypedDict, total=False):
 
     steps: Sequence[Step]  # to be resolved
     agreed: bool  # the player chose those steps outright
+    sure: bool  # or, as the model reads the line, chose their danger
     refusal: Refusal | None
     reply: str  # an answer or a question, in place of an outcome or after it
     restyled: bool  # all that the line did was to change how the story is told

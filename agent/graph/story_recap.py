@@ -6,7 +6,7 @@ from itertools import islice
 from agent.campaign.store import Campaign
 from agent.model.token_estimate import tokens
 
-_MOST_TURNS = 8
+_MOST_TURNS = 30
 
 
 def story_so_far(campaign: Campaign, budget: float) -> list[str]:
@@ -23,7 +23,7 @@ def last_turns(campaign: Campaign, budget: float, before: int) -> list[str]:
     for line, prose in islice(_kept(campaign, before), _MOST_TURNS):
         if not told:
             prose = shortened(prose, int(budget * 2))
-        text = f'Player: "{shortened(line, 300)}" You: {prose}' if line else f"You: {prose}"
+        text = f'Player: "{shortened(line, 600)}" You: {prose}' if line else f"You: {prose}"
         if (budget := budget - tokens(text)) < 0 and told:
             break
         told.insert(0, " ".join(text.split()))

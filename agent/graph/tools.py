@@ -25,6 +25,7 @@ _MOST_WANTED = (
     "move", "trade", "craft", "note", "style", "introduce",
 )  # fmt: skip
 _NAMES = ("to", "target", "weapon", "way", "person", "item", "on", "parts", "about", "at")
+_SURE = {"type": "boolean", "description": "The player's words plainly accept the danger"}
 _SMALL_BUDGET = 1_900  # tokens
 # A model cannot see a place before it is reached, so it hands back the rest of the line.
 _THEN = {"type": "string", "description": "The player's words for what they do on arriving"}
@@ -57,6 +58,7 @@ class Proposal(NamedTuple):
     words: Answer | Decline | None = None
     style: Mapping[str, str] = {}  # the fields to change
     then: str = ""  # what is left to do on arriving
+    sure: bool = False  # the player need not be asked to agree to grave stakes
 
 
 _NOT_ACTIONS: dict[str, type[Frozen]] = {"answer": Answer, "decline": Decline, "style": Restyle}
@@ -88,6 +90,8 @@ def offered(context: int) -> tuple[Tool, ...]:
     for name in ("success", "failure") if context >= ROOMY else ("win", "lose", "offer"):
         del by_name["improvise"].parameters["properties"][name]
     if context >= ROOMY:
+        for name in ("improvise", "attack"):
+            by_name[name].parameters["properties"]["sure"] = _SURE
         return tuple(every)
     wanted = [by_name[name] for name in _MOST_WANTED]
     for tool in wanted:  # no name comes near its limit, so saying it is a waste
@@ -113,8 +117,9 @@ def validate(calls: Sequence[ToolCall]) -> Proposal | Refusal:
         if not (kind := _NOT_ACTIONS.get(slug(call.name))):
             if isinstance(step := step_of(call), Refusal):
                 return step
-            then = str((_arguments(call) or {}).get("then", ""))
-            found = found._replace(steps=(*found.steps, step), then=then)
+            given = _arguments(call) or {}
+            then, sure = str(given.get("then", "")), found.sure or given.get("sure") is True
+            found = found._replace(steps=(*found.steps, step), then=then, sure=sure)
             continue
         try:
             reply = kind.model_validate(_arguments(call))
@@ -133,7 +138,7 @@ def step_of(call: ToolCall) -> Step | Refusal:
     """A model's call as a step that is well formed. Whether it is legal is for the engine."""
     if (fields := _arguments(call)) is None:
         return Refusal(code="malformed", message="The arguments must be one JSON object.")
-    fields.pop("then", None)
+    fields = {name: value for name, value in fields.items() if name not in ("then", "sure")}
     action = _action(slug(call.name), fields, "model")
     return action if isinstance(action, Refusal) else Step.of(action, "model")
 

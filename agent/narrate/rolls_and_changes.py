@@ -1,7 +1,9 @@
 """The mechanical side of a turn: each roll, why it was what it was, and what changed."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
+from textwrap import shorten
 
 from agent.narrate.event_wording import statement
 from rules.dice import Notation
@@ -13,6 +15,7 @@ WIDTH = 76
 _BASES = {"written": "as written", "ruling": "a ruling", "house": "a house rule"}
 
 _SHOWN_FOR_THE_DOER = ("gained", "lost", "caps", "xp", "haggled", "worn", "broke")
+_KEPT_ELSEWHERE = ("learned", "xp", "attitude", "standing", "rewarded")
 
 
 def roll_line(event: Event) -> str:
@@ -60,12 +63,29 @@ def explain(event: Event, rules: str) -> list[str]:
     return lines
 
 
-def changes(events: Sequence[Event], view: View) -> list[str]:
-    """Short notes. Those about anyone but the viewer begin with a name."""
+def story_roll_line(event: Event, following: Event | None) -> str:
+    """A roll with what it was for, and without the working that `explain` gives."""
+    assert event.roll
+    if not (following and following.kind in ("improvised", "attempted")):
+        return roll_line(event)
+    purpose, roll = sentence(following.detail.partition(" (")[0].rstrip(".")), event.roll
+    dice = re.sub(r" \(.*\)", "", describe_roll(roll))
+    return f"{shorten(purpose, WIDTH, placeholder='...')} · {roll.check.name}, {dice}"
+
+
+def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:
+    """Short notes. Those about anyone but the viewer begin with a name.
+
+    `brief` is for beside a model's story. It leaves out what the sheet and the journal keep.
+    """
     notes = []
     dead = [each.whom for each in events if each.kind == "died"]
     standings = {each.what.id: each for each in events if each.kind == "standing"}
     for event in events:
+        if brief and event.kind in _KEPT_ELSEWHERE:
+            if event.kind == "learned" and event.what:
+                notes.append(f"Journal: {event.what.name}")
+            continue
         if event.kind == "standing" and standings[event.what.id] is not event:
             continue  # only where it ends up
         if event.kind == "attitude" and event.who in dead:
@@ -85,6 +105,8 @@ def _short(label: str) -> str:
         return "no perk"
     if label == "circumstances":
         return "edge"
+    if label.startswith("held to"):
+        return "limit"
     first, *rest = label.split()
     return " ".join([first[:3], *rest]) if first.istitle() else label.split()[-1]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from agent.campaign.errors import CampaignError
 from agent.campaign.log_entry_types import Entry, Offer, Step, Style
 from agent.campaign.store import Campaign
-from agent.interpret.exact_choices import offer_of
+from agent.interpret.exact_choices import offer_of, seeks_consent
 from agent.language import encoder
 from agent.model import connect
 from agent.model.request_types import Model
@@ -16,6 +16,7 @@ from agent.model.settings import Settings
 from agent.narrate.turn_listener import Audience
 from agent.solo.turn_report import NarratorStatus, Report
 from rules.base_types import Refusal
+from rules.engine import story_due
 from rules.view import View, view
 
 if TYPE_CHECKING:  # the graph is slow to import, and the opening scene does not need it
@@ -66,6 +67,21 @@ class SoloGame:
             offers.setdefault(option.command, self._offered[key])
         self._listed = self.campaign.last, tuple(offers.values())
         return self._listed[1]
+
+    @property
+    def chapter_due(self) -> bool:
+        """Whether a chapter or an epilogue is to be written now."""
+        return bool(story_due(self.campaign.state)) and not self.awaits_last_word
+
+    @property
+    def awaits_last_word(self) -> bool:
+        """When a model tells the story, the player has one more line before the epilogue."""
+        if not (self.model and self.view.epilogue_due):
+            return False
+        standing = self.campaign.entries("standing", newest_first=True)
+        played = next(each for each in standing if each.retells is None and each.undoes is None)
+        closed = any(e.kind == "quest" and e.what.id == self.view.chapter for e in played.events)
+        return played.whole and (closed or seeks_consent(played.offers))
 
     @property
     def narrator(self) -> NarratorStatus:

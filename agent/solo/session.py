@@ -16,11 +16,11 @@ from agent.solo import retelling, slash_commands
 from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
 from rules.base_types import Refusal
-from rules.engine import story_due
 from rules.view import visible
 
 MAX_LINE = 4_000
 MAX_PROSE = 12_000
+_LAST_WORD = "The story is nearly told. The last word is yours, and then comes the epilogue."
 _SHORTEST_KEY = 8  # anything shorter is a placeholder, and may well be a word
 
 
@@ -68,7 +68,9 @@ class Session(SoloGame):
 
     def _with_chapter(self, report: Report, audience: Audience) -> Report:
         """A report, and then the chapter or epilogue that has fallen due, if one has."""
-        if report.quit or not story_due(self.campaign.state):
+        if self.awaits_last_word and not (report.notice or report.page):
+            return replace(report, notice=_LAST_WORD)
+        if report.quit or not self.chapter_due:
             return report
         from agent.solo import write_next_chapter  # it needs the graph
 

@@ -14,16 +14,19 @@ from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
 from rules.events import Event
 from rules.story import History, Premise
-from rules.view import View, listed
+from rules.view import View, listed, words
 
-RECENT_TURNS, TOLD_TURNS = 30, 8
+RECENT_TURNS = 30
+WHOLE_SCENE = 150  # words; an opening this long has described its place already
 
 
 def write_next(game: SoloGame, audience: Audience) -> Report:
-    campaign, history = game.campaign, History(game.campaign.state)
+    campaign, deeds = game.campaign, _deeds(game) if game.model else []
+    all_told = game.settings.tells_whole_turn and len(deeds) < 2 * RECENT_TURNS - 5
+    history = History(campaign.state, " ".join(deeds) if all_told else "")
     writer = Writer(history, game.settings, game.model, cancelled=game.cancelled)
     if game.model:
-        writer.progress, writer.deeds = audience.waiting, _deeds(game)
+        writer.progress, writer.deeds = audience.waiting, deeds
         writer.lore, writer.language = campaign.header.lore, game.style.language
     done = chapter_writing_graph.run(writer)
     notices = [writer.failure and f"{writer.failure} The tables wrote the rest."]
@@ -50,21 +53,24 @@ def _save(game: SoloGame, draft: Draft, entry: Entry) -> Report:
 
 def _as_written(events: Sequence[Event], view: View) -> Iterator[str]:
     """The writer's own words, with no narrator's between them."""
+    opening = ""
     for event in events:
         if event.kind in ("chapter", "epilogue") and event.what:
+            opening = event.text
             yield from (event.what.name, event.text, *["The End"] * (event.kind == "epilogue"))
         elif event.kind == "arrived":
-            yield event.text
-            yield from (f"{each.name}: {each.text}" for each in view.place.people)
+            if len(opening.split()) < WHOLE_SCENE:
+                yield event.text
+            unnamed = (e for e in view.place.people if not words(e.name) & words(opening))
+            yield from (f"{each.name}: {each.text}" for each in unnamed if not each.companion)
 
 
 def _deeds(game: SoloGame) -> list[str]:
-    """What was typed and what came of it. The latest are in full, for the next to go on from."""
-    turns = islice(game.campaign.entries("turns", newest_first=True), RECENT_TURNS)
+    """What was typed and what was told, answers to questions included."""
+    told = (e for e in game.campaign.entries("standing", newest_first=True) if e.narration)
     lines = []
-    for n, each in enumerate(turns):
-        outcome = f"Told: {each.narration}" if n < TOLD_TURNS else " ".join(each.recap)
-        lines += [" ".join(outcome.split()), f"> {each.label or each.input}"]
+    for each in islice((e for e in told if e.events or e.exchanges), RECENT_TURNS):
+        lines += [" ".join(f"Told: {each.narration}".split()), f"> {each.label or each.input}"]
     return [line for line in lines if line.strip("> ")][::-1]
 
 

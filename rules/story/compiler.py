@@ -7,13 +7,13 @@ from rules.adventure_format import Adventure
 from rules.story.compile_choice import add_choice
 from rules.story.compile_context import CompileContext
 from rules.story.compile_people import add_hunter, add_people, creature
-from rules.story.outline import ObstacleIdea, Outline, WayIdea
+from rules.story.outline import Distance, ObstacleIdea, Outline, WayIdea
 from rules.story.random_outline import Dealer, table
 from rules.story_state import Chapter, Compiled
 from rules.world.name_matching import sentence, the
 from rules.world.wasteland.scene_templates import Table
 
-LEG_MINUTES = 45
+MINUTES: dict[Distance, int] = {"steps": 5, "an-hour": 45, "a-day": 10 * 60, "days": 50 * 60}
 SLOW_HOURS = 3  # for the way past an obstacle that needs no roll
 TICK_HOURS = 2
 BRIBE, STASH_CAPS = 20, 30  # for each tier
@@ -27,7 +27,7 @@ def compile_chapter(outline: Outline, dealer: Dealer) -> Compiled:
     tale |= {"format": 1, "id": c.quest, "title": outline.title, "start": c.first}
     tale |= {"opening": outline.opening, "then": {"start": c.quest}}
     if outline.arrives and c.state.site(c.who.place).visited is not None:
-        tale["then"] |= {"minutes": LEG_MINUTES, "go": c.first}
+        tale["then"] |= {"minutes": MINUTES[outline.places[0].distance], "go": c.first}
     threshold = _add_places(c, tale)
     _add_clues(c, tale)
     _add_factions(c, tale)
@@ -61,11 +61,12 @@ def _add_places(c: CompileContext, tale: Table) -> str:
         }
         if here == c.first:
             continue
-        parent, road = c.places[idea.reached_from], {"to": here, "minutes": LEG_MINUTES}
+        parent, minutes = c.places[idea.reached_from], MINUTES[idea.distance]
+        road: Table = {"to": here, "minutes": minutes}
         places[parent]["exits"].append(road)
         if here == c.last:
             road["when"] = {"knows": c.lead}
-            places[here]["exits"].append({"to": parent, "minutes": LEG_MINUTES})
+            places[here]["exits"].append({"to": parent, "minutes": minutes})
         if obstacle := obstacles.get(idea.name):
             road["to"] = parent = _add_obstacle(c, tale, obstacle, here)
             places[here]["exits"] = []
@@ -153,12 +154,14 @@ def _add_quest(c: CompileContext, tale: Table) -> None:
     ]
     tale["quests"] = {c.quest: {"name": outline.title, "text": outline.aim, "passages": leads}}
     tale["triggers"][begun] = {"when": {"at": c.first}, "then": {"set": begun}}
+    journey = sum(MINUTES[each.distance] for each in outline.places[1:]) // 60
+    signs = clock.signs[:3]
     tale["clocks"] = {
         c.quest: {
             "name": clock.name,
             "when": {"flags": begun, "not_flags": c.quest},
-            "hours": TICK_HOURS,
-            "signs": clock.signs[:3],
+            "hours": max(TICK_HOURS, 2 * journey // (len(signs) + 1)),  # the roads fill half
+            "signs": signs,
             "text": clock.full,
             "then": {"set": c.flag("late")},
         }

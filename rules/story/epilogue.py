@@ -18,11 +18,12 @@ class Touched(NamedTuple):
 def touched(history: History) -> list[Touched]:
     people = history.people(this_story=True)
     regard = {-1: "disliked", 0: "ignored", 1: "liked"}
-    return [
+    every = [
         *(Touched(each.name, each.status.replace(" ", "-")) for each in people),
         *(Touched(name, regard[max(-1, min(1, n))]) for name, n in history.standings.items()),
         *(Touched(name, "place") for name in history.places),
     ]
+    return [each for each in every if history.was_named(each.name)]
 
 
 def won(history: History) -> bool:
@@ -36,20 +37,21 @@ def mended_epilogue(draft: Epilogue, history: History) -> tuple[Epilogue, Faults
     assert history.story.premise
     dealer, faults = Dealer(history, history.story.premise), Faults()
     lines, written = dealer.parts["epilogue"], {each.name: each for each in draft.fates}
-    fates, dealt = [], Counter[str]()
+    fates, dealt = dict(written), Counter[str]()
+    for name, fate in written.items():
+        if history.is_dead(name) and not fate.dead:
+            del fates[name]
     for name, status in touched(history):
-        fate = written.get(same_name(name, written) or "")
-        if not fate or (status == "dead" and not fate.dead):
-            fault = f"{name} is dead." if fate else f"{name} is missing."
+        if not same_name(name, fates):
+            fault = f"{name} is dead." if same_name(name, written) else f"{name} is missing."
             faults.setdefault("fates", []).append(fault)
             dealt[status] += 1
             line = dealer.card(status, lines[status], dealt[status])
-            fate = Fate(name=name, text=dealer.text(line, name=the(name)))
-        fates.append(fate)
+            fates[name] = Fate(name=name, text=dealer.text(line, name=the(name)))
     closing = draft.closing
     if not closing:
         faults["closing"] = ["It is missing."]
         closing = "" if history.knows_the_secret else dealer.text(lines["unlearnt"]) + "\n\n"
         closing += dealer.text(dealer.goal["won" if won(history) else "lost"])
-    whole = {"fates": tuple(fates), "closing": closing, "next_goals": draft.next_goals[:3]}
+    whole = {"fates": tuple(fates.values()), "closing": closing, "next_goals": draft.next_goals[:3]}
     return draft.model_copy(update=whole), faults

@@ -11,6 +11,7 @@ from rules.base_types import Slugged
 from rules.story_premise import Idea, Label, Name, Passage, Pronoun, Prose
 
 PlaceKind = Literal["settlement", "ruin", "wilds", "vault"]
+Distance = Literal["steps", "an-hour", "a-day", "days"]
 ObstacleKind = Literal[
     "lock", "terrain", "radiation", "guard", "raider", "beast", "ghoul", "mutant", "machine"
 ]  # fmt: skip
@@ -26,6 +27,7 @@ class PlaceIdea(Idea):
     text: Prose = Field(description="What is seen on arriving. Leave its people out")
     kind: Annotated[PlaceKind, Slugged] = "ruin"
     reached_from: Name = Field("", description="An earlier place; by default the one before")
+    distance: Annotated[Distance, Slugged] = Field("an-hour", description="The journey to it")
 
 
 class Trace(Idea):
@@ -141,12 +143,12 @@ class Outline(Idea):
 class Fate(Idea):
     name: Name
     dead: bool = False
-    text: Prose = Field(description="One or two sentences, which name them")
+    text: Prose = Field(description="What became of them, by name")
 
 
 class Epilogue(Idea):
     """Write the epilogue."""
 
-    fates: tuple[Fate, ...] = Field((), description="One for each name listed")
+    fates: tuple[Fate, ...] = Field((), description="At least one for each name listed")
     closing: Passage = Field("", description="The last word, about the player's character")
     next_goals: tuple[Label, ...] = Field((), description="3, each as the player might put it")

@@ -30,8 +30,9 @@ class PlayedChapter(NamedTuple):
 
 
 class History:
-    def __init__(self, state: State) -> None:
-        self.state, self.who = state, state.party[0]
+    def __init__(self, state: State, told: str = "") -> None:
+        """`told` is a model's telling of the story, which may not have named all that was there."""
+        self.state, self.who, self._told = state, state.party[0], words(told)
         self.story: Storyline = storyline(state)
         self.number = len(self.story.chapters) + 1  # of the next chapter
         self.played = [
@@ -54,6 +55,9 @@ class History:
     @property
     def time(self) -> str:
         return time_of_day(self.state.game.minutes)
+
+    def was_named(self, name: str) -> bool:
+        return not self._told or words(name.split()[-1]) <= self._told
 
     def place(self, name: str) -> str:
         return self.state.get(Place, name).name

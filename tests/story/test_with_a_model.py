@@ -29,6 +29,8 @@ def test_a_chapter_with_no_fault_is_kept_as_written_within_the_context(context, 
     for _ in range(3):
         reach_the_choice(game)
         last = pick(game, "Take the ledger")
+    if context > 4096:
+        last = game.play("I shut the ledger for good")
     assert "epilogue" in kinds(last)
     assert len([each for each in game.options if each.label.startswith("New goal")]) == 3
     assert all(request_tokens(each) < context * 0.61 for each in model.prep)
@@ -188,8 +190,9 @@ def test_a_plan_of_the_players_own_turns_the_story_but_wins_it_only_at_its_heart
         report = game.call(plan)
         assert ("chapter" in kinds(report), report.view.sheet.xp) == (True, 0)
     assert "your own plan worked: Beat the overseer at cards" in model.prep[-1].messages[-1].content
-    assert game.call(plan).refusal.code == "not-yet"
-    reach_the_choice(game)
+    game.play("/dice 1")
+    report = game.call(plan)
+    assert (report.view.place.name, "epilogue" in kinds(report)) == ("Pens 3", False)
     game.play("/dice 1")
     assert "epilogue" in kinds(game.call(plan))
 

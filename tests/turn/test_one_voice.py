@@ -44,7 +44,7 @@ def test_the_authors_text_is_material_or_is_read_out(settings, whole):
 
 
 def test_an_offer_put_as_a_question_can_be_rolled():
-    offer = call("improvise", what="Bargain", skill="speech", target="ruth", failure="nothing")
+    offer = call("improvise", what="Bargain", skill="reason", target="ruth", failure="nothing")
     report = session(Scripted(offer), **ROOMY).play("I'll go, but I want your hat. Deal?")
     assert "improvised" in kinds(report)
 

@@ -4,11 +4,12 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import takewhile, zip_longest
 from shlex import quote
 
 from agent.campaign.log_entry_types import Offer
 from agent.model.safe_text import inert
-from agent.narrate.rolls_and_changes import changes, roll_line
+from agent.narrate.rolls_and_changes import changes, roll_line, story_roll_line
 from agent.narrate.turn_listener import THINKING, Audience
 from agent.solo import info_pages, slash_commands
 from agent.solo.session import Session
@@ -77,14 +78,17 @@ class Terminal(Spinner):
         return option_menu(self._session.options, self._session.view)
 
     @property
+    def _is_told(self) -> bool:
+        """Whether a model tells the whole of a player's own story. Less is then shown beside it."""
+        session = self._session
+        tells = session.model and session.settings.tells_whole_turn and not session.narrator.failure
+        return bool(tells and session.view.goal)
+
+    @property
     def _menu_is_folded(self) -> bool:
-        """When a model tells the whole of a player's own story, a menu would only steer it."""
-        session, view = self._session, self._session.view
-        is_told = session.model and session.settings.tells_whole_turn and view.goal
-        asked = any(each.group == "answer" for each in session.options)
-        return bool(is_told) and not (
-            self._wants_menu or asked or view.fight or session.narrator.failure
-        )
+        """A menu would only steer such a story."""
+        asked = any(each.group == "answer" for each in self._session.options)
+        return self._is_told and not (self._wants_menu or asked or self._session.view.fight)
 
     def _play(self, line: str) -> Report:
         with self._stoppable():
@@ -101,11 +105,12 @@ class Terminal(Spinner):
 
     def resolved(self, events: Sequence[Event]) -> None:
         self._resolved = events
-        for event in events:
+        for event, following in zip_longest(events, events[1:]):
             if event.roll:
+                line = story_roll_line(event, following) if self._is_told else roll_line(event)
                 judged = "green" if event.roll.passed else "red"
                 mine = event.who and event.who.id == self._session.actor and event.roll.chance
-                self._screen.line(roll_line(event), judged if mine else "dim", indent=2)
+                self._screen.line(line, judged if mine else "dim", indent=2)
         self._screen.gap()
 
     def hears(self, prose: str) -> None:
@@ -118,15 +123,18 @@ class Terminal(Spinner):
             before, _, prose = prose.partition(heading)
             if before.strip():
                 self._screen.flow(before)
-            if notes := changes(self._resolved, self._session.view):  # of the chapter that ended
+            if notes := self._changes(self._resolved):  # of the chapter that ended
                 self._screen.gap()
-                self._screen.line(" · ".join(notes), "cyan")
+                self._screen.line(notes, "cyan")
             self._noted = len(self._resolved)
             self._screen.gap()
             self._screen.line(heading, "bold yellow")
             self._screen.gap()
             prose = prose.lstrip()
         self._screen.flow(prose)
+
+    def _changes(self, events: Sequence[Event]) -> str:
+        return " · ".join(changes(events, self._session.view, brief=self._is_told))
 
     def _show(self, report: Report) -> None:
         screen = self._screen
@@ -139,7 +147,7 @@ class Terminal(Spinner):
         if report.refusal and report.refusal.choices and not report.model_calls:
             screen.line(f"Perhaps: {', '.join(report.refusal.choices)}.", "dim")
         for note, style in (
-            (" · ".join(changes(report.events[self._noted :], report.view)), "cyan"),
+            (self._changes(report.events[self._noted :]), "cyan"),
             (report.notice, "yellow"),
         ):
             if note:
@@ -149,6 +157,11 @@ class Terminal(Spinner):
         if report.view.ended:
             screen.line(f"THE END: {report.view.ended}", "bold yellow")
             screen.line("/recap tells the story, /undo takes back a turn, and /quit leaves.", "dim")
+        elif any(each.kind == "epilogue" for each in report.events):
+            goals = takewhile(lambda each: each.command.startswith("goal "), self._menu.shown)
+            show_options(screen, OptionMenu([*goals], {}))
+            screen.line("Or give a /goal of your own, or just play on.", "dim", indent=4)
+            self._listed = ()
         elif self._menu_is_folded:
             self._listed = ()
         elif report.options != self._listed or (report.events and report.view.fight):

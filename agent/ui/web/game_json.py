@@ -7,7 +7,7 @@ from agent.solo.session import Session
 from agent.ui.option_menu import option_menu
 from agent.ui.web.story_json import Json
 from rules.actions import Go, command
-from rules.engine import RuleSet, story_due
+from rules.engine import RuleSet
 from rules.view import ItemView, MapPlace, PersonView, View, blueprints, known_map
 
 _BANDS = range(5)
@@ -60,7 +60,7 @@ def scene(session: Session) -> Json:
         "recipes": [each.model_dump(include=_OF_A_RECIPE) for each in blueprints(state)],
         "map": [_waypoint(each, view) for each in known_map(state, session.actor)],
         "endless": state.content.adventure.endless,
-        "chapter_due": bool(story_due(state)),
+        "chapter_due": session.chapter_due,
         "start": state.content.adventure.start,
     }
 

@@ -182,7 +182,8 @@ def achieve(attempt: Try) -> Terms:
 def by_other_means(attempt: Try, thing: Obstacle, way: Way) -> Terms:
     state, who = attempt.state, attempt.who
     if way.final or way.then.end or way.accuses:
-        raise cannot(f"that is a choice to make outright: {way.label}.")
+        outright = f"attempt {thing.id} way={way.id}"
+        raise cannot(f"that is a choice to make outright: {way.label}.", outright)
     if way.opens and (way.task or way.price or way.needs) and _can_be_improvised(attempt, thing):
         return open_(attempt._replace(stake=attempt.stake._replace(target=thing.id)))
     if lacking := [item for item in (*way.needs, *way.then.take) if not count(who.pack, item)]:

@@ -14,6 +14,7 @@ from rules.story_state import MOST_CHAPTERS, Chapter, Resolution, Storyline
 from rules.world.add_entities import add_feature, add_person, add_site, connect
 from rules.world.apply_effects import apply_effects, close_quest
 from rules.world.arrival import arrive
+from rules.world.improvisation_limits import Allowance, charge
 from rules.world.name_matching import is_proper, the
 from rules.world.noted_facts import index_name
 from rules.world.wasteland.grid import cell_id, empty_cell
@@ -24,6 +25,8 @@ ROAD_MINUTES = 180
 STRAYING = 4  # new places in a row, outside a chapter, after which it is given up
 KEPT = 16  # of people, clues and factions from earlier chapters, so that no list grows for ever
 OFFERS = 3
+# What a narrator may bring into each chapter, on top of the usual allowances.
+_ALLOWED: dict[Allowance, int] = {"person": 3, "place": 2}
 _BLANK = Storyline(id="story")
 
 
@@ -83,6 +86,8 @@ def plan_begin_chapter(state: State, who: Character, action: BeginChapter) -> Pl
         if not story.chapters:
             t.update(t.game, clues=t.game.clues[-KEPT:], factions=t.game.factions[-KEPT:])
         _build(t, tale)
+        for allowance, more in _ALLOWED.items():
+            charge(t, allowance, -more)
         heading = Named(id=chapter.id, name=f"Chapter {len(story.chapters) + 1}: {tale.title}")
         t.emit(Happened(kind="chapter", who=who, what=heading, text=tale.opening))
         _link(t, who, tale)

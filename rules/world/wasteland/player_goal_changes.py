@@ -59,17 +59,15 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
         stakes = "The chapter ends as things stand, and the story goes on from there."
         return Plan(action.how, turn_away, stakes=stakes)
 
-    if chapter.last and not at_the_choice:
-        raise Refused("not-yet", "The heart of the matter is not here, so that cannot settle it.")
+    only_arrives = chapter.last and not at_the_choice  # no story is won from a distance
     present = [each for each in others(state, who) if not (each.player or each.hostile)]
     named = matches(action.leaves_with, [handle(state, each) for each in present])
     freed = tuple(each.id for each in named[:1])
     if state.mark(tries := f"tries/{chapter.id}") >= _MOST_TRIES:
         raise Refused("already-tried", "Three plans have failed, and they are ready for a fourth.")
     challenge = Challenge(task=action.skill, grade=chapter.grade, edge=_EDGES[action.difficulty])
-    refuse_retry(
-        state, tried := f"{flag}/{action.skill}", check := skill_check(state, who, challenge)
-    )
+    tried, check = f"{flag}/{action.skill}", skill_check(state, who, challenge)
+    refuse_retry(state, tried, check)
 
     def attempt(t: Turn) -> None:
         passed = t.roll(who, check).passed
@@ -78,7 +76,10 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
                 kind="improvised", who=who, task=action.skill, passed=passed, label=action.how
             )
         )
-        if passed:
+        if passed and only_arrives:
+            way_there = Effects(join=freed, learn=chapter.clues[:1], go=chapter.places[-1])
+            apply_effects(t, who, way_there)
+        elif passed:
             apply_effects(t, who, Effects(join=freed))
             text = f"At {the(t.get(Place, who.place).name)}, your own plan worked: {action.how}"
             close(t, chapter, Resolution(flag=flag, text=text, wins=True), earned=at_the_choice)
@@ -87,4 +88,5 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
             t.set_mark(tries, t.mark(tries) + 1)
             apply_effects(t, who, Effects(tick={chapter.id: _SETBACK}))
 
-    return Plan(action.how, attempt, check, "If it works, that settles it. If not, time is lost.")
+    won = "it takes you to the heart of the matter" if only_arrives else "that settles it"
+    return Plan(action.how, attempt, check, f"If it works, {won}. If not, time is lost.")

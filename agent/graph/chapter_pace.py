@@ -1,0 +1,21 @@
+"""How far on a chapter is. A model that is not told ends each one in two or three turns."""
+
+from itertools import islice, takewhile
+from typing import Literal
+
+from agent.campaign.store import Campaign
+from rules.view import View
+
+Pace = Literal["", "early", "rising", "ripe", "late", "over"]
+_FROM: dict[Pace, int] = {"late": 8, "ripe": 5, "rising": 2, "early": 0}  # turns played
+
+
+def pace(campaign: Campaign, view: View) -> Pace:
+    """Blank outside a story of the player's own."""
+    if not (view.goal and view.chapter):
+        return ""
+    if view.epilogue_due:
+        return "over"
+    latest = islice(campaign.entries("turns", newest_first=True), _FROM["late"])
+    played = sum(1 for _ in takewhile(lambda each: not each.prep, latest))
+    return next(name for name, least in _FROM.items() if played >= least)

@@ -1,0 +1,94 @@
+"""How a capable model is helped to tell a story at a player's pace. Its replies are scripted."""
+
+from tests.sessions import call, kinds
+from tests.story.scripts import Novelist, pick, reach_the_choice, story
+
+
+def paces(model):
+    sent = (each.content for request in model.requests for each in request.messages[1:])
+    lines = (line for text in sent for line in text.splitlines())
+    return list(dict.fromkeys(line for line in lines if line.startswith("Pace: ")))
+
+
+def at_the_last_choice(model):
+    game, _ = story(model, context=32_000)
+    for _ in range(2):
+        reach_the_choice(game)
+        pick(game, "Take the ledger")
+    reach_the_choice(game)
+    return game
+
+
+def test_the_narrator_is_told_when_a_chapter_is_ripe_and_the_count_starts_again():
+    model = Novelist()
+    game, _ = story(model, context=32_000)
+    reach_the_choice(game)  # four turns
+    assert [line.split(",")[0].split(".")[0] for line in paces(model)] == [
+        "Pace: It has only begun",
+        "Pace: It is too soon to end it",
+    ]
+    pick(game, "Talk to Cy")
+    assert "ripe" in paces(model)[-1]
+    pick(game, "Take the ledger")
+    model.requests.clear()
+    pick(game, "Go to Well 2")
+    assert "only begun" in paces(model)[0]
+
+
+def test_the_player_has_the_last_word_before_the_epilogue():
+    game = at_the_last_choice(Novelist())
+    assert "last word" in pick(game, "Take the ledger").notice
+    for line in ("/sheet", "/retell"):
+        assert "epilogue" not in kinds(game.play(line))
+    assert "epilogue" not in kinds(game.opening())
+    assert "epilogue" in kinds(game.play("I tell Mara that I am sorry"))
+
+
+def test_an_epilogue_keeps_the_players_own_threads_and_leaves_out_the_unnamed():
+    class Closer(Novelist):
+        def next_reply(self, request):
+            if request.tools and request.tools[0].name == "write_epilogue":
+                fates = [{"name": "the mule", "text": "The mule retires."}]
+                return call("write_epilogue", fates=fates, closing="You sleep.")
+            return super().next_reply(request)
+
+    game = at_the_last_choice(Closer())
+    pick(game, "Take the ledger")
+    epilogue = game.play("I go home").narration.partition("Epilogue")[2]
+    assert "The mule retires." in epilogue
+    assert "Ada" in epilogue  # the opening named her
+    assert "Voss" not in epilogue  # he was there, but the narrator never said so
+
+
+def test_a_long_road_takes_days_and_does_not_fill_the_clock():
+    def far(written):
+        written["places"][1]["distance"] = "days"
+        return written
+
+    game, _ = story(Novelist(far), context=32_000)
+    report = pick(game, "Go to Yard")
+    assert report.view.clock.startswith("Day 3")
+    assert "The buyers come." not in [each.text for each in report.events]
+
+
+def test_a_danger_plainly_chosen_is_not_asked_about_again_but_a_long_shot_is():
+    def asked(**ruling):
+        model = Novelist()
+        game, _ = story(model, context=32_000)
+        model.replies.append(call("improvise", what="Leap the well", lose=["fight Ada"], **ruling))
+        game.play("I take a run at the well and leap it, whatever comes")
+        return any(each.command == "yes" for each in game.options)
+
+    assert asked(skill="climb", difficulty="easy")
+    assert not asked(skill="climb", difficulty="easy", sure=True)
+    assert asked(skill="speech", sure=True)  # Juno has a chance of 10%
+
+
+def test_a_capable_model_may_mend_a_refused_step_after_others_were_done():
+    model = Novelist()
+    game, _ = story(model, context=32_000)
+    wave = call("improvise", what="Wave", difficulty="trivial")
+    model.replies += [[wave, call("go", to="Nowhere")], call("go", to="Yard 1")]
+    report = game.play("I wave my hat about, and then wander off to yonder stockyard")
+    assert (report.view.place.name, report.refusal) == ("Yard 1", None)
+    assert kinds(report).count("improvised") == 1
