@@ -18,7 +18,7 @@ def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
         miss = clause.asserts("miss")
         if miss:
             doubt = doubt or _false_miss(facts, clause, miss, attacker)
-        elif hit and not clause.asserts("harmless"):
+        elif hit:
             yield from _false_hit(facts, hit, attacker)
         if (hit and not miss) or clause.has("too-late") or clause.asserts("dead"):
             doubt = None  # "he ducks, but it catches him" is no miss

@@ -57,10 +57,11 @@ class FactCheck:
         background: str = "",
     ) -> None:
         self._facts = TurnFacts(events, view, known, background)
-        self._authored = _letters(self._facts.written)
+        self._authored = _letters(self._facts.authored)
         self._reader = MentionReader(self._facts)
         self._items = Items(self._facts)
         self._outcomes = Outcomes(self._facts, self._items)
+        self._past_is_memory = not events  # or once the telling is known to be in the present
 
     def problem(self, passage: str) -> str | None:
         """The fact that the next sentence or few contradict, if there is one."""
@@ -68,8 +69,11 @@ class FactCheck:
         told = []
         for sentence in split_sentences(passage):
             told.append(read := self._reader.read(sentence))
-            if not self._facts.events and word("past-tense").search(read.text):
-                continue  # an answer about an earlier turn
+            is_past = bool(word("past-tense").search(read.text))
+            if is_past and self._past_is_memory:
+                told.pop()
+                continue
+            self._past_is_memory |= not is_past and not word("past").search(read.text)
             if _letters(sentence) not in self._authored:
                 for judge in (numbers, attacks, deaths, presence):
                     found += judge.problems(self._facts, read)

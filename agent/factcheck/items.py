@@ -36,7 +36,7 @@ class Items:
         self._about = kinds([facts.written]) | {"caps"}
         # An idea of the player's own may involve any prop.
         ideas = [each.detail for each in facts.all("improvised")]
-        self._told = kinds([facts.told, *ideas, *view.facts])
+        self._told = kinds([facts.told, *ideas, *view.facts]) - {"caps"}
 
     def problems(self, sentence: Narrated) -> Iterator[str]:
         deed = ""

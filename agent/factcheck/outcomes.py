@@ -57,10 +57,8 @@ class Outcomes:
         doer, watched = clause.asserts("someone-does"), "hiding" in self._subjects
         ids, vague = doer.slot("S") if doer else (self._parties, True)
         onlooker = not vague and not ids & self._parties
-        if clause.has("early") or (not watched and (onlooker or clause.asserts("incidental"))):
+        if clause.has("early") or (onlooker and not watched):
             return
-        if effort := clause.asserts("effort"):  # what follows the deed is only its aim
-            clause = clause._replace(text=effort.words("deed"))
         for subject in self._subjects:
             if subject == "anything" and not vague and self._facts.me not in ids:
                 continue  # another's luck is not the player's
@@ -75,6 +73,7 @@ class Outcomes:
         me, player, it = self._facts.me, claim.slot("P").ids, claim.slot("I")
         said = set(re.findall(r"[a-z]{2,}", word("function").sub("", claim.match[0])))
         undone = word("to-no-end").match(claim.match.string[claim.match.end() :].strip())
+        said |= {"not"} if claim.denied else set()
         if undone or (it.ids and not it.vague) or (said and said <= self._facts.told_words):
             return False
         return me not in claim.slot("O").ids and (not player or me in player)

@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from agent.language.english import wordlist
 from agent.language.numbers import in_figures
 from agent.language.stems import stem
 from rules.content import read_toml
@@ -49,8 +50,8 @@ def _files() -> list[dict[str, dict[str, str | list[str]]]]:
 
 @lru_cache(maxsize=4096)
 def _base(form: str) -> str:
-    if form in table("forms"):
-        return table("forms")[form]
+    if base := table("forms").get(form) or wordlist("irregular").get(form):
+        return base
     if form.endswith("n't"):
         return f"{_base(form[:-3])} not"
     listed = _by_stem().get(stem(form), [])

@@ -12,7 +12,7 @@ _ASIDE = r"(?:, (?!and |but )[a-z' -]{3,60},)?"
 
 
 def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
-    if word("remembered").search(sentence.text.lower()):
+    if word("elsewhere").search(sentence.text.lower()):
         return
     plan = " ".join(each.detail for each in facts.all("improvised"))  # it may reach elsewhere
     for clause in sentence.clauses:
@@ -31,12 +31,12 @@ def _strangers(facts: TurnFacts, text: str) -> Iterator[str]:
     familiar = " ".join([facts.written, *(each.name for each in facts.people.values())]).lower()
     for match in _NAME.finditer(text):
         name, before, after = match[1], text[: match.start()], text[match.end() :]
-        if name.lower() in familiar or name in facts.background:
-            continue
-        if word("not-a-stranger").fullmatch(plain(name)):
-            continue
-        quoted = re.search(rf"{word('says').pattern} $", before)
-        if quoted or re.match(rf"{_ASIDE} {word('human').pattern}", after):
+        is_known = name.lower() in familiar or name in facts.background
+        speaks = re.search(rf"(?:^|; ){word('says').pattern} $", before)
+        acts = re.match(
+            rf"{_ASIDE} (?:{word('gesture').pattern}|{word('says').pattern}[.,;])", after
+        )
+        if (speaks or acts) and not is_known and not word("not-a-stranger").fullmatch(plain(name)):
             yield f"Nobody called {name} is here."
 
 

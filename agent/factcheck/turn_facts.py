@@ -11,6 +11,7 @@ from rules.view import View
 
 Ids = frozenset[str]
 _ABOUT_PEOPLE = ("attacked", "moved", "fled", "left", "hurt", "died", "said", "sneaked", "attitude")
+_IN_THE_MODELS_WORDS = ("introduced", "noted", "rewarded", "improvised")
 
 
 class Someone(NamedTuple):
@@ -42,6 +43,7 @@ class TurnFacts:
         threatened = view.fight or any(each.hostile for each in view.place.people)
         self.violent = bool(self.attacks or threatened or self.all("fight-ended"))
         self.told = " ".join(f"{e.text} {e.detail * (e.kind == 'attempted')}" for e in events)
+        self.authored = " ".join(e.text for e in events if e.kind not in _IN_THE_MODELS_WORDS)
         self.written = " ".join([self.told, *self._descriptions()])
         self.told_words = frozenset(re.findall(r"\w+", plain(self.told)))
 
