@@ -26,6 +26,15 @@ class Claim(NamedTuple):
     def slot(self, letter: str) -> Referent:
         return self.referents[int(n)] if (n := self.words(letter)) else Referent()
 
+    def fits(self, player: str) -> bool:
+        """Whether the player is where the pattern wants them, and nowhere else."""
+        wanted = self.slot("P").ids
+        return player not in self.slot("O").ids and (not wanted or player in wanted)
+
+    @property
+    def rest(self) -> str:
+        return self.match.string[self.match.end() :]
+
 
 class Assertion(NamedTuple):
     """One clause, up to any hedge, with each person as a token: "@1 miss @2"."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from agent.factcheck.clauses import Assertion, Claim, assertions
-from agent.factcheck.items import Items, kinds
+from agent.factcheck.items import Items
 from agent.factcheck.mentions import Narrated
 from agent.factcheck.patterns import plain, table, word
 from agent.factcheck.turn_facts import TurnFacts
@@ -21,14 +21,13 @@ def reversible(sentence: str) -> bool:
 
 class Outcomes:
     def __init__(self, facts: TurnFacts, items: Items) -> None:
-        self._facts, self._gained = facts, items.gained
+        self._facts, self._items = facts, items
         tried = [
             e for e in facts.events if e.passed is not None and e.kind not in ("attacked", "oracle")
         ]
         self._results = {bool(each.passed) for each in tried}
-        subjects = table("subjects")
-        keys = (each.kind if each.kind in subjects else each.task or "" for each in tried)
-        self._subjects = {name for key in keys for name in subjects.get(key, "").split()}
+        keys = {key for each in tried for key in (each.kind, each.task)}
+        self._subjects = {name for name, its in table("subjects").items() if keys & {*its.split()}}
         self._subjects |= {"opening"} if facts.all("opened") else set()
         self._subjects |= set() if facts.attacks else {"anything"}
         self._parties = {facts.me, *(ref.id for e in tried for ref in (e.whom, e.what) if ref)}
@@ -43,9 +42,8 @@ class Outcomes:
                 contradicted = False
             for clause in sentence.clauses:
                 said = set(self._said(clause))
-                self._settled |= passed and (
-                    True in said or bool(self._gained & kinds([clause.text]))
-                )
+                has_the_prize = bool(self._items.gained & self._items.kinds([clause.text]))
+                self._settled |= passed and (True in said or has_the_prize)
                 contradicted = passed not in said if said else contradicted  # the last word counts
             if word("setback").search(plain(sentence.text)) and passed:
                 contradicted = False
@@ -70,10 +68,9 @@ class Outcomes:
 
     def _counts(self, claim: Claim) -> bool:
         """It is about the player's attempt, and is not the author's own words for it."""
-        me, player, it = self._facts.me, claim.slot("P").ids, claim.slot("I")
+        told = self._facts.told_words
         said = set(re.findall(r"[a-z]{2,}", word("function").sub("", claim.match[0])))
-        undone = word("to-no-end").match(claim.match.string[claim.match.end() :].strip())
-        said |= {"not"} if claim.denied else set()
-        if undone or (it.ids and not it.vague) or (said and said <= self._facts.told_words):
-            return False
-        return me not in claim.slot("O").ids and (not player or me in player)
+        is_authored = said and said <= told and ("not" in told or not claim.denied)
+        is_a_creature = claim.slot("I").ids and not claim.slot("I").vague
+        undone = word("to-no-end").match(claim.rest.strip())
+        return claim.fits(self._facts.me) and not (is_authored or is_a_creature or undone)

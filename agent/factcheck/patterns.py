@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from agent.language.english import wordlist
+from agent.language.inflection import wordlist
 from agent.language.numbers import in_figures
 from agent.language.stems import stem
 from rules.content import read_toml

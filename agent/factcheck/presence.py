@@ -1,14 +1,10 @@
 """Who is here. Anyone may be spoken of, but only those present may speak or act."""
 
-import re
 from collections.abc import Iterator
 
 from agent.factcheck.mentions import Narrated
 from agent.factcheck.patterns import patterns, plain, word
 from agent.factcheck.turn_facts import TurnFacts
-
-_NAME = re.compile(r"(?<![\w'-])(?<![Tt]he )(?:[A-Z][a-z]+ )?([A-Z][a-z]{2,})(?![\w'-])")
-_ASIDE = r"(?:, (?!and |but )[a-z' -]{3,60},)?"
 
 
 def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
@@ -18,8 +14,7 @@ def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
     for clause in sentence.clauses:
         claim = clause.asserts("speaking") or clause.asserts("acting")
         people = facts.among(claim.slot("S").ids) if claim and not claim.slot("S").vague else []
-        names = (name for each in people for name in (each.name, *_NAME.findall(each.name)))
-        in_the_facts = (name in facts.told + plan for name in names)
+        in_the_facts = (name in facts.told + plan for each in people for name in each.name.split())
         if people and not (any(each.here for each in people) or any(in_the_facts)):
             yield f"{people[0].name} is not here."
         yield from _too_many(facts, clause.text)
@@ -28,15 +23,9 @@ def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
 
 def _strangers(facts: TurnFacts, text: str) -> Iterator[str]:
     """A name that the scene does not have, doing what only someone in the scene could do."""
-    familiar = " ".join([facts.written, *(each.name for each in facts.people.values())]).lower()
-    for match in _NAME.finditer(text):
-        name, before, after = match[1], text[: match.start()], text[match.end() :]
-        is_known = name.lower() in familiar or name in facts.background
-        speaks = re.search(rf"(?:^|; ){word('says').pattern} $", before)
-        acts = re.match(
-            rf"{_ASIDE} (?:{word('gesture').pattern}|{word('says').pattern}[.,;])", after
-        )
-        if (speaks or acts) and not is_known and not word("not-a-stranger").fullmatch(plain(name)):
+    for claim in (found for each in patterns("stranger") for found in each.finditer(text)):
+        name = claim["name"]
+        if name.lower() not in facts.familiar and not word("not-a-stranger").match(plain(name)):
             yield f"Nobody called {name} is here."
 
 

@@ -34,7 +34,6 @@ class TurnFacts:
         background: str = "",
     ):
         self.events, self.view, self.me = events, view, view.sheet.id
-        self.background = background
         self.attacks = [each for each in events if each.kind == "attacked"]
         self.people: dict[str, Someone] = {}
         for each in self._everyone(known):
@@ -44,7 +43,8 @@ class TurnFacts:
         self.violent = bool(self.attacks or threatened or self.all("fight-ended"))
         self.told = " ".join(f"{e.text} {e.detail * (e.kind == 'attempted')}" for e in events)
         self.authored = " ".join(e.text for e in events if e.kind not in _IN_THE_MODELS_WORDS)
-        self.written = " ".join([self.told, *self._descriptions()])
+        in_play = f"{background} {view} {events} {self.people}"
+        self.familiar = {each.lower() for each in re.findall("[A-Z]?[a-z]+", in_play)}
         self.told_words = frozenset(re.findall(r"\w+", plain(self.told)))
 
     def all(self, *kinds: str) -> list[Event]:
@@ -75,16 +75,3 @@ class TurnFacts:
                 yield Someone(ref.id, ref.name, dead=bool(self.befell([ref.id], "died")))
         for name, dead in known:
             yield Someone(f"known/{name}", name, nature="person", dead=dead, here=False)
-
-    def _descriptions(self) -> Iterator[str]:
-        view, place = self.view, self.view.place
-        things = (
-            place, *place.exits, *place.features, *place.people, *place.items,
-            *view.sheet.inventory, *view.at_hand, *view.quests,
-            *(ware for each in place.people for ware in each.wares),
-        )  # fmt: skip
-        yield from (f"{each.name}. {each.text} {', '.join(each.aliases)}." for each in things)
-        yield from (f"{each.story} {each.wants} {each.weapon}." for each in place.people)
-        yield from (f"{ref.name}." for e in self.events for ref in (e.who, e.whom, e.what) if ref)
-        yield from (view.title, view.sheet.name, view.sheet.background, *place.benches)
-        yield from (*view.facts, *place.facts, *(f for each in place.people for f in each.facts))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from agent.evaluation.fact_check_scores import rejected
 from agent.factcheck.check_narration import FactCheck, sentences
 from agent.narrate.builtin_narrator import narrate
+from rules.events import Introduced
 from tests.narrate.scenes import KNOWN, scene
 from tests.narrate.turns import GAMES, played
 
@@ -51,6 +52,28 @@ def test_half_of_the_hardest_false_narrations_are_caught():
 )
 def test_names_from_the_story_may_be_spoken_of(prose):
     assert problem(*scene("both-miss"), prose) is None
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "You pay, and take the kit. You sold a pistol for ninety caps once, in a better year.",
+        "The poster behind her promises five hundred caps for Dekker.",
+        "Dekker says the road is shut, according to Mara.",
+        "Miles behind you, Captain Orlo nods to his tracker.",
+        "It is killing her to be polite.",
+    ],
+)
+def test_memories_talk_and_people_elsewhere_pass(prose):
+    assert problem(*scene("greeted"), prose) is None
+
+
+@pytest.mark.parametrize("name", ["greeted", "bought"])
+@pytest.mark.parametrize("prose", ["She hands you 500 caps.", "You are 500 caps richer."])
+def test_a_model_cannot_vouch_for_a_figure_by_introducing_it(name, prose):
+    events, view = scene(name)
+    introduced = Introduced(who=events[0].who, what=events[0].who, sort="person", text=prose)
+    assert problem([*events, introduced], view, prose)
 
 
 @pytest.mark.parametrize("game", GAMES)
