@@ -11,6 +11,7 @@ from agent.language.numbers import in_figures
 from rules import content, engine
 
 READ = "~"  # stands in for each character that has been read
+_PUNCTUATION = str.maketrans("\u2212\u2013\u2014|\n", "--,,,", "'\u2019`")
 _LETTERS = {"st": "s", "pe": "p", "en": "e", "ch": "c", "ag": "a", "lk": "l", "dx": "d"}
 _OFTEN_MISSPELT = "aimed bleeding critical damage difficult formidable intermediate sneaking"
 
@@ -35,7 +36,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 
 class Text:
-    def __init__(self, question: str, stats: Sequence[str] = ()) -> None:
+    def __init__(self, question: str, stats: Sequence[str]) -> None:
         self.whole = self.left = _with_stats_named(tidy(question), stats)
 
     def says(self, source: str) -> re.Match[str] | None:
@@ -48,27 +49,19 @@ class Text:
             self.strike(*each.span())
         return found
 
-    def affirmed(
-        self, source: str, *, is_skill: bool = False
-    ) -> Iterator[tuple[re.Match[str], bool]]:
+    def affirmed(self, source: str, *, skill: bool = False) -> Iterator[tuple[re.Match[str], bool]]:
         """Each match, and False if it is denied, as in 'not behind any cover'."""
         for found in self.take(source):
-            yield found, not self._denies(*found.span(), is_skill)
+            yield found, not self._denies(*found.span(), skill)
 
     def _denies(self, start: int, end: int, is_skill: bool) -> bool:
-        lead = (
-            r"(?:<not>|<unlearnt>)(?: <light>| <learning>){0,4}"
-            if is_skill
-            else "<not>(?: <light>){0,4}"
-        )
+        lead = "<not-learnt>" if is_skill else "<not>(?: <light>){0,4}"
         tail = "untrained|none" if is_skill else "none|gone|destroyed"
         before = pattern(f"{lead} $").search(self.whole[:start])
-        after = re.match(rf"[:?]? (?:perk |skill )?(?:is |was |got )?(?:{tail})\b", self.left[end:])
-        if before:
-            self.strike(*before.span())
-        elif after:
-            self.strike(end, end + after.end())
-        return bool(before or after)
+        after = pattern(f"<turns-out>(?:{tail})").match(self.left, end)
+        if found := before or after:
+            self.strike(*found.span())
+        return bool(found)
 
     def strike(self, start: int, end: int) -> None:
         struck = re.sub(r"\S", READ, self.left[start:end])
@@ -84,9 +77,7 @@ class Text:
 
 
 def tidy(question: str) -> str:
-    text = re.sub("['\u2019`]", "", question.lower()).translate(
-        str.maketrans("\u2212\u2013\u2014|\n", "--,,,")
-    )
+    text = question.lower().translate(_PUNCTUATION)
     text = " ".join(re.sub(r"[^\w\s.,;:?!%+=/&()-]|_", " ", text).split())
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", in_figures(text))
     text = re.sub(r"(?<!no )(?<!the )(?<!which )\bone\b(?<!easy one)(?<!hard one)", "1", text)
@@ -126,8 +117,6 @@ def _with_stats_named(text: str, stats: Sequence[str]) -> str:
     def row(found: re.Match[str]) -> str:
         return " ".join(map("{}={}".format, stats, re.findall(r"\d+", found[0])))
 
-    if not stats:
-        return text
     letters, name = "|".join((*_LETTERS, *initials)), "|".join(stats)
     text = re.sub(rf"(?<![\w.])({letters})([ :=]*)(\d\d?)\b(?!\.\d)", named, text)
     text = re.sub(rf"(?<![\d=])\d\d?(?:(?:, ?|[ /-]| / )\d\d?){{{len(stats) - 1}}}\b", row, text)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from agent.desk.question_cleanup import filler, tidy, vocabulary
 from agent.language import encoder
+from agent.language.similarity import similarities
 from agent.language.stems import stem
 from rules.queries import Rule, rulebook
 
@@ -31,15 +32,11 @@ class Found(NamedTuple):
 def ranked(question: str, rules: str) -> list[tuple[float, Rule]]:
     """The rules that may bear on it, each with a score, best first."""
     book, scores = rulebook(rules), _by_words(telling_words(question), rules)
-    if model := encoder.load():
+    if encoder.load():
         asked, words = tidy(question), {name: _WORDS_SHARE * scores.get(name, 0) for name in book}
-        heads = dict(
-            zip(book, model.similarities(asked, [*map(_heading, book.values())]), strict=True)
-        )
+        heads = dict(zip(book, similarities(asked, [*map(_heading, book.values())]), strict=True))
         names = sorted(book, key=lambda name: -heads[name] - 2 * words[name])[:_SHORTLIST]
-        texts = zip(
-            names, model.similarities(asked, [book[name].text for name in names]), strict=True
-        )
+        texts = zip(names, similarities(asked, [book[name].text for name in names]), strict=True)
         scores = {name: (heads[name] + text) / 2 + words[name] for name, text in texts}
     for name in scores:
         if book[name].text.startswith("With the switch") and "switch" not in question:
@@ -68,9 +65,8 @@ def answering(question: str, rules: str) -> Found:
 def listing(words: str, rules: str) -> list[str]:
     """For a search box: the best few, and then every rule that has all the words."""
     typed = words.lower().split()
-    best = (
-        [rule.id for _, rule in ranked(words, rules)[:5]] if answering(words, rules).entries else []
-    )
+    found = ranked(words, rules)[:5] if answering(words, rules).entries else []
+    best = [rule.id for _, rule in found]
     texts = {name: f"{_heading(r)} {r.text}".lower() for name, r in rulebook(rules).items()}
     return [*dict.fromkeys((*best, *(n for n in texts if all(w in texts[n] for w in typed))))]
 
@@ -78,10 +74,8 @@ def listing(words: str, rules: str) -> list[str]:
 def overlap(question: str, text: str) -> bool:
     """Whether two texts share a word that says what they are about."""
     common = telling_words(" ".join((*vocabulary()["spellings"], "chance odds first turn")))
-    return any(
-        word.isalpha()
-        for word in telling_words(question).keys() & telling_words(text).keys() - common.keys()
-    )
+    shared = telling_words(question).keys() & telling_words(text).keys() - common.keys()
+    return any(map(str.isalpha, shared))
 
 
 def telling_words(text: str) -> dict[str, str]:

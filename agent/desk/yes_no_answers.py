@@ -32,9 +32,7 @@ def same_question(question: str, rules: str) -> tuple[SettledPoint, bool] | None
     The encoder hardly tells a question from its opposite, so the grammar must agree too.
     """
     asked = _plainly(question)
-    points = [
-        each for each in settled_points(rules) if _is_put_alike(asked, _plainly(each.question))
-    ]
+    points = [p for p in settled_points(rules) if _is_put_alike(asked, _plainly(p.question))]
     if not (points and pattern("<yes-or-no>").search(asked)):
         return None
     own = telling_words(asked).keys()

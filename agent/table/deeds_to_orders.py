@@ -53,13 +53,8 @@ def add_deed(deeds: list[Deed], deed: Deed, *, named: bool, again: bool) -> None
     if not last or last.when != deed.when or is_elsewhere or is_other_arm:
         deeds.append(deed)
         return
-    mode = (
-        "twice"
-        if again or deed.mode == "twice"
-        else deed.mode
-        if last.mode == "once"
-        else last.mode
-    )
+    mode = deed.mode if last.mode == "once" else last.mode
+    mode = "twice" if again or deed.mode == "twice" else mode
     was_vague = last.doubt.startswith(VAGUE)
     doubt = deed.doubt if was_vague else last.doubt
     deeds[deeds.index(last)] = last.but(
@@ -170,23 +165,17 @@ def _without_lead_ups(state: State, who: Character, deeds: Sequence[Deed]) -> li
     for n, deed in enumerate(deeds):
         attack = next((each for each in deeds[n + 1 :] if each.action == "attack"), None)
         weapon = state.item(order_syntax.carried(state, who, attack.item if attack else ""))
-        is_charge = (
-            deed.action == "closer" and not weapon.range and attack and attack.when == deed.when
-        )
+        is_near = attack and attack.when == deed.when and not weapon.range
+        is_charge = deed.action == "closer" and is_near
         is_draw = deed.action == "use" and deed.item in ("", who.weapon, attack and attack.item)
         is_idle = deed.action == "wait" and any(e.action not in ("wait", "unread") for e in deeds)
-        is_aim = (
-            deed.mode == "aimed" and deed.when == "now" and attack and attack.when in get_args(Cue)
-        )
-        is_warlike = deed.action in ("closer", "back", "cover") or (deed.action, deed.doubt) == (
-            "attack",
-            GUESS,
-        )
+        is_held = attack and attack.when in get_args(Cue)
+        is_aim = deed.mode == "aimed" and deed.when == "now" and is_held
+        is_guess = deed.action == "attack" and deed.doubt == GUESS
+        is_warlike = is_guess or deed.action in ("closer", "back", "cover")
         is_stroll = is_warlike and not enemies(state, who)
-        same = {"sentence": "", "doubt": ""}
-        is_echo = deed.action not in ("attack", "unread") and deed.but(**same) in [
-            e.but(**same) for e in kept
-        ]
+        bare, *earlier = (each.but(sentence="", doubt="") for each in (deed, *kept))
+        is_echo = deed.action not in ("attack", "unread") and bare in earlier
         if not (is_charge or is_draw or is_idle or is_aim or is_echo or is_stroll):
             kept.append(deed)
     return kept

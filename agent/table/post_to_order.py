@@ -19,6 +19,7 @@ from rules.view import words
 
 TERSE = 8  # words: an order typed by the Overseer, and not a story
 _MOST_PARSED = 12  # clauses
+_NEAREST = "This is the nearest thing that is listed here."
 _NO_ACTION = "No action was found. To give one, enter it plainly, as in `{}: wait`."
 
 
@@ -58,20 +59,15 @@ def _as_in_a_solo_game(
     """An adventure's ways, topics and exits, and trading, crafting and resting."""
     known = situation(state, who.id)
     lines = [(post, post)] if is_terse else [(e.text, e.sentence) for e in own if e.tokens[2:]]
-    lines += (
-        [] if is_terse else [(f"say {said}", said[1:-1]) for said in SPEECH.findall(untagged(post))]
-    )
+    speech = [] if is_terse else SPEECH.findall(untagged(post))
+    lines += [(f"say {said}", said[1:-1]) for said in speech]
     for line, sentence in lines[:_MOST_PARSED]:
         reading = parse(re.sub(rf"(?i)^(?:s?he|{re.escape(who.name)}) ", "I ", line), known)
         listed = (e.action for e in reading.choices if not isinstance(e.action, Attack | Improvise))
         is_order = is_terse and line.split()[0].lower() not in ("he", "she", *words(who.name))
         offered = (action for action in listed if is_order)
         if (action := reading.action or next(offered, None)) and (is_terse or _is_listed(action)):
-            doubt = (
-                ""
-                if reading.action and reading.certain
-                else "This is the nearest thing that is listed here."
-            )
+            doubt = "" if reading.action and reading.certain else _NEAREST
             yield Deed(
                 action="option", target=order_syntax.exact(action), sentence=sentence, doubt=doubt
             )

@@ -34,10 +34,9 @@ def place(text: Text, desk: Desk, fields: Fields) -> None:
         fields["levels"] = (0, *fields["levels"])
     if "item" in fields and not fields.keys() & {"range", "metres"} and text.take("<beyond-range>"):
         beyond = desk.item(fields["item"]).range + 1
-        fields |= (
-            {"metres": beyond} if desk.rules.NAME == "2d6" else {"range": RANGES[min(4, beyond)]}
-        )
-        fields["assumed"].append("metres" if "metres" in fields else "range")
+        name = "metres" if desk.rules.NAME == "2d6" else "range"
+        fields[name] = beyond if name == "metres" else RANGES[min(4, beyond)]
+        fields["assumed"].append(name)
     if desk.rules.NAME == "special" and text.says("sneak attack") and not desk.character:
         fields["skills"] = {"sneak": 2} | fields.get("skills", {})
     if "damage" in said and fields.get("task") == "unarmed" and "damage" not in fields:
@@ -47,19 +46,16 @@ def place(text: Text, desk: Desk, fields: Fields) -> None:
         fields["listener"] = fields.pop("people")[1].stats.get("charisma")
     if "foe" in fields and "stats" not in fields and text.says("<foe-attacks>"):
         foe = desk.foe(fields["foe"])
-        task = task_named(
-            str(desk.item(fields.setdefault("item", foe.weapon)).task), desk.rules.NAME
-        )
-        fields |= {"stats": foe.stats, "skills": foe.skills, "task": task}
+        weapon = desk.item(fields.setdefault("item", foe.weapon))
+        fields["task"] = task_named(str(weapon.task), desk.rules.NAME)
+        fields |= {"stats": foe.stats, "skills": foe.skills}
 
 
 def _on_the_dice(text: Text, fields: Fields) -> None:
     if not (found := text.says(_SPAN)) or ("target" in fields and not found[3]):
         return
-    words, count = (
-        f"{found[1]} {found[3]}",
-        int(found[2]) + {"under": -1, "over": 1}.get(found[1], 0),
-    )
+    words = f"{found[1]} {found[3]}"
+    count = int(found[2]) + {"under": -1, "over": 1}.get(found[1], 0)
     how = "at most" if re.search("most|under|less|lower|below", words) else "exactly"
     how = "at least" if re.search(r"least|over|more|better|higher|above|\+", words) else how
     text.strike(*found.span())

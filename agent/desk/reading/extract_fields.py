@@ -16,8 +16,6 @@ from rules.queries.two_d6 import DIFFICULTIES, MAX_SCORE, modifier
 
 Fields = dict[str, Any]
 _SAME = {"dealt": "damage", "price": "caps", "shown": "rolled", "got": "rolled"}
-_STAT = "strength|perception|endurance|intelligence|agility|luck"
-_A_SHEET = rf" (?:with|has) (?:\d+ )?(?:{_STAT}|dexterity|charisma)"
 _LISTS = ("rolled", "damage")
 _PRINTED = {"aimed": 2, "cover": -2, "unseen": 2}  # only to know them when a question repeats them
 
@@ -25,9 +23,6 @@ _PRINTED = {"aimed": 2, "cover": -2, "unseen": 2}  # only to know them when a qu
 def fields_of(text: Text, desk: Desk) -> Fields:
     """Fields of a `QuestionForm`. A flag that is denied is present, and false."""
     fields: Fields = {"unread": [], "assumed": [], "ignored": []}
-    text.whole = text.left = re.sub(
-        rf"(?:{_STAT}) ?\+ ?(?:{_STAT}) (?:is|=|of) ?(?=\d)", "target ", text.whole
-    )
     text.take(r"(?:fail|miss|aim)ed (?:\w+ ){0,2}(?:already|earlier|last (?:turn|round|time))")
     _gear(text, desk, fields)
     _tries(text, fields)
@@ -59,9 +54,7 @@ def _gear(text: Text, desk: Desk, fields: Fields) -> None:
         first, *others = meanings[found[1]]
         item = items.get(first)
         name = "foe" if not item else "armour" if item.kind == "armour" else "item"
-        if not item and (
-            text.says(f"my {re.escape(found[0])}") or re.match(_A_SHEET, text.whole[found.end() :])
-        ):
+        if not item and text.says(f"my {re.escape(found[0])}|{re.escape(found[0])} <has-a-sheet>"):
             continue  # one who acts, and only happens to be called what a foe is
         held = items.get(fields.get(name, ""))
         if not is_there or (held and held.kind == "weapon" and (others or held is item)):
@@ -112,20 +105,15 @@ def _circumstances(text: Text, desk: Desk, fields: Fields) -> None:
 
 def _numbers(text: Text, desk: Desk, found: list[Figure], fields: Fields) -> None:
     creation = desk.rules.CREATION
-    has_a_tier = any(
-        each.name in creation.skills and text.whole[each.end - 1].isdigit() for each in found
-    )
+    has_a_tier = any(f.name in creation.skills and text.whole[f.end - 1].isdigit() for f in found)
     for n, each in enumerate(found):
-        describes_a_thing = re.match(
-            r" (?:lock|terminal|item|weapon|gun|task|safe)", text.whole[each.end :]
-        )
+        describes_a_thing = pattern(" <graded-thing>").match(text.whole, each.end)
         if each.name == "tier" and not (describes_a_thing or has_a_tier):
             found[n] = each._replace(name=ANY_SKILL)
     _amend(text, found)
     on_a_sheet = (*creation.stats, *creation.skills, ANY_SKILL, "levels")
-    own, theirs = labelled_numbers.split_off_opponent(
-        text, [f for f in found if f.name in on_a_sheet]
-    )
+    sheet = [each for each in found if each.name in on_a_sheet]
+    own, theirs = labelled_numbers.split_off_opponent(text, sheet)
     first, *others = labelled_numbers.people(text, own, desk.rules)
     asked_of = [who for who in (first, *others) if text.says(f"{who.name.lower()}s <odds>")]
     if len(asked_of) == 1:
@@ -144,9 +132,7 @@ def _numbers(text: Text, desk: Desk, found: list[Figure], fields: Fields) -> Non
         name = _SAME.get(each.name, each.name)
         if name in _LISTS:
             fields[name] = (*fields.get(name, ()), each.value)
-        elif (
-            name == "xp" and name in fields and text.says(r"gain\w*|earn\w*|more|another|award\w*")
-        ):
+        elif name == "xp" and name in fields and text.says("<gaining>"):
             fields[name] += each.value
         elif name not in on_a_sheet and fields.setdefault(name, each.value) != each.value:
             fields["unread"].append(text.whole[each.start : each.end])
@@ -157,7 +143,7 @@ def _numbers(text: Text, desk: Desk, found: list[Figure], fields: Fields) -> Non
 
 def _amend(text: Text, found: list[Figure]) -> None:
     """'agility is down 2', 'luck boosted to 7'."""
-    for change in pattern(f"({_STAT}|charisma|dexterity) <amended>").finditer(text.left):
+    for change in pattern("(<stat>) <amended>").finditer(text.left):
         if given := next((each for each in found if each.name == change[1]), None):
             step = int(change[4]) * (1 if change[2] else -1)
             value = int(change[4]) if change[3] else given.value + step
@@ -168,10 +154,7 @@ def _amend(text: Text, found: list[Figure]) -> None:
 def _modifiers(text: Text, desk: Desk, fields: Fields) -> None:
     """Sum them, less any that only repeats what the rules already count."""
     if desk.rules.NAME == "2d6":
-        stat = "|".join(desk.rules.CREATION.stats)
-        for found in text.take(
-            rf"(?:{stat}|stat|characteristic)(?: modifier)?(?: is| of)? ([+-]\d)"
-        ):
+        for found in text.take("<score-modifier>"):
             fields["score_modifier"] = int(found[1])
     counted = [value for flag, value in _PRINTED.items() if fields.get(flag)]
     counted += [DIFFICULTIES[fields["difficulty"]]] if "difficulty" in fields else []
@@ -184,16 +167,12 @@ def _modifiers(text: Text, desk: Desk, fields: Fields) -> None:
         value = int(found[1] or found[2] or found[3]) * (-1 if "penalty" in found[0] else 1)
         before = re.split(r"[,.;?]|~", text.left[: found.start()])[-1]
         after = re.split(r"[,.;?)]|~", text.left[found.end() :])[0]
-        has_cause = bool(
-            set(re.findall("[a-z]+", before + after)) - filler() - {"modifier", "task", "roll"}
-        )
-        score = re.search(
-            r"(\d+)(?: [a-z]+)?,? (?:\(|so |gives |is |for )$", text.whole[: found.start()]
-        )
+        cause = {*re.findall("[a-z]+", before + after)} - filler() - {"modifier", "task", "roll"}
+        score = pattern("<score-giving>$").search(text.whole[: found.start()])
         is_the_scores = score and int(score[1]) <= MAX_SCORE and modifier(int(score[1])) == value
-        if not has_cause and value in counted:
+        if not cause and value in counted:
             counted.remove(value)
         elif is_so and not (is_the_scores and desk.rules.NAME == "2d6"):
             fields["modifier"] = fields.get("modifier", 0) + value
-            if cause := re.match(r" (?:for|from|due to|because)\b\D*", after):
-                text.strike(found.end(), found.end() + cause.end())
+            if reason := re.match(r" (?:for|from|due to|because)\b\D*", after):
+                text.strike(found.end(), found.end() + reason.end())

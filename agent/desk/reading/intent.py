@@ -12,6 +12,7 @@ from agent.language import encoder
 
 _CLEAR_TASK = 0.3  # the encoder's similarity
 _GUNS = ("small-guns", "energy-weapons", "big-guns", "heavy-weapons", "guns")
+_PHRASE_FACTS = ("odds", "rolling", "choosing", "asks-damage-too", "how-much", "failure")
 _ALONE = 9  # the first so many of the vocabulary's asks are answered by themselves
 
 
@@ -19,10 +20,8 @@ def choose_task(text: Text, desk: Desk, fields: Fields) -> None:
     """The task that is described, named and has its stats given beats one with less of that."""
     rules, skills = desk.rules.NAME, skills_named(text, desk.rules)
     known = {*fields.get("stats", ()), *(desk.character.stats if desk.character else ())}
-    named, deeds = [task_named(skill, rules) for skill in skills], []
-    for task, source in vocabulary()["tasks"].items():
-        if text.says(source):
-            deeds.append(task_named(task, rules))
+    named = [task_named(skill, rules) for skill in skills]
+    deeds = [task_named(t, rules) for t, cue in vocabulary()["tasks"].items() if text.says(cue)]
     item = desk.item(fields["item"]) if "item" in fields else None
     if item and item.task and "throwing" not in deeds:
         deeds = [task_named(item.task, rules), *(each for each in deeds if each not in _GUNS)]
@@ -31,21 +30,12 @@ def choose_task(text: Text, desk: Desk, fields: Fields) -> None:
     is_an_attack = bool(fields.get("aimed") or fields.get("unseen") or text.says("<attacking>"))
 
     def merit(task: str) -> float:
-        has_stats, is_named = (
-            known >= {*rolled_stats(task, rules)},
-            rolled_skill(task, rules) in skills,
-        )
-        return (
-            4 * has_stats
-            + 3 * (task in deeds)
-            + 2 * is_named
-            + 3.5 * (is_an_attack and task in ATTACKS)
-        )
+        has_stats = known >= {*rolled_stats(task, rules)}
+        is_named, fits = rolled_skill(task, rules) in skills, is_an_attack and task in ATTACKS
+        return 4 * has_stats + 3.5 * fits + 3 * (task in deeds) + 2 * is_named
 
     ranked = sorted(dict.fromkeys((*deeds, *named)), key=merit, reverse=True)
-    both = [
-        task for task in ranked[:2] if task in deeds and task not in ATTACKS and merit(task) >= 7
-    ]
+    both = [t for t in ranked[:2] if t in deeds and t not in ATTACKS and merit(t) >= 7]
     stat = text.says(rf"({'|'.join(desk.rules.CREATION.stats)})(?:\W\d+)? (?:check|roll|test)")
     if both[1:] and text.says(r"then|both|<odds> (?:to|of) .* and"):
         fields["task"], fields["then"] = both
@@ -154,11 +144,7 @@ def _facts(text: Text, r: QuestionForm, desk: Desk) -> set[str]:
         "bare-name": len(text.whole.split()) <= 3 and not cued(text),
     }
     facts |= {name for name, holds in derived.items() if holds}
-    facts |= {
-        name
-        for name in ("odds", "rolling", "choosing", "asks-damage-too", "how-much", "failure")
-        if text.says(f"<{name}>")
-    }
+    facts |= {name for name in _PHRASE_FACTS if text.says(f"<{name}>")}
     for name, needs in vocabulary()["facts"].items():
         facts |= {name} if _meets(needs, facts) else set()
     return facts

@@ -96,7 +96,7 @@ def unnumbered_skills(text: Text, rules: RuleSet, numbered: list[Figure]) -> Ite
     """'has sneak', 'never learnt to steal', 'untrained', 'tier 2 sneak'."""
     tiers = {each.end + 1: each for each in numbered if each.name == "tier"}
     for skill in rules.CREATION.skills:
-        for found, is_held in text.affirmed(rf"{_skill(skill)}(?: perk| skill)?", is_skill=True):
+        for found, is_held in text.affirmed(rf"{_skill(skill)}(?: perk| skill)?", skill=True):
             is_a_deed = re.search(r"\b(?:to|an?|can \w+) $", text.whole[: found.start()])
             if tier := tiers.get(found.start()):
                 numbered.remove(tier)
@@ -114,10 +114,8 @@ def split_off_opponent(text: Text, sheet: list[Figure]) -> tuple[list[Figure], l
     """The figures of whoever acts, and those of whoever is acted on."""
     theirs: list[Figure] = []
     for each in sheet:
-        lead, gap = (
-            text.whole[: each.start],
-            text.whole[theirs[-1].end : each.start] if theirs else ".",
-        )
+        lead = text.whole[: each.start]
+        gap = lead[theirs[-1].end :] if theirs else "."
         runs_on = re.fullmatch(r",? (?:and )?", gap) and each.name not in {f.name for f in theirs}
         has_article = re.search(r"\b(?:an?|the) $", lead)
         is_named_after = has_article and pattern(" <opponent>").match(text.whole, each.end)

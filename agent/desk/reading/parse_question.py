@@ -59,12 +59,9 @@ def _finished(
         found = {"entries": entries, "ignored": unheard, "assumed": ["entries"] * (not is_sure)}
         return QuestionForm(rules=reading.rules, asks=("rule",)).changed(**found)
     task, assumed = reading.task, reading.assumed
-    if (
-        not task
-        and {"chance", "aim-or-twice"} & {*asks}
-        and (task := intent.guess_task(text, reading, desk))
-    ):
-        assumed += ("task",)
+    if not task and {"chance", "aim-or-twice"} & {*asks}:
+        task = intent.guess_task(text, reading, desk)
+        assumed += ("task",) if task else ()
     if asks == ["stat-uses"]:
         task = next(stat for stat in desk.rules.CREATION.stats if text.says(stat))
     skills = dict(reading.skills)
@@ -116,13 +113,8 @@ def _laid_over(last: QuestionForm, fields: Fields, text: Text) -> Fields:
         merged[name] = old.get(name, {}) | fields.get(name, {})
     if "modifier" not in fields and not is_another_task and not text.says("<dismissal>"):
         merged["unread"] = [*fields["unread"], *last.unread]
-    new = {
-        *fields,
-        *(f"{name}.{key}" for name in ("stats", "skills") for key in fields.get(name, ())),
-    }
+    new = {*fields, *QuestionForm.model_validate(fields).given()}
     if ANY_SKILL in fields.get("skills", ()):
         new.add(f"skills.{rolled_skill(merged.get('task', ''), last.rules)}")
-    merged["carried"] = [
-        name for name in QuestionForm.model_validate(old).given() if name not in new
-    ]
-    return merged
+    carried = [name for name in QuestionForm.model_validate(old).given() if name not in new]
+    return merged | {"carried": carried}

@@ -11,6 +11,7 @@ from agent.language import encoder
 
 _ALIKE = 0.6  # the encoder's similarity of two words
 _NUMBERED = r"\b(?:day|week|room|floor|vault|session|page|age|turn|round) $"
+_STRAY_NOT = r"<not>(?: \w+){0,2} (?:know|idea|good|train\w*|learn\w*|~+)|(?<=~ )<not>"
 _COUNTED = r" (?!(?:lock|terminal|check|roll|point|rank|level|tier|step|chance|odd)s)[a-z]{2,}s\b"
 
 
@@ -33,9 +34,8 @@ def weighty(text: Text, reading: QuestionForm, asks: list[str], desk: Desk) -> I
         yield from pattern("crit").findall(text.left)
     if not {*ROLLS} & {*asks}:
         return
-    if reading.how_many not in (None, "each") and not (
-        reading.tries > 1 or reading.people or reading.then
-    ):
+    is_several = reading.tries > 1 or reading.people or reading.then
+    if reading.how_many not in (None, "each") and not is_several:
         yield f"{reading.how_many} {reading.count or ''}".strip()
     if reading.task in ATTACKS and not reading.item and (reading.metres or (reading.tier or 0) > 1):
         yield "which weapon"
@@ -43,9 +43,7 @@ def weighty(text: Text, reading: QuestionForm, asks: list[str], desk: Desk) -> I
         yield item.name  # a chem, say
     unused = {"special": ("metres", "total", "score"), "2d6": ("levels",)}.get(reading.rules, ())
     yield from (f"{name} {value}" for name, value in reading.given().items() if name in unused)
-    for found in pattern(
-        r"<not>(?: \w+){0,2} (?:know|idea|good|train\w*|learn\w*|~+)|(?<=~ )<not>"
-    ).finditer(text.left):
+    for found in pattern(_STRAY_NOT).finditer(text.left):
         yield text.whole[found.start() : found.end()][:60]
     if reading.modifier is None and reading.target is None:
         in_a_fight = "|<in-a-fight>" * (reading.task in ATTACKS)
@@ -54,10 +52,8 @@ def weighty(text: Text, reading: QuestionForm, asks: list[str], desk: Desk) -> I
     for clause in pattern("<odds>[^,.;?]*").finditer(text.whole):
         left = text.left[clause.start() : clause.end()]
         yield from pattern("<aftermath>").findall(left)
-        is_unknown = "~" not in left.partition(" ")[2] and not pattern("<success>|both").search(
-            clause[0]
-        )
-        if is_unknown and re.match(r"\S+ (?:of |(?:that )?(?:he|she|it|they) )", clause[0]):
+        is_read = "~" in left.partition(" ")[2] or pattern("<success>|both").search(clause[0])
+        if not is_read and re.match(r"\S+ (?:of |(?:that )?(?:he|she|it|they) )", clause[0]):
             yield from (word for word in text.words_left() if word in left)
 
 
