@@ -1,6 +1,7 @@
 """What a character could do now. Each is planned before it is offered, so none can be refused."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import Field
@@ -33,6 +34,8 @@ from rules.world.what_people_know import asked, held, is_open_to, topics
 
 Group = Literal["fight", "story", "talk", "gear", "go", "trade", "craft", "train"]
 Offers = Iterator[tuple[Group, Action]]
+# A full pack calls for a hundred of these on every turn, and they are slow to validate.
+_use, _deal, _craft = (lru_cache(maxsize=512)(kind) for kind in (do.Use, do.Trade, do.Craft))
 
 
 class Option(Frozen):
@@ -67,15 +70,23 @@ def options(state: State, who: Character) -> list[Option]:
             if twin and isinstance(action, do.Attempt):
                 owner = state.find(Feature, action.target) or state.character(action.target)
                 label += f" ({owner.name})"
-            found[label] = Option(
-                command=command(action),
-                label=label,
-                chance=None if chance is None else ratio(chance),
-                group=group,
-                action=action,
-                caution=planned.caution,
-            )
+            odds = None if chance is None else ratio(chance)
+            found[label] = _option(action, label, odds, group, planned.caution)
     return list(found.values())
+
+
+@lru_cache(maxsize=1024)  # most options outlast a turn
+def _option(
+    action: Action, label: str, chance: str | None, group: Group, caution: Caution
+) -> Option:
+    return Option(
+        command=command(action),
+        label=label,
+        chance=chance,
+        group=group,
+        action=action,
+        caution=caution,
+    )
 
 
 def _fighting(state: State, who: Character) -> Offers:
@@ -172,17 +183,17 @@ def _gear(state: State, who: Character) -> Offers:
         yield "gear", do.Take(item="all")
     for item in (*kinds(state, who.pack), *at_hand(state, who)):
         if item.kind == "chem" or own_use(state, item):
-            yield "gear", do.Use(item=item.id)
+            yield "gear", _use(item=item.id)
         elif item.kind == "aid":
             hurting = who.hp * 3 <= who.max_hp * 2 or who.bleeding or who.crippled
             if hurting or would_cure(state, who, item):
-                yield "gear", do.Use(item=item.id)
+                yield "gear", _use(item=item.id)
         elif not fighting and item.kind in ("weapon", "armour") and not is_thrown(item):
             current = who.weapon if item.kind == "weapon" else who.armour
-            held, spare = in_use(who.pack, item), item.id == current and spare_of(who, item)
-            less_worn = held and spare and spare.wear < held.wear
+            spare = item.id == current and spare_of(who, item)
+            less_worn = spare and (held := in_use(who.pack, item)) and spare.wear < held.wear
             if not current or less_worn or _better(item, state.item(current)):
-                yield "gear", do.Use(item=item.id)
+                yield "gear", _use(item=item.id)
 
 
 def _place(state: State, who: Character) -> Offers:
@@ -211,20 +222,20 @@ def _trade(state: State, who: Character) -> Offers:
     if not is_trader(state, trader):
         return
     for item in kinds(state, trader.stock):
-        yield "trade", do.Trade(how="buy", person=trader.id, item=item.id)
+        yield "trade", _deal(how="buy", person=trader.id, item=item.id)
     for item in kinds(state, who.pack):
         spare = item.id not in (who.weapon, who.armour) or count(who.pack, item.id) > 1
         if spare and item.caps:
-            yield "trade", do.Trade(how="sell", person=trader.id, item=item.id)
+            yield "trade", _deal(how="sell", person=trader.id, item=item.id)
 
 
 def _work(state: State, who: Character) -> Offers:
     held = {stack.item for stack in who.pack}
     benches = state.get(Place, who.place).benches
-    for recipe in (each for each in recipes(state) if each.parts[0] in held):
+    for recipe in (each for each in recipes(state).values() if each.parts[0] in held):
         housed = recipe.bench in benches or not state.rules.work(recipe.grade).bench
         if housed and held.issuperset(parts_for(state, recipe)):
-            yield "craft", do.Craft(item=recipe.id)
+            yield "craft", _craft(item=recipe.id)
     for worn in dict.fromkeys(stack.item for stack in who.pack if stack.wear and SCRAP in held):
         yield "craft", do.Repair(item=worn)
     for offer in state.rules.improvements(who) if who.picks else ():

@@ -7,7 +7,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast
 
 from pydantic import Field
@@ -300,14 +300,6 @@ class State:
         return mark.value if mark else 0
 
 
-def memoized(state: State) -> State:
-    """The same state, for work that changes nothing and makes the same lookups many times."""
-    copy = State(state.rules, state.content, state.saved, state.fresh)
-    lookups = "find", "get", "character", "item", "site", "present", "hostiles", "fight", "mark"
-    vars(copy).update({name: cache(getattr(state, name)) for name in lookups})
-    return copy
-
-
 def apply(state: State, event: Event) -> State:
     """The state after an event. No rule runs here, so old events mean what they always did."""
     changed = {at: patched(at, state.at(at), fields) for at, fields in event.changes.items()}
@@ -316,7 +308,8 @@ def apply(state: State, event: Event) -> State:
 
 def patched(where: str, entity: Entity | None, fields: dict[str, Any]) -> Entity:
     kind = KINDS[where.partition(":")[0]]
-    return kind.model_validate((dump(entity) if entity else {}) | fields)
+    kept = {name: getattr(entity, name) for name in entity.model_fields_set} if entity else {}
+    return kind.model_validate(kept | fields)
 
 
 def dump(entity: Entity) -> dict[str, Any]:

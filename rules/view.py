@@ -1,18 +1,18 @@
 """The only way out of the engine. What a player has not found is in nothing built from here."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 from rules import conditions
 from rules.adventure_format import Clue, Exit, Faction, Feature, Person, Place, Quest
 from rules.available_actions import Option, options
 from rules.base_types import Named
+from rules.caching import cached_by_identity, memoized
 from rules.catalogue import Item
 from rules.character import MAX_ITEMS, MAX_LEVEL, Build, Character, Pack
 from rules.engine import RULE_SETS
 from rules.events import Event
-from rules.state import Deal, State, memoized
+from rules.state import Deal, State
 from rules.view_types import (
     Choice,
     DealView,
@@ -116,7 +116,7 @@ def view(state: State, name: str) -> View:
         sheet=sheet(state, who),
         fight=fight_view,
         talking_to=who.talking_to,
-        at_hand=tuple(_item(state.rules.NAME, item) for item in at_hand(state, who)),
+        at_hand=tuple(_item(item, state.rules.NAME) for item in at_hand(state, who)),
         quests=_quests(state, who),
         options=tuple(options(state, who)),
         facts=told(state, who) + told(state, state.game),
@@ -186,7 +186,7 @@ def blueprints(state: State) -> list[RecipeView]:
             task=recipe.task,
             grade=recipe.grade,
         )
-        for recipe in recipes(state)
+        for recipe in recipes(state).values()
     ]
 
 
@@ -334,11 +334,13 @@ def _talk_and_trade(
         ),
         "order": standing_order(state, body),
         "inventory": _stacks(state, body.pack, body) if body.follows else (),
-        "wares": tuple(
-            each.model_copy(update={"price": buying_price(state.item(each.id), margin)})
-            for each in wares
-        ),
+        "wares": tuple(_priced(each, buying_price(state.item(each.id), margin)) for each in wares),
     }
+
+
+@cached_by_identity
+def _priced(ware: ItemView, price: int) -> ItemView:
+    return ware.model_copy(update={"price": price})
 
 
 def _conditions(state: State, who: Character) -> dict[str, Any]:
@@ -346,27 +348,25 @@ def _conditions(state: State, who: Character) -> dict[str, Any]:
     return {"conditions": labels, "condition_ids": tuple(conditions.held(who))}
 
 
-@lru_cache(maxsize=1024)  # a hoard is shown on every turn, and seldom changes
-def _item(rules: str, item: Item, **facts: Any) -> ItemView:
+@cached_by_identity  # a hoard is shown on every turn, and seldom changes
+def _item(item: Item, rules: str) -> ItemView:
     numbers = describe(RULE_SETS[rules], item)
-    return ItemView(**_named(item), kind=item.kind, task=item.task, numbers=numbers, **facts)
+    return ItemView(**_named(item), kind=item.kind, task=item.task, numbers=numbers)
+
+
+@cached_by_identity
+def _stack(item: Item, rules: str, count: int, wear: int, is_in_use: bool) -> ItemView:
+    strikes = {"strikes": item.strikes, "strikes_left": item.strikes - wear}
+    return _item(item, rules).model_copy(update={"count": count, "in_use": is_in_use} | strikes)
 
 
 def _stacks(state: State, pack: Pack, owner: Character | None = None) -> tuple[ItemView, ...]:
-    goods = []
+    goods, equipped = [], (owner.weapon, owner.armour) if owner else ()
     for stack in pack:
         item = state.item(stack.item)
-        held = in_use(pack, item) if owner and item.id in (owner.weapon, owner.armour) else None
-        goods.append(
-            _item(
-                state.rules.NAME,
-                item,
-                count=stack.count,
-                strikes=item.strikes,
-                strikes_left=item.strikes - stack.wear,
-                in_use=held is not None and (held.wear, held.chosen) == (stack.wear, stack.chosen),
-            )
-        )
+        held = in_use(pack, item) if stack.item in equipped else None
+        is_in_use = held is not None and (held.wear, held.chosen) == (stack.wear, stack.chosen)
+        goods.append(_stack(item, state.rules.NAME, stack.count, stack.wear, is_in_use))
     return tuple(goods)
 
 
@@ -380,7 +380,10 @@ def _quests(state: State, who: Character) -> tuple[QuestView, ...]:
             for lead in quest.passages
             if status == "open" and asks.holds(state, who, lead.when)
         ]
-        quests.append(
-            QuestView(**_named(quest, text=" ".join([quest.text, *leads])), status=status)
-        )
+        quests.append(_quest(quest, " ".join([quest.text, *leads]), status))
     return tuple(quests)
+
+
+@cached_by_identity
+def _quest(quest: Quest, text: str, status: str) -> QuestView:
+    return QuestView(**_named(quest, text=text), status=status)

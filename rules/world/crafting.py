@@ -23,10 +23,10 @@ SCRAP = "scrap-metal"
 REPAIR_MINUTES = 30
 
 
-def recipes(state: State) -> list[Recipe]:
+def recipes(state: State) -> dict[str, Recipe]:
     """The adventure's own come first, and take the place of any with the same id."""
     own = state.content.adventure.recipes
-    return list((own | state.content.catalogue.recipes | own).values())
+    return own | state.content.catalogue.recipes | own
 
 
 def parts_for(state: State, recipe: Recipe) -> list[str]:
@@ -34,13 +34,13 @@ def parts_for(state: State, recipe: Recipe) -> list[str]:
 
 
 def tally(state: State, parts: list[str]) -> str:
-    named = ((state.item(part).name, n) for part, n in Counter(parts).items())
+    named = ((state.item(part).name, parts.count(part)) for part in dict.fromkeys(parts))
     return listed(f"{name} x{n}" if n > 1 else name for name, n in named)
 
 
 def plan_craft(state: State, who: Character, action: Craft) -> Plan:
     require_peace(state, who)
-    book = {recipe.id: recipe for recipe in recipes(state)}
+    book = recipes(state)
     known = [state.item(name) for name in ([action.item] if action.item in book else book)]
     if not action.parts or (matches(action.item, known) and not action.kind):
         unknown = f"You know no recipe for {action.item}. To invent one, say what it is made from."
@@ -85,7 +85,8 @@ def plan_repair(state: State, who: Character, action: Repair) -> Plan:
 
 
 def _lacking(who: Character, parts: list[str]) -> list[str]:
-    return list((Counter(parts) - Counter({p: count(who.pack, p) for p in parts})).elements())
+    short = {part: parts.count(part) - count(who.pack, part) for part in parts}
+    return [part for part, n in short.items() for _ in range(n)]
 
 
 def _plan_work(state: State, who: Character, item: Item, recipe: Recipe, parts: list[str]) -> Plan:

@@ -12,7 +12,8 @@ from rules.world.inventory import count
 
 
 def holds(state: State, who: Character, when: Condition) -> bool:
-    return not when.model_fields_set or (
+    asks_nothing = not any(vars(when).values())
+    return asks_nothing or (
         all(map(state.mark, when.flags))
         and (not when.any_flag or any(map(state.mark, when.any_flag)))
         and not any(map(state.mark, when.not_flags))

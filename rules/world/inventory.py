@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from rules.action_draft import Turn
+from rules.caching import cached_by_identity
 from rules.catalogue import Item
 from rules.character import Character, Pack, Stack
 from rules.events import CapsChanged, Happened, ItemMoved, Worn
@@ -23,8 +24,16 @@ def packed(items: Iterable[str]) -> Pack:
     return tuple(Stack(item=item, count=n) for item, n in Counter(items).items())
 
 
+@cached_by_identity  # options ask about every item in a pack, several times each
+def _by_item(pack: Pack) -> dict[str, list[Stack]]:
+    index: dict[str, list[Stack]] = {}
+    for stack in pack:
+        index.setdefault(stack.item, []).append(stack)
+    return index
+
+
 def count(pack: Pack, item: str) -> int:
-    return sum(stack.count for stack in pack if stack.item == item)
+    return sum(stack.count for stack in _by_item(pack).get(item, ()))
 
 
 def added(pack: Pack, *more: Stack) -> Pack:
@@ -54,7 +63,7 @@ def _stack(item: str, wear: int, chosen: bool, n: int) -> Stack:
 def some(pack: Pack, item: str, wanted: int) -> Pack:
     """That many of an item, the most worn first."""
     taken = []
-    for stack in sorted((s for s in pack if s.item == item), key=lambda s: (-s.wear, s.chosen)):
+    for stack in sorted(_by_item(pack).get(item, ()), key=lambda s: (-s.wear, s.chosen)):
         if n := min(wanted, stack.count):
             taken.append(_stack(item, stack.wear, stack.chosen, n))
             wanted -= n
@@ -63,7 +72,8 @@ def some(pack: Pack, item: str, wanted: int) -> Pack:
 
 def unbroken(pack: Pack, item: Item) -> list[Stack]:
     """One from each stack of an item that can still be used."""
-    whole = (s for s in pack if s.item == item.id and (s.wear < item.strikes or not item.strikes))
+    stacks = _by_item(pack).get(item.id, ())
+    whole = (stack for stack in stacks if stack.wear < item.strikes or not item.strikes)
     return [_stack(item.id, stack.wear, stack.chosen, 1) for stack in whole]
 
 
@@ -81,7 +91,7 @@ def choosing(pack: Pack, one: Stack) -> Pack:
 
 
 def kinds(state: State, pack: Pack) -> list[Item]:
-    return [state.item(name) for name in dict.fromkeys(stack.item for stack in pack)]
+    return [state.item(name) for name in _by_item(pack)]
 
 
 def carried(state: State, who: Character, name: str, also: Iterable[Item] = ()) -> Item:

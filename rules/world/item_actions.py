@@ -4,6 +4,7 @@ from rules.action_draft import Plan, Turn
 from rules.actions import Attack, Drop, Take, Use
 from rules.adventure_format import Feature, Place
 from rules.base_types import Refused
+from rules.caching import once_per_view
 from rules.catalogue import Item
 from rules.character import Character, Stack
 from rules.check_odds import Challenge
@@ -70,6 +71,7 @@ def plan_drop(state: State, who: Character, action: Drop) -> Plan:
     return Plan(f"Drop {the(item.name)}", run)
 
 
+@once_per_view
 def at_hand(state: State, who: Character) -> list[Item]:
     """Aids that are not carried: a torn sleeve anywhere, a medbay where there is one."""
     benches = (None, *state.get(Place, who.place).benches)

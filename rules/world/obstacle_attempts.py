@@ -6,7 +6,8 @@ from contextlib import suppress
 from rules.action_draft import Caution, Plan, Turn
 from rules.actions import Attempt
 from rules.adventure_format import Feature, Person, Way
-from rules.base_types import Refused
+from rules.base_types import Refused, Task
+from rules.caching import once_per_view
 from rules.character import Character
 from rules.check_odds import Challenge, Check
 from rules.events import Attempted, Told
@@ -21,6 +22,7 @@ from rules.world.people_lookup import labelled, others, somebody
 Obstacle = Feature | Person
 
 
+@once_per_view
 def obstacles(state: State, who: Character) -> list[Obstacle]:
     people = [state.get(Person, each.id) for each in others(state, who) if not each.player]
     return [*features(state, who), *people]
@@ -42,15 +44,21 @@ def ways(state: State, who: Character, thing: Obstacle) -> list[Way]:
     ]
 
 
+@once_per_view
 def skill_check(state: State, who: Character, challenge: Challenge) -> Check:
     """A check, with help from any ally here who knows the work and has the time."""
     allies = [] if state.fight(who.place) else [c for c in others(state, who) if c.ally]
     alone = challenge.task in ("sneak", "steal", "gambling")
     if not alone and any(state.rules.trained(each, challenge.task) for each in allies):
         challenge = challenge.model_copy(update={"helped": True})
-    if any(each.kind == "stuff" and each.task == challenge.task for each in kinds(state, who.pack)):
+    if challenge.task in _tasks_with_tools(state, who):
         challenge = challenge.model_copy(update={"tool": "good"})
     return state.rules.check(who, challenge, state.house)
+
+
+@once_per_view
+def _tasks_with_tools(state: State, who: Character) -> set[Task | None]:
+    return {each.task for each in kinds(state, who.pack) if each.kind == "stuff"}
 
 
 def way_check(state: State, who: Character, thing: Obstacle, way: Way) -> Check | None:

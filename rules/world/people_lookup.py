@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rules.adventure_format import Person, Topic, Way
 from rules.base_types import Refused
+from rules.caching import once_per_view
 from rules.character import Character
 from rules.state import State
 from rules.world.name_matching import matches, pick, sentence, the
@@ -27,6 +28,7 @@ def labelled(choice: Way | Topic, *also: str) -> Handle:
     return Handle(choice.id, choice.label, (*choice.words, *also))
 
 
+@once_per_view
 def others(state: State, who: Character) -> list[Character]:
     return [each for each in state.present(who.place) if each.id != who.id and each.standing]
 

@@ -107,7 +107,7 @@ def _plan_question(state: State, who: Character, person: Person, action: Talk) -
     known = [labelled(each) for each in topics(state, who, person)]
     named = matches(question, known)
     found: Topic | str | None = None
-    if state.content.revision and not any(question == each.id for each in named):
+    if question and state.content.revision and not any(question == each.id for each in named):
         if names := dict(subjects(state, who, person)).get(question):
             label = f"Ask {the(person.name)} about {names[0]}"
             found = remark_on(person, question)

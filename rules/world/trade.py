@@ -4,6 +4,7 @@ from rules.action_draft import Plan, Turn
 from rules.actions import Gamble, Talk, Trade
 from rules.adventure_format import Person
 from rules.base_types import Refused
+from rules.caching import once_per_view
 from rules.catalogue import Item
 from rules.character import Character, Stack
 from rules.check_odds import Challenge
@@ -45,6 +46,7 @@ def selling_price(item: Item, margin: int, wear: int = 0) -> int:
     return item.caps * (100 + margin) * left // (200 * whole)
 
 
+@once_per_view
 def margin_with(state: State, trader: Character) -> int:
     """The per cent won by standing, and by today's haggling. That mark is 0 for 'not yet'."""
     haggled = max(0, state.mark(f"haggled/{trader.id}/{state.day}") - 1)
@@ -63,12 +65,17 @@ def plan_trade(state: State, who: Character, action: Trade) -> Plan:
         return plan_plant(state, who, action)
     if action.how == "give":
         return _plan_gift(state, who, action)
-    require_peace(state, who)
-    traders = [each for each in others(state, who) if is_trader(state, each)]
-    trader = somebody(state, who, action.person, traders)
+    trader = _trader(state, who, action.person)
     if action.how == "haggle":
         return _plan_haggle(state, who, trader)
     return (_plan_purchase if action.how == "buy" else _plan_sale)(state, who, trader, action)
+
+
+@once_per_view
+def _trader(state: State, who: Character, name: str) -> Character:
+    require_peace(state, who)
+    traders = [each for each in others(state, who) if is_trader(state, each)]
+    return somebody(state, who, name, traders)
 
 
 def plan_gamble(state: State, who: Character, action: Gamble) -> Plan:

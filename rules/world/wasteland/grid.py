@@ -58,6 +58,7 @@ def bearing(state: State, here: str | None, there: str | None) -> str:
         return ""
     (x, y), (to_x, to_y) = start.cell, end.cell
     legs = {"north": to_y - y, "south": y - to_y, "east": to_x - x, "west": x - to_x}
-    open_first = sorted(legs, key=lambda direction: direction not in roads(state, start.cell))
+    open_roads = roads(state, start.cell)
+    open_first = sorted(legs, key=lambda direction: direction not in open_roads)
     way = listed(f"{legs[each]} {each}" for each in open_first if legs[each] > 0)
     return f"From here: {way}." if way else "It is here."
