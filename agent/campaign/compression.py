@@ -1,15 +1,24 @@
 """Compression for a save's rows. Each is too short to compress well without a shared dictionary."""
 
+import json
 import zlib
+from pathlib import Path
 
 from agent.campaign.log_entry_types import Entry
+from rules.engine import Content
 
 _WINDOW = 32_768  # all that zlib can refer back to
 
 
-def dictionary_from(opening: Entry) -> bytes:
-    """The opening creates every kind of entity, so it holds the words that later rows repeat."""
-    return opening.model_dump_json(include={"events"}, exclude_defaults=True).encode()[-_WINDOW:]
+def dictionary_from(content: Content, opening: Entry) -> bytes:
+    """Text that later rows will repeat, the likeliest last. Each save keeps its own copy."""
+    parts = (
+        content.adventure.wastes.model_dump_json(include={"words", "traits"}),
+        opening.model_dump_json(include={"events"}, exclude_defaults=True),
+        json.dumps(list(content.catalogue.items), separators=(",", ":")),
+        Path(__file__).with_name("compression_sample.txt").read_text("utf-8"),
+    )
+    return "".join(parts).encode()[-_WINDOW:]
 
 
 class Packer:

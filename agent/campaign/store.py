@@ -44,7 +44,7 @@ class Campaign:
 
     @classmethod
     def create(cls, header: Header, opening: Entry, name: str = "") -> "Campaign":
-        """A campaign in memory. `library.keep` puts it on disk."""
+        """A campaign in memory. `campaign_folder.keep` puts it on disk."""
         db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         migrate(db)
         summary = {
@@ -55,7 +55,8 @@ class Campaign:
             "party": [build.name for build in header.party],
         }
         body = header.model_dump_json(exclude_defaults=True).encode()
-        row = json.dumps(summary), zlib.compress(dictionary_from(opening)), zlib.compress(body)
+        dictionary = dictionary_from(header.content, opening)
+        row = json.dumps(summary), zlib.compress(dictionary), zlib.compress(body)
         db.execute("INSERT INTO header VALUES (?, ?, ?)", row)
         campaign = cls(db, name)
         campaign.append(opening)
