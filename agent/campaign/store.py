@@ -58,7 +58,7 @@ class Campaign:
         dictionary = dictionary_from(header.content, opening)
         row = json.dumps(summary), zlib.compress(dictionary), zlib.compress(body)
         db.execute("INSERT INTO header VALUES (?, ?, ?)", row)
-        campaign = cls(db, name)
+        campaign = cls(db, name, header)
         campaign.append(opening)
         return campaign
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ def filler() -> frozenset[str]:
     return frozenset(vocabulary()["filler"].split())
 
 
-@cache
+@lru_cache(maxsize=1024)
 def pattern(source: str) -> re.Pattern[str]:
     """Whole words only, with each <name> opened out."""
     phrases = vocabulary()["phrases"]
@@ -95,6 +95,7 @@ def tidy(question: str) -> str:
     return text
 
 
+@lru_cache(maxsize=1024)
 def _respelt(word: str) -> str:
     terms = _OFTEN_MISSPELT.split()
     for rules in engine.RULE_SETS.values():

@@ -2,13 +2,11 @@
 
 import re
 import threading
-from functools import lru_cache
-
-from snowballstemmer.english_stemmer import EnglishStemmer
+from functools import cache, lru_cache
+from typing import Any
 
 from agent.language.inflection import wordlist
 
-_STEMMER = EnglishStemmer()
 _LOCK = threading.Lock()  # the stemmer keeps the word that it is working on
 
 
@@ -18,7 +16,14 @@ def stem(word: str) -> str:
     irregular = wordlist("irregular")
     base = irregular.get(word) or irregular.get(word.removesuffix("s"), word)
     with _LOCK:
-        return str(_STEMMER.stemWord(base))
+        return str(_stemmer().stemWord(base))
+
+
+@cache
+def _stemmer() -> Any:
+    from snowballstemmer.english_stemmer import EnglishStemmer  # it brings 30 other languages
+
+    return EnglishStemmer()
 
 
 def stems(text: str) -> list[str]:

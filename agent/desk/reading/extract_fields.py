@@ -35,20 +35,23 @@ def fields_of(text: Text, desk: Desk) -> Fields:
 
 
 @cache
-def _names(rules: str) -> tuple[str, dict[str, list[str]]]:
-    """A pattern for every name of an item or a foe, and the ids that each may mean."""
+def _names(rules: str) -> dict[str, list[str]]:
+    """Every name of an item or a foe, and the ids that each may mean."""
     book, meanings = content.catalogue(rules), defaultdict(list)
     for thing in (*book.items.values(), *book.foes.values()):
         for name in dict.fromkeys(map(tidy, (thing.name, *thing.aliases))):
             meanings[name].append(thing.id)
     meanings |= {word: [each, each] for word, each in vocabulary()["usual"].items()}
     not_gear = pattern("|".join(("<not-gear>", *engine.rule_set(rules).CREATION.skills)))
-    names = [name for name in meanings if not not_gear.fullmatch(name)]
-    return f"({'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})s?", meanings
+    return {name: ids for name, ids in meanings.items() if not not_gear.fullmatch(name)}
 
 
 def _gear(text: Text, desk: Desk, fields: Fields) -> None:
-    source, meanings = _names(desk.rules.NAME)
+    meanings = _names(desk.rules.NAME)
+    # A pattern for them all would take longer to compile than the question does to answer.
+    if not (names := [name for name in meanings if name in text.left]):
+        return
+    source = f"({'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})s?"
     items = content.catalogue(desk.rules.NAME).items
     for found, is_there in text.affirmed(source):
         first, *others = meanings[found[1]]
