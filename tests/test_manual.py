@@ -9,7 +9,7 @@ import pytest
 
 from agent.graph import tools
 from agent.solo import slash_commands
-from agent.ui.cli import app
+from agent.ui.command_list import app
 from tests.campaign.test_lore import CARD, png
 from tests.command_line import overseer
 from tests.model_server import ModelServer

@@ -5,9 +5,6 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from agent.language import encoder
 from agent.language.inflection import wordlist
 from agent.language.stems import stem
@@ -56,6 +53,9 @@ def respelt(word: str, known: Collection[str]) -> str:
     """The known word that this is a slip for, or else itself."""
     if len(word) < 4 or word in known or word in SMALL or not word.isalpha():
         return word
+    from rapidfuzz import process  # slow to import, and most commands correct nothing
+    from rapidfuzz.distance import OSA
+
     slips = 1 + (len(word) > 7)
     near = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=None)
     fits = sorted((n, each) for each, n, _ in near if each[0] == word[0] and len(each) > 3)

@@ -9,7 +9,7 @@ import pytest
 from pydantic import BaseModel
 from typer.testing import CliRunner
 
-from agent.ui.cli import app
+from agent.ui.command_list import app
 from rules import adventure_format, content, effects, engine
 from rules.actions import Attempt, Go, Talk
 from rules.base_types import Bench, Task

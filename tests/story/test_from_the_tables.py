@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from agent.authoring.playtest import Trial, play
 from agent.interpret.story_premise import read_goal
-from agent.ui.cli import app
+from agent.ui.command_list import app
 from rules import content
 from rules.story.winnability import flaws
 from rules.story_state import Compiled

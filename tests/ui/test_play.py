@@ -97,7 +97,7 @@ def test_the_chat_loop_fits_80_columns_and_keeps_text_as_text(monkeypatch):
 
 def test_the_opening_scene_needs_neither_langgraph_nor_openai():
     script = (
-        "import sys; from agent.ui.cli import app;"
+        "import sys; from agent.ui.command_list import app;"
         "app(['play', '--json'], standalone_mode=False);"
         "assert not {'langgraph', 'openai'} & set(sys.modules)"
     )

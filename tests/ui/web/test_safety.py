@@ -46,7 +46,7 @@ def test_a_port_in_use_is_explained(site):
 
 
 def test_the_command_line_starts_without_the_server():
-    check = "import sys, agent.ui.cli; sys.exit('fastapi' in sys.modules)"
+    check = "import sys, agent.ui.command_list; sys.exit('fastapi' in sys.modules)"
     assert run([sys.executable, "-c", check]).returncode == 0
 
 
