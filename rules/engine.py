@@ -15,6 +15,7 @@ from rules.house_rules import SWITCHES, House
 from rules.ruleset_interface import RuleSet
 from rules.state import (
     KINDS,
+    LONGEST_WISH,
     REVISION,
     Content,
     Dice,
@@ -65,10 +66,10 @@ from rules.world.wasteland import chapter_start_and_end, player_goal_changes
 from rules.world.wasteland.chapter_start_and_end import due as story_due
 
 __all__ = [
-    "DEATH", "KINDS", "MAX_LEVEL", "PLANNERS", "REVISION", "RULE_SETS", "SWITCHES", "Build",
-    "Character", "Content", "Dice", "Fact", "Fight", "Game", "House", "Origin", "Outcome", "Plan",
-    "Plot", "RuleSet", "Stack", "State", "Story", "begin", "decide", "dump", "fingerprint", "key",
-    "patched", "plan", "resume", "rule_set", "settle", "story_due",
+    "DEATH", "KINDS", "LONGEST_WISH", "MAX_LEVEL", "PLANNERS", "REVISION", "RULE_SETS", "SWITCHES",
+    "Build", "Character", "Content", "Dice", "Fact", "Fight", "Game", "House", "Origin", "Outcome",
+    "Plan", "Plot", "RuleSet", "Stack", "State", "Story", "begin", "decide", "dump", "fingerprint",
+    "key", "patched", "plan", "resume", "rule_set", "settle", "story_due",
 ]  # fmt: skip
 
 PLANNERS: dict[type[Action], Callable[[State, Character, Any], Plan]] = {

@@ -43,7 +43,8 @@ E = TypeVar("E", bound=Entity)
 DAY = 24 * 60
 # Rises when an action comes to do something else. A campaign keeps its own, and so still replays.
 REVISION = 1
-StoryText = Annotated[str, Field(max_length=400)]
+LONGEST_WISH = 400  # characters in each field of a `Story`
+StoryText = Annotated[str, Field(max_length=LONGEST_WISH)]
 
 
 class Story(Frozen):

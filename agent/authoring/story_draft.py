@@ -10,10 +10,9 @@ from agent.graph.chapter_model_requests import Writer
 from rules import content, engine, story
 from rules.actions import BeginChapter
 from rules.base_types import Refusal
-from rules.engine import Content, House, State, Story
+from rules.engine import LONGEST_WISH, Content, House, State, Story
 from rules.story import Dealer, History
 
-LONGEST_GOAL = 400
 _HEADER = "# Drafted by `overseer adventure draft`. Spoilers throughout. Edit it freely.\n\n"
 
 
@@ -42,8 +41,8 @@ def draft(goal: str, seed: str, writer_for: Callable[[History], Writer]) -> Draf
 
 
 def _new_game(goal: str, seed: str) -> State:
-    if not 0 < len(goal := " ".join(goal.split())) <= LONGEST_GOAL:
-        raise ValueError(f"Give a goal of 1 to {LONGEST_GOAL} characters.")
+    if not 0 < len(goal := " ".join(goal.split())) <= LONGEST_WISH:
+        raise ValueError(f"Give a goal of 1 to {LONGEST_WISH} characters.")
     rules = content.DEFAULT_RULES
     pack = Content(
         rules=rules,

@@ -19,7 +19,7 @@ from agent.model.token_estimate import request_tokens
 from rules import story
 from rules.story import History, Idea, Premise
 
-ROOMY = 16_000  # the context from which a whole chapter is written at once
+WHOLE_CHAPTER = 16_000  # the context from which a whole chapter is written at once
 _DETAIL = (3000, 1000, 300, 150, 60)  # characters of each thing that the story so far is told in
 
 
@@ -39,7 +39,7 @@ class Writer:
 
     @property
     def roomy(self) -> bool:
-        return self.settings.context >= ROOMY
+        return self.settings.context >= WHOLE_CHAPTER
 
     def write(
         self,

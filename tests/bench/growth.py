@@ -1,6 +1,7 @@
 """A campaign at turn 10,000 against the same campaign at turn 100, side by side."""
 
 import gc
+import os
 import sqlite3
 import subprocess
 import sys
@@ -54,8 +55,12 @@ def rows(home, late):
     )
     yield "Resuming", _ratio(resume_late, resume_early), "1.5x"
     yield "Undoing", _ratio(undo_late, undo_early), "1.5x"
-    small, large = (int(subprocess.check_output([sys.executable, "-c", PEAK, n])) for n in names)
-    yield "Peak memory", f"{large / small:.2f}x ({large / 1024:.0f} MB)", "1.5x, 200 MB"
+    small, large = (_peak_without_encoder(name, home) for name in names)
+    yield (
+        "Peak memory without the encoder",
+        f"{large / small:.2f}x ({large / 1024:.0f} MB)",
+        "1.5x, 200 MB",
+    )
     first = (sizes[late // 2] - sizes[EARLY]) / (late // 2 - EARLY)
     second = (sizes[late] - sizes[late // 2]) / (late - late // 2)
     yield "Save, bytes a turn in each half", f"{first:,.0f} and {second:,.0f}", "2,048"
@@ -72,6 +77,12 @@ def _turns(names, folder):
                 taken.append(_timed(game.play, next(bot)))
             times[-1].append(_timed(baseline))
     return [fmean(each) for each in times]
+
+
+def _peak_without_encoder(name, home):
+    """The encoder's share is the same at every turn, and `reading` has a row with it."""
+    environment = os.environ | {"OVERSEER_READER": str(home / "no-encoder")}
+    return int(subprocess.check_output([sys.executable, "-c", PEAK, name], env=environment))
 
 
 def _copy(name, copy, folder):
