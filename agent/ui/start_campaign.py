@@ -8,9 +8,7 @@ from agent.campaign.store import Campaign
 from agent.solo import new_campaign
 from agent.solo.character_creation import OWN_STORY
 from rules import content, engine
-from rules.engine import Build, House, Story
-
-_LONGEST_STORY_ANSWER = 400
+from rules.engine import LONGEST_WISH, Build, House, Story
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,8 @@ def start(chosen: StartOptions, *, asking: bool, with_model: bool) -> Campaign:
     rules = engine.rule_set(chosen.rules).NAME if chosen.rules else None
     house = House().switched(chosen.house)
     for topic, text in chosen.story.items():
-        if len(text) > _LONGEST_STORY_ANSWER:
-            raise ValueError(f"Keep --{topic} to {_LONGEST_STORY_ANSWER} characters.")
+        if len(text) > LONGEST_WISH:
+            raise ValueError(f"Keep --{topic} to {LONGEST_WISH} characters.")
     if chosen.campaign is not None and campaign_folder.exists(chosen.campaign):
         return _resume(chosen.campaign, rules, warn=chosen.new_game)
     world = lore.read(chosen.lore)
@@ -50,10 +48,10 @@ def start(chosen: StartOptions, *, asking: bool, with_model: bool) -> Campaign:
         if not adventure and story.get("goal", "").strip():
             adventure = OWN_STORY
         elif not adventure:
-            adventure, story["goal"] = menus.adventure_or_goal(_LONGEST_STORY_ANSWER)
+            adventure, story["goal"] = menus.adventure_or_goal(LONGEST_WISH)
         build = build or menus.character(rules or menus.rules(), seed, house)
         if not any(chosen.story.values()) and (with_model or adventure == OWN_STORY):
-            story |= menus.background(_LONGEST_STORY_ANSWER)
+            story |= menus.background(LONGEST_WISH)
     build = build or next(iter(content.ready_made(rules or content.DEFAULT_RULES).values()))
     header = new_campaign.new_header(
         [build],
