@@ -10,7 +10,7 @@ from typing import Annotated, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from rules.base_types import Frozen, Limb, OrderKind, Refusal, Slugged, Task, slug
+from rules.base_types import Frozen, Limb, OrderKind, Refusal, Slugged, Task, reason_for, slug
 from rules.catalogue import Invention
 from rules.stake_syntax import EFFECTS, Stakes
 from rules.story_premise import Premise
@@ -303,5 +303,4 @@ def validated(kind: type[Action], fields: object) -> Action | Refusal:
     try:
         return kind.model_validate(fields)
     except ValidationError as error:
-        reasons = (f"{'.'.join(map(str, e['loc']))[:40]}: {e['msg']}" for e in error.errors()[:4])
-        return Refusal(code="malformed", message=f"{kind.verb()}: {'; '.join(reasons)}.")
+        return Refusal(code="malformed", message=f"{kind.verb()}: {reason_for(error)}.")

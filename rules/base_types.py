@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 
 @lru_cache(maxsize=4096)
@@ -79,3 +79,11 @@ class Refused(Exception):
     def __init__(self, code: str, message: str, choices: Iterable[str] = ()) -> None:
         super().__init__(message)
         self.refusal = Refusal(code=code, message=message, choices=tuple(choices)[:8])
+
+
+def reason_for(error: Exception) -> str:
+    """An error's message. A failed validation gives its first few fields, without their input."""
+    if not isinstance(error, ValidationError):
+        return str(error)
+    faults = error.errors()[:4]
+    return "; ".join(f"{'.'.join(map(str, e['loc']))[:40]}: {e['msg']}" for e in faults)

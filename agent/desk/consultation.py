@@ -64,15 +64,14 @@ class Consultation:
         if not self.model or (self.sparing and not (in_doubt or _COMPOUND.search(question))):
             return built_in
 
-        from agent.desk.model_graph import Inquiry, run  # LangGraph is slow to import
+        from agent.desk.model_inquiry import Inquiry  # the prompts are slow to import
 
         own = rulings.relevant(self.own_rulings, question)
         calls = ModelCalls(self.model, self.settings.timeout, self.cancelled)
         inquiry = Inquiry(
             question, self.earlier[:-1], list(own.values()), worked, calls, self.settings.context
         )
-        run(inquiry)
-        shown = inquiry.shown()
+        shown = inquiry.run()
         is_reread = shown.reading != worked.reading
         self.last = shown.reading or self.last
         return Answered(

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from agent.language import encoder
 from agent.language.numbers import in_figures
 from rules import content, engine
 
@@ -101,7 +102,10 @@ def _respelt(word: str) -> str:
     for rules in engine.RULE_SETS.values():
         terms += [*rules.CREATION.stats, *rules.CREATION.skills]
     close = get_close_matches(word, [t for t in terms if abs(len(t) - len(word)) < 2], 1, 0.85)
-    return close[0] if close and not word.startswith(close[0][:-1]) else word
+    if not close or word.startswith(close[0][:-1]):
+        return word
+    model = encoder.load()
+    return word if model and model.knows(word) else close[0]  # "speaking" is not "sneaking"
 
 
 def _with_stats_named(text: str, stats: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 import json
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 import prompts
 from agent.graph.tools import described
@@ -11,7 +11,7 @@ from agent.model.request_types import Message, Reply, Request
 from agent.table.command_draft import TableDraft
 from agent.table.deeds_to_orders import Deed, order_of
 from agent.table.records import RoundOrder
-from rules.base_types import Frozen, Refused
+from rules.base_types import Frozen, Refused, reason_for
 from rules.engine import Character
 from rules.overseer import BLANK, MAX_STEPS
 from rules.view import view, words
@@ -42,10 +42,8 @@ def read(draft: TableDraft, who: Character, post: str) -> RoundOrder | None:
         try:
             deeds = [_with_its_source_checked(each, post) for each in _deeds(reply)]
             return order_of(draft.state, who, deeds).model_copy(update={"by_model": True})
-        except ValidationError as error:
-            problem = "; ".join(f"{e['loc'][-1:]}: {e['msg']}" for e in error.errors()[:3])
         except (Refused, ValueError, RecursionError) as error:
-            problem = error.refusal.message if isinstance(error, Refused) else str(error)
+            problem = reason_for(error)
         said = Message(role="assistant", content=reply.text, calls=reply.calls, extra=reply.extra)
         again = f"{problem} Call read-post again."
         answers = [Message(role="tool", call_id=each.id, content=again) for each in reply.calls]

@@ -12,7 +12,7 @@ from agent.table.command_draft import TableDraft, actions_of
 from agent.table.compose_forum_post import condition
 from agent.table.name_lookup import occupied
 from agent.table.records import RoundOrder
-from agent.table.resolve_round import default, due
+from agent.table.resolve_round import awaited, default, due
 from rules.actions import Action, Attack
 from rules.base_types import Frozen, Refused
 from rules.content import Item
@@ -141,7 +141,7 @@ def board(draft: TableDraft) -> Board:
 
 def intent(draft: TableDraft, who: Character) -> ShownIntent:
     order = draft.table.orders.get(who.id) or default(draft, who)
-    awaited = who.player and who.id not in draft.table.orders
+    is_awaited = who.player and who.id not in draft.table.orders
     dry_run = DryRun(draft.state, who)
     steps = list(_steps(dry_run, order, "now"))
     actions, doubts = [each.label for each in steps], list(order.doubts)
@@ -170,7 +170,7 @@ def intent(draft: TableDraft, who: Character) -> ShownIntent:
     return ShownIntent(
         id=who.id,
         name=who.name,
-        source="awaited" if awaited else order.source,
+        source="awaited" if is_awaited else order.source,
         actions=tuple(actions),
         commands=tuple(order_syntax.written(order)),
         said=order.said,
@@ -205,10 +205,9 @@ def hint(draft: TableDraft) -> str:
     for who in map(state.character, posted):
         if asked := order_syntax.question(state, who, posted[who.id]):
             return f"{asked} Say `yes {who.name}`, or `correct` it."
-    to_act = [who for place in places for who in due(state, place)]
-    if waiting := [who.name for who in to_act if who.player and who.id not in posted]:
+    if waiting := [who.name for place in places for who in awaited(draft, place)]:
         return f"Waiting for {listed(waiting)}. Enter each post as `NAME: TEXT`."
-    if to_act or posted:
+    if posted or any(due(state, place) for place in places):
         return "Next: `status` shows what everyone will do, and `resolve` rolls it."
     if any(map(state.hostiles, places)):
         return "Next: `fight` starts round 1, or enter a post as `NAME: TEXT`."

@@ -7,6 +7,7 @@ import pytest
 
 from agent.desk import form_controls, rulings
 from agent.desk.consultation import Consultation
+from agent.desk.question_cleanup import tidy
 from agent.desk.question_form import QuestionForm
 from agent.desk.rulings import answer
 from agent.desk.tools import Desk
@@ -66,6 +67,11 @@ def test_a_complete_question_starts_afresh(rules, first, second, verdict):
 def test_unread_words_can_be_dismissed():
     earlier = ["A7 P6 small guns, shooting in the dark, odds"]
     assert answer("ignore it", "special", earlier=earlier).chance == "13/20"
+
+
+def test_a_real_word_is_not_taken_for_a_slip(encoder):
+    assert tidy("speaking in silence, unharmed") == "speaking in silence, unharmed"
+    assert tidy("sneeking with sceince") == "sneaking with science"
 
 
 def test_the_encoder_notices_a_circumstance_in_other_words(encoder):

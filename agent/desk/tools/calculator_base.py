@@ -131,7 +131,7 @@ def _one(name: str, known: dict[str, N], kind: str) -> N:
 class Calculator(Frozen):
     """A question with its figures in place. Running one changes nothing."""
 
-    name: ClassVar[str]
+    name: ClassVar[str] = ""  # only those in `TOOLS` have one
 
     def run(self, desk: Desk) -> Finding:
         raise NotImplementedError

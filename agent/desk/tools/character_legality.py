@@ -46,7 +46,6 @@ class Legal(Calculator):
 class StartingGear(Calculator):
     """Whether a new character may have a weapon or armour, or these stats."""
 
-    name = ""  # it is not offered to a model
     item: Name = ""
     stats: Stats = {}
 
@@ -69,7 +68,6 @@ class StartingGear(Calculator):
 class MayTry(Calculator):
     """Whether a roll is allowed, and at what penalty."""
 
-    name = ""  # it is not offered to a model
     roll: Calculator
     has_odds: bool  # false if the roll's stats are only stand-ins
 
@@ -91,9 +89,11 @@ class MayTry(Calculator):
 
 def judge(desk: Desk, build: Build) -> Finding:
     creation, book = desk.rules.CREATION, rulebook(desk.rules.NAME)
-    problems = _problems(desk, build)
-    verdict = f"Not legal. {' '.join(problems)}" if problems else "Legal."
-    found = Finding(verdict, ["creation"], legal=not problems)
+    try:
+        desk.equipped(build)
+        found = Finding("Legal.", ["creation"], legal=True)
+    except Refused as refused:
+        found = Finding(f"Not legal. {refused}", ["creation"], legal=False)
     if creation.points:
         total, added = sum(build.stats.values()), " + ".join(map(str, build.stats.values()))
         found.add(f"{added} = {total} points of {creation.points}.")
@@ -110,11 +110,3 @@ def judge(desk: Desk, build: Build) -> Finding:
     }
     found.cites += [rule for rule in applies if applies[rule] and rule in book]
     return found
-
-
-def _problems(desk: Desk, build: Build) -> list[str]:
-    try:
-        desk.equipped(build)
-    except Refused as refused:
-        return [str(refused)]
-    return []

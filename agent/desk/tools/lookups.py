@@ -28,7 +28,6 @@ class RuleSearch(Calculator):
 class Entries(Calculator):
     """Entries of the rulebook, quoted. The first is the answer."""
 
-    name = ""  # it is not offered to a model
     ids: tuple[Name, ...]
     unheard: tuple[Name, ...] = ()  # words of the question that no rule has
     is_sure: bool = True

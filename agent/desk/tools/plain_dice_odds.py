@@ -11,7 +11,6 @@ from rules.queries import Challenge, totals
 class BareDice(Calculator):
     """The chance that the dice show from `low` to `high`."""
 
-    name = ""  # it is not offered to a model
     low: Amount = 0
     high: Amount
 

@@ -24,7 +24,7 @@ from rules.base_types import Grade, Refused, Task
 from rules.content import Item
 from rules.events import Check
 from rules.queries.special import BANDS, MISSING_PERK, weapon_skill
-from rules.view import listed
+from rules.view import listed, sentence
 
 Band = Annotated[int, Field(ge=0, le=4, description="0 contact, 1 short ... 4 very long")]
 
@@ -66,7 +66,7 @@ class SpecialAttack(ChallengeRoll):
             found.add(f"It needs contact first: {plural(self.band, 'move')} away.")
         elif (self.band or 0) > 1 and weapon.task != "throwing":
             if self.weapon:
-                found.add(f"The {weapon.name} is effective to {_reach_of(weapon)}.")
+                found.add(sentence(f"{_reach_of(weapon)}."))
                 found.uses(weapon)
             else:
                 found.add("No weapon is named, so I assume one that reaches that far.")
@@ -141,8 +141,7 @@ class SpecialAttack(ChallengeRoll):
         if code != "out-of-range":
             return Finding(f"No. {refused}", ["missing-tier"], chance=Fraction(0))
         if weapon.task != "throwing":
-            verdict = f"No, too far: the {weapon.name} is effective to {_reach_of(weapon)}."
-            return Finding(verdict, ["beyond-range"], chance=Fraction(0))
+            return Finding(f"No, too far: {_reach_of(weapon)}.", ["beyond-range"], [], Fraction(0))
         reach = BANDS[desk.rules.reach(self._who(desk), weapon)]
         return Finding(f"No: that Strength throws to {reach}.", ["throwing-range"], [], Fraction(0))
 
@@ -165,8 +164,9 @@ class Handling(Calculator):
         needs = f"The {item.name} calls for {perk(skill, item.grade)}."
         is_listed = item.name.split()[-1].lower() in desk.rule_text(skill).lower()
         found = Finding(needs, [skill] if is_listed else ["special-items", skill])
-        found.add(Learning(skill=skill, tier=item.grade, stats=self.stats).run(desk).verdict)
-        barred = Learning(skill=skill, tier=item.grade, stats=self.stats).problem(desk)
+        learning = Learning(skill=skill, tier=item.grade, stats=self.stats)
+        found.add(learning.run(desk).verdict)
+        barred = learning.problem(desk)
         held = desk.character.skills.get(skill, 0) if desk.character else 0 if barred else None
         held = held if self.tier is None else self.tier
         if held is not None and held < item.grade:
@@ -191,10 +191,7 @@ class Handling(Calculator):
                 return None
             return sum(each.value for each in terms if each.rule == "beyond-range")
 
-        plain, reach = (
-            penalty(aimed=False),
-            f"the {weapon.name} is effective to {_reach_of(weapon)}",
-        )
+        plain, reach = penalty(aimed=False), _reach_of(weapon)
         found = Finding(
             f"Yes: {reach}.", ["sample-gear" if weapon.basis == "written" else "distances"]
         )
@@ -217,4 +214,4 @@ def skill_for(item: Item) -> str | None:
 
 def _reach_of(weapon: Item) -> str:
     aimed = f", or {BANDS[weapon.aimed_range]} when aimed" if weapon.aimed_range else ""
-    return BANDS[weapon.range] + aimed
+    return f"the {weapon.name} is effective to {BANDS[weapon.range]}{aimed}"

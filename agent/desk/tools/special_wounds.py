@@ -27,6 +27,7 @@ from rules.view import listed
 
 _MOST_HITS = 100
 _LARGE = 10_000  # a wound whose bleeding needs no rounding
+_GIVEN_ARMOUR = Item(id="given", name="armour", kind="armour", basis="written", strikes=_LARGE)
 
 
 class _Hit(Calculator):
@@ -55,14 +56,7 @@ class _Hit(Calculator):
         if armour and 0 < armour.strikes <= self.worn:
             armour = None  # broken already
         if self.threshold is not None:
-            armour = Item(
-                id="given",
-                name="armour",
-                kind="armour",
-                basis="written",
-                protection=self.threshold,
-                strikes=_LARGE,
-            )
+            armour = _GIVEN_ARMOUR.model_copy(update={"protection": self.threshold})
         return weapon.model_copy(update={"wound": self.wound or weapon.wound}), armour
 
     def _struck(

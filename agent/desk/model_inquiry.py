@@ -1,23 +1,8 @@
-"""A question for a model. It fills in the reading, and its words are held to what comes back.
-
-brief --> consult --> verify
-           |   ^
-           v   |
-         calculate
-"""
+"""A question for a model. It fills in the reading, and its words are held to what comes back."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any, TypedDict
-
-from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
-from langgraph.runtime import Runtime
-from langgraph.types import Command
-from langsmith import tracing_context
-from pydantic import ValidationError
 
 import prompts
 from agent.desk import model_answer_check
@@ -32,15 +17,12 @@ from agent.model.portable_requests import flat
 from agent.model.request_types import Message, Request, Tool, ToolCall
 from agent.model.safe_text import inert
 from agent.model.token_estimate import tokens
+from rules.base_types import reason_for
 
 MOST_ROUNDS = 3  # of tool calls
 MOST_CALLS = 4  # in a round
 _REPLY_TOKENS = 300
 _FRAMING = 24  # tokens that a chat template puts round a message or a call
-
-
-class Progress(TypedDict, total=False):
-    """The graph's state is empty: the inquiry travels in its context."""
 
 
 @dataclass
@@ -63,7 +45,13 @@ class Inquiry:
     def desk(self) -> Desk:
         return self.built_in.desk
 
-    def brief(self) -> str:
+    def run(self) -> Worked:
+        self._brief()
+        while self._consult():
+            self._calculate()
+        return self._shown()
+
+    def _brief(self) -> None:
         self.tools = offered(self.desk)
         system = prompts.render("ruling", title=self.desk.rules.TITLE)
         earlier, own, reading = list(self.earlier[-3:]), list(self.own), self.built_in.reading
@@ -80,12 +68,14 @@ class Inquiry:
                 result=result,
             )
             if self._room() > _REPLY_TOKENS or not (earlier or own):
-                return "consult"
+                return
             (earlier or own).pop(0)
 
-    def consult(self) -> str:
+    def _consult(self) -> bool:
+        """Whether the model called a tool. Otherwise it has answered, or has been given up on."""
         if self._room() < 0:
-            return self._give_up("The question outgrew the model's context.")
+            self._give_up("The question outgrew the model's context.")
+            return False
         last = len(self.calls.exchanges) >= MOST_ROUNDS or self._room() < _REPLY_TOKENS
         request = Request(
             messages=self.messages,
@@ -94,40 +84,38 @@ class Inquiry:
             max_characters=4 * _REPLY_TOKENS,
         )
         if not (reply := self.calls.ask(request)):
-            return self._give_up(self.calls.failure)
-        if reply.calls and not last:
+            self._give_up(self.calls.failure)
+        elif reply.calls and not last:
             calls = reply.calls[:MOST_CALLS]
             self.messages.append(Message(role="assistant", calls=calls, extra=reply.extra))
-            return "calculate"
-        if reply.cut_off or not reply.text.strip():
-            return self._give_up("The model gave no complete answer.")
-        self.prose = " ".join(inert(reply.text).split())
-        return "verify"
+            return True
+        elif reply.cut_off or not reply.text.strip():
+            self._give_up("The model gave no complete answer.")
+        else:
+            self._verify(" ".join(inert(reply.text).split()))
+        return False
 
-    def calculate(self) -> str:
+    def _calculate(self) -> None:
         readings = []
         for call in self.messages[-1].calls:
             try:
-                worked, problem = self._run(call), ""
+                worked, problem = self._call(call), ""
             except ValueError as error:
-                worked, problem = Worked(self.desk, None, []), _reason(error)
+                worked, problem = Worked(self.desk, None, []), reason_for(error)
             readings += [worked] if worked.reading else []
             self.found += [each for each in worked.found if each.cites or each.ours]
             content = prompts.render("ruling_result", found=worked.found, problem=problem)
             self.messages.append(Message(role="tool", call_id=call.id, content=content))
         self.readings = readings or self.readings
-        return "consult"
 
-    def verify(self) -> str:
-        returned = self.built_in.found + self.found
-        if fault := model_answer_check.unsupported(
-            self.prose, self._asked(), returned, self.desk.rules.NAME
-        ):
-            self.prose = ""
+    def _verify(self, prose: str) -> None:
+        returned, rules = self.built_in.found + self.found, self.desk.rules.NAME
+        if fault := model_answer_check.unsupported(prose, self._asked(), returned, rules):
             self.notice = f"The model's wording is withheld: it held {fault} that no tool returned."
-        return END
+        else:
+            self.prose = prose
 
-    def shown(self) -> Worked:
+    def _shown(self) -> Worked:
         """The model's readings, and whatever else its words took a rule or a number from."""
         first, *others = self.readings or [self.built_in]
         found = [each for worked in self.readings for each in worked.found]
@@ -142,12 +130,11 @@ class Inquiry:
                 found.append(each)
         return first._replace(found=found or first.found)
 
-    def _give_up(self, reason: str) -> str:
+    def _give_up(self, reason: str) -> None:
         self.found, self.readings = [], []
         self.notice = f"{reason} This is the built-in answer."
-        return END
 
-    def _run(self, call: ToolCall) -> Worked:
+    def _call(self, call: ToolCall) -> Worked:
         """A calculator is not offered, but may be called: earlier recordings do."""
         forms = {"read": QuestionForm, **tools_for(self.desk.rules.NAME)}
         if call.name not in forms:
@@ -213,33 +200,5 @@ def offered(desk: Desk) -> list[Tool]:
     ]
 
 
-def run(inquiry: Inquiry) -> None:
-    with tracing_context(enabled=False):  # or a variable in the environment could upload it
-        _graph().invoke({}, context=inquiry)
-
-
-@cache
-def _graph() -> CompiledStateGraph[Progress, Inquiry]:
-    graph = StateGraph(Progress, context_schema=Inquiry)
-    for step in (Inquiry.brief, Inquiry.consult, Inquiry.calculate, Inquiry.verify):
-        graph.add_node(step.__name__, _node(step))
-    graph.add_edge(START, "brief")
-    return graph.compile()
-
-
-def _node(step: Callable[[Inquiry], str]) -> Any:
-    def node(state: Progress, runtime: Runtime[Inquiry]) -> Command[Any]:
-        return Command(goto=step(runtime.context))
-
-    return node
-
-
 def _size(tool: Tool) -> int:
     return len(json.dumps(tool.model_dump())) * 2 // 7 + _FRAMING
-
-
-def _reason(error: ValueError) -> str:
-    if not isinstance(error, ValidationError):
-        return str(error)
-    problems = (f"{'.'.join(map(str, e['loc']))[:40]}: {e['msg']}" for e in error.errors()[:3])
-    return "; ".join(problems)
