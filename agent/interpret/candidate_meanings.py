@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from agent.interpret.clause_details import Wording
 from agent.interpret.phrasings import INTENTS, Intent, Sort
-from agent.language.similarity import similarities
+from agent.language.similarity import echoes
 from agent.language.tokens import keywords
 from rules.actions import Talk
 from rules.view import Choice, ItemView, PersonView, Thing
 
 _GUESSES = 3  # things tried in a slot that the clause does not fill by name
-_ANOTHER_NAME = 0.3  # at this likeness, an unknown word may be a name for something here
-_NEAREST, _DESCRIBED = 14, 0.6
-_ALWAYS = ("go", "look", "use", "heal", "attack", "ask", "gesture", "try-luck")
+_UNLIKELY = 0.004  # an intent less likely than this is not tried, unless its verb is there
+_ALWAYS = ("go", "look", "attack", "ask", "gesture", "comment", "wonder", "try-luck")
 _MADE = re.compile(
     r"(?:\b(?:into|to make|make|build|craft|invent|fashion|together|up) (?:me |us )?|^)an? "
     r"(?P<name>\w+(?: \w+){0,2}?)(?= (?:from|out|with|using|at|by)\b|$)"
@@ -31,8 +29,10 @@ class Filler(NamedTuple):
     how: str = "fixed"  # or the feature that it earns: named, implied, guessed, missing
     fit: float = 0
     span: frozenset[int] = frozenset()
-    likeness: float = 0
     outdone: bool = False  # the same words fit a likelier thing
+    likeness: float = 0  # of an unknown word to one of its names
+    described: bool = False  # an unknown word is in its description
+    lead: float = 0  # by those two, over the best other thing in the pool
 
 
 class Candidate(NamedTuple):
@@ -50,9 +50,7 @@ def candidates(wording: Wording, *, exact: bool) -> Iterator[Candidate]:
     for intent in INTENTS.values():
         if intent.verb == "-" or intent.name not in likely:
             continue
-        if intent.sort == "stunt" and (
-            wording.clause.kind != "attempt" or wording.is_put_to_someone
-        ):
+        if intent.sort == "stunt" and wording.clause.kind not in ("attempt", "speech"):
             continue
         for slot in set(intent.fields.values()) - fillers.keys():
             fillers[slot] = _fillers(slot, wording, exact)
@@ -62,37 +60,28 @@ def candidates(wording: Wording, *, exact: bool) -> Iterator[Candidate]:
             if len(spans) == len(set(spans)) and (wording.lacking or not any(missing[1:])):
                 slots = dict(zip(intent.fields, chosen, strict=True))
                 yield Candidate(intent, intent.sort, intent.verb, slots)
-    yield from _written(wording, exact)
+    yield from _written(wording)
 
 
 def _likely(wording: Wording) -> set[str]:
-    """The intents worth filling in: those with a verb in the clause, and the nearest in meaning."""
-    nearest = sorted(INTENTS, key=lambda name: -sum(sum(m[name]) for m in wording.meanings))
-    return {*wording.verbs, *wording.cues, *nearest[:_NEAREST], *_ALWAYS}
+    likely = (e.name for e in INTENTS.values() if wording.intents.get(e.like, 0) > _UNLIKELY)
+    return {*wording.verbs, *wording.cues, *likely, *_ALWAYS}
 
 
-def _written(wording: Wording, exact: bool) -> Iterator[Candidate]:
+def _written(wording: Wording) -> Iterator[Candidate]:
     """The author's topics and ways, and any option whose action has no phrasing."""
     scene = wording.scene
     for owner, filler in zip(scene.owners, _from_pool(scene.owners, wording), strict=True):
-        if isinstance(owner, PersonView):
-            raised = (
-                e for e in owner.subjects if set(wording.stems) & set(keywords(" ".join(e.words)))
-            )
-            paying = "pay" in wording.verbs or "caps" in scene.in_line
-            for topic in (*owner.topics, *(() if paying else raised)):
-                hows = ["pay"] if paying and "caps" in topic.terms else ["ask", "persuade", "pay"]
-                for how in hows if topic.terms else ["ask"]:
-                    slots = {"person": filler, "topic": Filler(topic.id), "how": Filler(how)}
-                    talk = Talk.model_validate({name: e.value for name, e in slots.items()})
-                    if how == "ask" or any(each.action == talk for each in scene.view.options):
-                        yield Candidate(INTENTS[how], "topic", "talk", slots, topic)
-        for way in (
-            owner.ways if isinstance(owner, PersonView) or not wording.is_put_to_someone else ()
-        ):
+        for topic in owner.topics if isinstance(owner, PersonView) else ():
+            for how in ("ask", "persuade", "pay") if topic.terms else ["ask"]:
+                slots = {"person": filler, "topic": Filler(topic.id), "how": Filler(how)}
+                talk = Talk.model_validate({name: e.value for name, e in slots.items()})
+                if how == "ask" or any(each.action == talk for each in scene.view.options):
+                    yield Candidate(INTENTS[how], "topic", "talk", slots, topic)
+        for way in owner.ways:
             slots = {"target": filler, "way": Filler(way.id)}
             sort: Sort = "spoken" if isinstance(owner, PersonView) else "deed"
-            yield Candidate(_manner(way, wording, not exact), sort, "attempt", slots, way)
+            yield Candidate(INTENTS["handle"], sort, "attempt", slots, way)
     phrased = {"attempt", *(each.verb for each in INTENTS.values())}
     for option in scene.view.options:
         if (verb := option.action.verb()) not in phrased:
@@ -101,69 +90,46 @@ def _written(wording: Wording, exact: bool) -> Iterator[Candidate]:
             yield Candidate(INTENTS["handle"], "spoken", verb, slots, label)
 
 
-def _manner(way: Choice, wording: Wording, by_meaning: bool) -> Intent:
-    """Of the intents that share a verb or a skill with a way, the one most like the clause."""
-    akin = _akin(way)
-    exact = [each for each in akin if len(wording.verbs.get(each.name, ())) == wording.longest > 0]
-    if exact or not by_meaning:
-        return (exact or akin)[0]
-    return max(akin, key=lambda each: sum(sum(m[each.name]) for m in wording.meanings))
-
-
-@lru_cache(maxsize=1_024)
-def _akin(way: Choice) -> list[Intent]:
-    own = {(each,) for each in (*keywords(way.label)[:1], *keywords(" ".join(way.words)))}
-    skilled = [e for e in INTENTS.values() if way.task and e.fields.get("skill") == way.task]
-    worded = [e for e in INTENTS.values() if e.verbs & own and e.sort != "idle"]
-    return [*skilled, *worded] or [INTENTS["handle"]]
-
-
 def _fillers(slot: str, wording: Wording, exact: bool) -> list[Filler]:
     """`{pool}` must be filled; `{pool?}` only if named; `{pool!}` must be named."""
     if not slot.startswith("{"):
         return [Filler(slot)]
-    name, mark = slot.strip("{}?!"), slot[-2]
-    if name not in wording.scene.pools:
+    name, mark, scene = slot.strip("{}?!"), slot[-2], wording.scene
+    if name not in scene.pools:
         return _worded(name, wording)
-    pool = wording.scene.pools[name]
-    found = _from_pool(pool, wording)
+    found = _from_pool(scene.pools[name], wording)
     named = [each for each in found if each.how == "named"]
-    if mark == "?":
-        return [*named, Filler(None)]
-    if mark == "!":
-        return named
+    if mark in "?!":
+        nearby = [e for e in found if e.value in scene.in_line and not (named or exact)]
+        return [*named, *nearby, *[Filler(None)] * (mark == "?")]
     if wording.unknown and not exact:
-        names = [", ".join((each.name, *each.aliases[:4])) for each in pool]
-        near = dict(zip(map(id, pool), similarities(wording.unknown, names), strict=True))
-        for each in pool:  # "the pink one", of a rat described as pink
-            if isinstance(each, PersonView) and set(keywords(wording.unknown)) & set(
-                keywords(each.text)
-            ):
-                near[id(each)] = max(near[id(each)], _DESCRIBED)
-        found = [each._replace(likeness=near[id(each.thing)]) for each in found]
-        if name in ("foe", "anyone") and len(named) != 1:
-            found = _singled_out(found)
-    tied = len(named) > 1  # "the hairless rat"
-    named = [each if tied else each._replace(likeness=0) for each in found if each.how == "named"]
+        found = _likened(found, wording)
+    named = [each for each in found if each.how == "named"]
     rest = [each for each in found if each.how != "named"]
-    rest.sort(key=lambda each: -each.likeness - 0.2 * (each.how == "implied"))
+    rest.sort(key=lambda e: -e.lead - 0.2 * (e.how == "implied") - (e.value in scene.in_line))
     nearest = max((each.likeness for each in rest), default=0)
-    missing = [Filler(wording.stranger, None, "missing", likeness=nearest)] * bool(
-        wording.stranger and not named and (wording.absent or nearest < _ANOTHER_NAME)
-    )
-    return [*named, *rest[: 1 if named or exact else _GUESSES], *missing]
+    missing = [Filler(wording.stranger, how="missing", likeness=nearest)]
+    kept = rest[: 1 if named or exact else _GUESSES]
+    return [*named, *kept, *missing * bool(wording.stranger and not named)]
 
 
-def _singled_out(people: list[Filler]) -> list[Filler]:
-    """A nickname or a description outweighs being the nearest: "baldy", "the hairless rat"."""
-    likest, *others = sorted(people, key=lambda each: -each.likeness) or [Filler(None)]
-    if not others or likest.likeness < max(_ANOTHER_NAME, others[0].likeness + 0.05):
-        return people
-    chosen = likest._replace(how="named" if likest.span else "implied", outdone=False)
-    return [
-        chosen,
-        *(e._replace(how="named" if e.span else "guessed", outdone=True) for e in others),
-    ]
+def _likened(pool: list[Filler], wording: Wording) -> list[Filler]:
+    """A word that names nothing may be a nickname or a description: "baldy", "the pink one"."""
+    said, found = set(keywords(wording.unknown)), []
+    for each in pool:
+        assert each.thing
+        near = echoes(wording.text, names_of(each.thing))
+        described = not said.isdisjoint(keywords(wording.scene.description(each.thing)))
+        likeness = max(near[n] for n in wording.unplaced)
+        found.append(each._replace(likeness=likeness, described=described))
+    marks = [each.likeness + 0.3 * each.described for each in found]
+    best, second, *_ = *sorted(marks, reverse=True), 0.3, 0.3
+    leads = (mark - (second if mark == best else best) for mark in marks)
+    return [each._replace(lead=lead) for each, lead in zip(found, leads, strict=True)]
+
+
+def names_of(thing: Thing) -> str:
+    return ", ".join((thing.name, *thing.aliases[:3]))
 
 
 def _from_pool(pool: Sequence[Thing], wording: Wording) -> list[Filler]:
@@ -175,7 +141,7 @@ def _from_pool(pool: Sequence[Thing], wording: Wording) -> list[Filler]:
         elif mention := wording.mention(thing):
             first = _likeliest(wording, [each.thing for each in named if each.span == mention.span])
             outdone = first is not None and first is not thing  # "the rat" is the nearest rat
-            found.append(Filler(thing.id, thing, "named", mention.fit, mention.span, 0, outdone))
+            found.append(Filler(thing.id, thing, "named", mention.fit, mention.span, outdone))
         else:
             found.append(Filler(thing.id, thing, "implied" if thing is likeliest else "guessed"))
     return found

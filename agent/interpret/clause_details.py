@@ -1,12 +1,12 @@
 """What the exact grammar finds in one clause: its verb, the things named, counts and details."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import dropwhile, takewhile
 
 from agent.interpret.nameable_things import Scene
-from agent.interpret.phrasings import DETAILS, EXAMPLES, INTENTS, Phrase
+from agent.interpret.phrasings import DETAILS, INTENTS, Phrase, likelihoods
 from agent.language.clauses import Clause
 from agent.language.mentions import HEAD, WHOLE, Mention, mentions
 from agent.language.stems import stem
@@ -31,7 +31,6 @@ class Wording:
         self.text = " ".join(self.words)
         self.stems = [stem(word) for word in self.words]
         self.content = {n for n, word in enumerate(self.words) if word not in SMALL and word != ","}
-        self.mood = clause.kind if clause.kind in ("attempt", "speech", "statement") else "question"
         self.says_you = bool({"you", "your"} & {*self.words, *clause.lead.split()[:2]})
         self.named, self.absent = self._things()
         by_fit = sorted((*self.named, *self.absent), key=lambda each: each.fit)
@@ -119,10 +118,14 @@ class Wording:
         return bool((self.lacking and "to" not in self.words) or re.fullmatch(plain, self.text))
 
     @cached_property
-    def unknown(self) -> str:
-        """The words that are neither the verb nor the name of anything here."""
+    def unplaced(self) -> list[int]:
+        """The places of the words that are neither the verb nor the name of anything here."""
         known = _spans(self.named).union({0} if len(self.words) > 1 else (), *self.verbs.values())
-        return " ".join(self.words[n] for n in sorted(self.content - known - {self.count}))
+        return sorted(self.content - known - {self.count})
+
+    @cached_property
+    def unknown(self) -> str:
+        return " ".join(self.words[n] for n in self.unplaced)
 
     @cached_property
     def lacking(self) -> str:
@@ -137,8 +140,12 @@ class Wording:
         return wielded[1] if wielded and len(self.words) - 1 not in here | details else ""
 
     @cached_property
-    def meanings(self) -> Sequence[dict[str, tuple[float, float]]]:
-        """How near each intent is, with pronouns for the names and then as it was written."""
+    def intents(self) -> dict[str, float]:
+        return likelihoods(self.masked)
+
+    @cached_property
+    def masked(self) -> str:
+        """With pronouns for the names, so that what is learnt holds in any adventure."""
         masks = {
             n: _pronoun(each.thing)
             for each in (*self.absent, *self.named[::-1])
@@ -151,7 +158,7 @@ class Wording:
                 kept.append(masks[n])
             elif n not in masks and not (n + 1 in masks and word in CLASSES["determiners"]):
                 kept.append(word)
-        return [EXAMPLES.scores(text) for text in (" ".join(kept), self.text)]
+        return " ".join(kept)
 
 
 def _spans(found: Iterable[Mention]) -> frozenset[int]:

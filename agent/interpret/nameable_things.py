@@ -7,7 +7,7 @@ from functools import cached_property
 from agent.interpret.parser_types import Situation
 from agent.interpret.phrasings import SORTS, VOCABULARY
 from agent.language.clauses import Names
-from agent.language.tokens import SMALL, tokens
+from agent.language.tokens import SMALL, keywords, tokens
 from rules.view import Choice, FeatureView, ItemView, PersonView, Route, Thing
 
 _GUNS = ("small-guns", "energy-weapons", "big-guns")
@@ -83,7 +83,7 @@ class Scene:
         self.pools["thing"] = [*self.pools["thing"], *self.view.clues]
         self.pools["stuff"] = [*self.pools["ware"], *pack]
         self.present = [*self.pools["thing"], *self.pools["aid"], *self.pools["lent"], *caps]
-        self.typed, self.line, self.clauses = "", "", 1
+        self.typed = self.line = ""  # all that was typed, and the clauses of its first step
         self.in_line: set[str] = set()  # the ids of what the line names, in any of its clauses
 
     @cached_property
@@ -107,9 +107,17 @@ class Scene:
         return " ".join(typed.get(word, word) for word in text.split()).replace(" ,", ",")
 
     def price_of(self, way: Choice) -> list[str]:
-        """The figures in a way's label, as it is offered."""
+        """The caps in a way's or a topic's label, as it is offered."""
         labels = (each.label for each in self.view.options if each.label.startswith(way.label))
-        return re.findall(r"\d+", " ".join(labels))
+        return re.findall(r"(\d+) caps", " ".join(labels))
+
+    def description(self, thing: Thing) -> str:
+        """Its own, or for a way out, what the description of this place says of it."""
+        if not isinstance(thing, Route):
+            return thing.text
+        marks = set(keywords(f"{thing.name} {thing.direction or ''}"))
+        parts = re.split(r"[.;]|, and", self.view.place.text)
+        return " ".join(each for each in parts if marks.intersection(keywords(each)))
 
     def listener(self) -> str:
         """Whoever is being talked to, or else the only person here who could be."""

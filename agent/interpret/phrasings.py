@@ -1,9 +1,13 @@
-"""The things that a player can mean, as `phrasings.toml` lists them."""
+"""The things that a player can mean, as `phrasings.toml` lists them, and which one a text is."""
 
+import math
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from agent.language.similarity import Examples
+from agent.language import encoder
+from agent.language.network import Network
 from agent.language.stems import stem
 from agent.language.tokens import CLASSES, tokens
 from rules.content import read_toml
@@ -19,6 +23,7 @@ class Intent(NamedTuple):
     fields: dict[str, str]
     verbs: frozenset[Phrase]
     costly: bool | str
+    like: str  # the name that its examples are under
 
 
 def _listed(text: str) -> list[str]:
@@ -34,9 +39,8 @@ def _intent(name: str, table: dict[str, str]) -> Intent:
     verb, *fields = table.get("does", "-").split()
     sort: Sort = table.get("sort", "deed")  # type: ignore[assignment]
     slots = dict(each.split("=") for each in fields)
-    return Intent(
-        name, sort, verb, slots, _phrases(table.get("verbs", "")), table.get("costly", False)
-    )
+    verbs, like = _phrases(table.get("verbs", "")), table.get("like", name)
+    return Intent(name, sort, verb, slots, verbs, table.get("costly", False), like)
 
 
 _FILE = read_toml(Path(__file__).with_name("phrasings.toml"))
@@ -47,6 +51,25 @@ DETAILS = {
 }
 SORTS: dict[str, list[str]] = {name: _listed(text) for name, text in _FILE.pop("sorts").items()}
 INTENTS = {name: _intent(name, table) for name, table in _FILE.items()}
-_TEXTS = {n: _listed(f"{t.get('verbs', '')},{t.get('like', '')}") for n, t in _FILE.items()}
-EXAMPLES = Examples(_TEXTS)
-VOCABULARY = frozenset(word for texts in _TEXTS.values() for each in texts for word in each.split())
+VOCABULARY = frozenset(tokens(" ".join(each.get("verbs", "") for each in _FILE.values())))
+
+
+@cache
+def learnt(name: str) -> Network:
+    """As fitted by `python -m tests.interpret.fit`."""
+    return Network.read(Path(__file__).with_name("learnt") / f"{name}.npz")
+
+
+def terms(text: str) -> dict[str, float]:
+    """What the network of intents is told of a text: its first stem, its stems and their pairs."""
+    stems = ["^", *(stem(word) for word in text.split() if word not in ("the", "a", "an")), "$"]
+    return dict.fromkeys([*stems, *map(" ".join, pairwise(stems))], 1)
+
+
+def likelihoods(text: str) -> dict[str, float]:
+    """How likely each intent is, from the words alone. "him", "it" and "there" stand for names."""
+    network, reader = learnt("intents"), encoder.load()
+    [scores] = network.scores([terms(text)], reader.read(text).whole if reader else None).tolist()
+    odds = [math.exp(each) for each in scores]
+    total = sum(odds)
+    return {name: each / total for name, each in zip(network.outputs, odds, strict=True)}

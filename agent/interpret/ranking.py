@@ -1,37 +1,30 @@
-"""How likely each candidate is: a weighted sum of its evidence, turned into a probability."""
+"""What a line may mean, and how likely each meaning is."""
 
-import json
 import math
-from collections import Counter
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from agent.interpret.candidate_meanings import Candidate, candidates
 from agent.interpret.clause_details import Wording
-from agent.interpret.ranking_evidence import (
-    ACTIONS,
-    NUMBERED,
-    Evidence,
-    by_meaning,
-    by_words,
-    own_stems,
-)
+from agent.interpret.phrasings import learnt
+from agent.interpret.ranking_evidence import ACTIONS, NUMBERED, Evidence, by_meaning, by_words
 from agent.language import encoder
 from rules.actions import Action, validated
 from rules.base_types import Refusal
 from rules.engine import Plan
 from rules.view import Thing
 
-# With the encoder and without it, as fitted by `python -m tests.interpret.fit`.
-WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_bytes())
-_PLANNED = 10  # the best candidates, which the engine is asked about
-_HOPELESS = 3.5  # this far behind the best, a candidate is a thirtieth as likely
-_SOME_SKILL = 0.15  # the least vote for a stunt at which its skill is likely the right one
+DOINGS = ("deed", "spoken", "topic", "chat")
+_PLANNED = 12  # the most candidates that the engine is asked about
+_HOPELESS = 5  # this far behind the best, a candidate is under a hundredth as likely
+_SOME_SKILL = 0.15  # the least likelihood of a stunt at which its skill is likely the right one
 _LOOSE_ENDS = ("unread", "guessed", "missing", "lacking", "outdone")
+_NEEDLESS = ("already-done", "no-fight")
 
 
 class Meaning(NamedTuple):
     candidate: Candidate
+    wording: Wording
     evidence: Evidence
     chance: float = 0
     action: Action | None = None  # none for an answer, or for idle words
@@ -47,79 +40,99 @@ class Meaning(NamedTuple):
         return self.candidate.sort
 
     @property
+    def is_step(self) -> bool:
+        """Whether something is tried. A question can only be put to someone."""
+        kind, said = self.wording.clause.kind, self.sort in ("spoken", "topic", "chat")
+        if kind == "question":
+            return said
+        return self.sort not in ("idle", "answer") and kind not in ("supposition", "aside")
+
+    @property
     def outcome(self) -> object:
         """The same for candidates that come to the same thing."""
         if self.plan:
             listener = self.candidate.verb == "talk" and self.things[0].id
-            return self.plan.label, bool(self.plan.check), listener
+            return self.plan.label, bool(self.plan.check), listener, self.sort == "stunt"
         return self.refusal or (self.candidate.verb, *(each.id for each in self.things))
 
 
 def exact(wording: Wording) -> Meaning | None:
     """The one meaning that accounts for every word, if there is one. It needs no encoder."""
-    found = []
-    for each in candidates(wording, exact=True):
-        seen = by_words(each, wording)
+    found, kind = [], wording.clause.kind
+    for each in candidates(wording, exact=True) if kind not in ("statement", "supposition") else ():
+        seen, _ = by_words(each, wording)
         if seen["needed"] and (seen["unread"] or not seen["verb"]):
             return None  # it names what an author's way calls for, in other words than the way's
         bare = not wording.verbs and seen["named"] and each.intent.name == "go"
-        whole = not any(seen[name] for name in _LOOSE_ENDS) and each.sort not in ("stunt", "idle")
+        whole = not any(seen[name] for name in _LOOSE_ENDS)
         if seen["missing"]:  # "drop the anvil" is plain, and "take a breath" is not
             whole = each.verb in ("take", "drop", "use", "go") and wording.wants_gear
         meant = not each.choice or (seen["keywords"] and (seen["named"] or each.sort == "topic"))
-        if seen["verb"] and whole and seen["named"] and not meant:
-            return None  # "check the desk" may be a look, or the author's way of searching it
         if (seen["verb"] or bare) and whole and meant:
-            found.append(_planned(Meaning(each, seen, 1), wording))
+            found.append(planned(Meaning(each, wording, seen, 1)))
     best = max((each.evidence["named"] for each in found), default=0)
     found = [each for each in found if each.evidence["named"] == best]
     able = {each.outcome: each for each in found if not each.refusal}
-    return next(iter(able.values() or found), None) if len(able) <= 1 else None
+    sure = next(iter(able.values() or found), None) if len(able) <= 1 else None
+    if sure and kind != "attempt":
+        fits = sure.candidate.verb == "order" if kind == "speech" else sure.sort == "answer"
+        return sure if fits else None
+    return sure
 
 
-def rank(wording: Wording) -> list[Meaning]:
-    """The likeliest first."""
-    weighed = sorted(weigh(wording, _PLANNED, _HOPELESS), key=lambda each: -score(each.evidence))
-    odds = [math.exp(score(each.evidence)) for each in weighed]
-    merged: dict[object, Meaning] = {}
-    for each, share in zip(weighed, odds, strict=True):
-        first = merged.get(each.outcome, each)
-        merged[each.outcome] = first._replace(chance=first.chance + share / sum(odds))
-    return sorted(merged.values(), key=lambda each: -each.chance)
-
-
-def weigh(wording: Wording, most: int, margin: float = math.inf) -> list[Meaning]:
-    """The best candidates with their evidence, and unless one is clear, a gesture and a ruling."""
+def possible(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -> list[Meaning]:
+    """Every candidate with its evidence. `sure` is the clause's exact meaning."""
     every = list(candidates(wording, exact=False))
-    shared = Counter(word for each in every if each.choice for word in own_stems(each.choice))
-    found = [Meaning(each, by_meaning(each, wording, shared)) for each in every]
-    weights = _weights()
-    found.sort(key=lambda each: -score(each.evidence, weights))
-    planned: list[Meaning] = []
-    for each in found[:most]:
-        best = max((score(other.evidence, weights) for other in planned), default=-math.inf)
-        if score(each.evidence, weights) < best - margin:
-            break
-        planned.append(_planned(each, wording))
-    if planned[0].plan and planned[0].sort != "stunt" and len(planned) < 3:
-        return planned
-    rest = [[e for e in found[len(planned) :] if e.sort == sort][:2] for sort in ("idle", "stunt")]
-    return [*planned, *(_planned(each, wording) for each in (*rest[0], *rest[1]))]
+    evidence = by_meaning(every, wording, line)
+    found = [Meaning(each, wording, seen) for each, seen in zip(every, evidence, strict=True)]
+    for each in found if sure else ():
+        assert sure
+        same = each.candidate.intent is sure.candidate.intent and each.things == sure.things
+        each.evidence["exact" if same and each.candidate.choice == sure.candidate.choice else "inexact"] = 1
+    return found
 
 
-def score(evidence: Evidence, weights: dict[str, float] | None = None) -> float:
-    weights = weights or _weights()
-    return sum([value * weights.get(name, 0) for name, value in evidence.items() if value])
+def rank(found: Sequence[Meaning]) -> list[Meaning]:
+    """A clause's meanings, the likeliest first. A gesture and a ruling are always among them."""
+    network = learnt("ranking" if encoder.load() else "ranking-by-words")
+    hopes = network.scores([each.evidence for each in found])[:, 0].tolist()
+    kept: list[tuple[float, Meaning]] = []
+    for hope, each in sorted(zip(hopes, found, strict=True), key=lambda pair: -pair[0]):
+        hopeful = len(kept) < _PLANNED and all(hope > score - _HOPELESS for score, _ in kept)
+        fallback = each.sort in ("idle", "stunt") and not any(
+            other.sort == each.sort and not other.refusal for _, other in kept
+        )
+        if hopeful or fallback:
+            each = planned(each)
+            changed = each.refusal or each.evidence["finds-topic"]
+            kept.append((float(network.scores([each.evidence])[0, 0]) if changed else hope, each))
+    total = sum(math.exp(score) for score, _ in kept)
+    return merged(each._replace(chance=math.exp(score) / total) for score, each in kept)
 
 
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = WEIGHTS["encoder" if encoder.load() else "words"]
-    return weights
+def first_steps(ranked: Iterable[Sequence[Meaning]]) -> list[Meaning]:
+    """A clause gives the line's first step only so far as those before it give none."""
+    found, unspent = [], 1.0
+    for meanings in ranked:
+        steps = [each for each in meanings if each.is_step]
+        found += [each._replace(chance=each.chance * unspent) for each in steps]
+        unspent *= 1 - sum(each.chance for each in steps)
+    return merged(found)
 
 
-def _planned(meaning: Meaning, wording: Wording) -> Meaning:
+def merged(meanings: Iterable[Meaning]) -> list[Meaning]:
+    """The likeliest first, with the chances of those that come to the same thing added up."""
+    found: dict[object, Meaning] = {}
+    for each in sorted(meanings, key=lambda each: -each.chance):
+        first = found.get(each.outcome, each._replace(chance=0))
+        found[each.outcome] = first._replace(chance=first.chance + each.chance)
+    return sorted(found.values(), key=lambda each: -each.chance)
+
+
+def planned(meaning: Meaning) -> Meaning:
     """With its action, and the engine's word on it."""
-    candidate, known = meaning.candidate, wording.scene.situation
+    candidate, wording = meaning.candidate, meaning.wording
+    known = wording.scene.situation
     if candidate.verb == "again":
         action = known.last or Refusal(code="not-understood", message="You have done nothing yet.")
     elif kind := ACTIONS.get(candidate.verb):
@@ -135,8 +148,7 @@ def _planned(meaning: Meaning, wording: Wording) -> Meaning:
         for name, each in candidate.slots.items():
             if each.value is not None and (name not in fields or each.how in ("named", "fixed")):
                 fields[name] = each.value
-        seen = meaning.evidence
-        if meaning.sort == "stunt" and not seen["verb"] and seen["phrasing-vote"] < _SOME_SKILL:
+        if meaning.sort == "stunt" and meaning.evidence["intent"] < _SOME_SKILL:
             del fields["skill"]  # the engine picks one
         weapon = candidate.slots.get("weapon")
         if weapon and weapon.how == "implied" and getattr(weapon.thing, "in_use", False):
@@ -149,6 +161,7 @@ def _planned(meaning: Meaning, wording: Wording) -> Meaning:
         plan = Refusal(code="not-here", message=f"You see no {wording.stranger} here.")
     meaning = meaning._replace(action=action if isinstance(action, Action) else None)
     if isinstance(plan, Plan):
+        meaning.evidence["finds-topic"] = meaning.sort == "chat" and not plan.free
         return meaning._replace(plan=plan)
-    meaning.evidence[f"illegal-{meaning.sort}"] = not meaning.evidence["missing"]
+    meaning.evidence["needless" if plan.code in _NEEDLESS else "illegal"] = 1
     return meaning._replace(refusal=plan)

@@ -1,14 +1,17 @@
-"""What speaks for or against a candidate. `weights.json` says how much each thing counts."""
+"""What speaks for or against a candidate. A learnt network says how much each thing counts."""
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
+from statistics import fmean
 
 from agent.interpret.candidate_meanings import Candidate
 from agent.interpret.clause_details import Wording
+from agent.interpret.phrasings import INTENTS, likelihoods
 from agent.language.numbers import in_figures
-from agent.language.similarity import similarities
-from agent.language.tokens import keywords
+from agent.language.similarity import echoes, similarities
+from agent.language.tokens import SMALL, keywords, tokens
 from rules.engine import PLANNERS
 from rules.view import Choice, ItemView, PersonView, Thing
 
@@ -19,8 +22,8 @@ _PARTICLES = [{"up"}, {"down"}, {"back"}, {"out"}]  # they name an exit less oft
 _FIELDS = {verb: frozenset(kind.model_fields) for verb, kind in ACTIONS.items()}
 
 
-def by_words(candidate: Candidate, wording: Wording) -> Evidence:
-    """How much of the clause the candidate accounts for, word by word."""
+def by_words(candidate: Candidate, wording: Wording) -> tuple[Evidence, set[int]]:
+    """How much of the clause the candidate accounts for word by word, and the places left over."""
     seen, fillers = Evidence(float), candidate.slots.values()
     verb = wording.verbs.get(candidate.intent.name, frozenset())
     fields = _FIELDS.get(candidate.verb, frozenset())
@@ -31,7 +34,6 @@ def by_words(candidate: Candidate, wording: Wording) -> Evidence:
         priced = candidate.choice and wording.words[at] in wording.scene.price_of(candidate.choice)
         if priced or ((verb or unit) and fields.intersection(NUMBERED)):
             read |= {at, at + unit}
-        seen["price"] = bool(priced)
     if choice := candidate.choice:
         hits = {n for n in wording.content if wording.stems[n] in own_stems(choice)}
         needed = [each.span for each in wording.named if _serves(each.thing, choice, wording)]
@@ -42,113 +44,161 @@ def by_words(candidate: Candidate, wording: Wording) -> Evidence:
         seen[each.how] += (each.fit or 1) * (each.how != "fixed")
         seen["outdone"] += each.outdone
         seen["particle"] += not verb and {wording.words[n] for n in each.span} in _PARTICLES
-        seen["verb-as-name"] += bool(verb) and each.span == {0} and len(wording.words) > 1
+        seen["verb-as-name"] += each.span == {0} and len(wording.words) > 1
     unread = wording.content - read
     strays = {each.span for each in wording.named if each.fit > 0.5 and each.span <= unread}
     seen["verb"] = bool(verb) and len(verb) >= wording.longest
     seen["shorter-verb"] = 0 < len(verb) < wording.longest
     seen["unread"], seen["all-read"] = math.log1p(len(unread)), not unread
     seen["stray"], seen["stray-number"] = min(2, len(strays)), wording.count in unread
-    seen["lacking"] = bool(
-        wording.lacking
-        and not (seen["missing"] or choice)
-        and candidate.sort == "deed"
-        and candidate.verb != "craft"
-    )
-    seen["missing-by-verb"] = seen["missing"] * bool(verb)
-    seen["missing-gear"] = seen["missing"] * bool(wording.absent)
+    plain = candidate.sort == "deed" and candidate.verb != "craft" and not choice
+    seen["lacking"] = bool(wording.lacking) and plain and not seen["missing"]
+    return seen, unread
+
+
+def of_the_clause(wording: Wording, line: Sequence[Wording]) -> Evidence:
+    """What holds whichever candidate is meant: the clause's form, and its place in the line."""
+    scene, clause, at = wording.scene, wording.clause, line.index(wording)
+    words, lead, later = set(wording.words), set(clause.lead.split()), line[at + 1 :]
+    facts = {
+        f"kind {clause.kind}": True,
+        f"after {clause.joint if at else 'nothing'}": True,
+        f"before {later[0].clause.joint if later else 'nothing'}": True,
+        "length": math.log(len(wording.words)),
+        "unknown-words": math.log1p(len(wording.unplaced)),
+        "has-verb": bool(wording.verbs),
+        "has-subject": bool(lead & {"i", "we", "he", "she", *scene.names.own}),
+        "has-names": bool(wording.naming),
+        "absent-gear": bool(wording.absent),
+        "hedged": bool({"if", "when"} & set(wording.words[2:])),
+        "question-mark": "?" in scene.typed,
+        "quotation-mark": '"' in scene.typed,
+        "says-you": wording.says_you,
+        "says-i": bool({"i", "my"} & words),
+        "says-he": bool({"he", "she", "they"} & words),
+        "line-says-you": any(each.says_you for each in line),
+        "line-addressed": any(each.addressed for each in line),
+        "in-conversation": bool(scene.view.talking_to),
+        "fight": bool(scene.view.fight),
+        "foes": bool(scene.pools["foe"]),
+    }
+    seen = Evidence(float, facts)
+    for side, others in (("this", [wording]), ("earlier", line[:at]), ("later", later)):
+        for each in others:
+            seen[f"{side} {each.clause.kind}"] = 1
+            for sort, share in _shares(each, "sort").items():
+                seen[f"{side} {sort}"] = max(seen[f"{side} {sort}"], share)
     return seen
 
 
-def by_meaning(candidate: Candidate, wording: Wording, shared: Counter[str]) -> Evidence:
-    """All the evidence. `shared` counts the topics and ways here that use each stem."""
-    seen, name, sort = by_words(candidate, wording), candidate.intent.name, candidate.sort
-    scene, talk = wording.scene, sort in ("spoken", "topic", "chat")
-    group = "topic" if sort == "topic" else "way" if candidate.choice else "phrasing"
-    (near, vote), (raw_near, raw_vote) = (each[name] for each in wording.meanings)
-    seen[f"{group}-near"], seen[f"{group}-vote"] = (near + raw_near) / 2, (vote + raw_vote) / 2
-    seen["masked-near"], seen["masked-vote"] = near - raw_near, vote - raw_vote
-    seen[f"{group}-unread"] = seen["unread"]
-    seen[f"{wording.mood}-{sort}"] = 1
-    seen[f"plain-verb-{sort}"] = len(wording.verbs.get(name, ())) == wording.longest > 0
-    seen[f"unknown-words-{sort}"] = math.log1p(len(wording.unknown.split()))
-    seen[f"one-of-many-{sort}"] = scene.clauses > 1
-    seen[f"asked-in-conversation-{sort}"] = wording.mood == "question" and bool(
-        scene.view.talking_to
-    )
-    seen["costly-with-no-verb"] = bool(candidate.intent.costly) and not seen["verb"]
-    seen["stunt-in-a-fight"] = sort == "stunt" and bool(scene.view.fight)
-    seen["stunt-on-nothing"] = sort == "stunt" and bool(wording.named) and not seen["named"]
-    seen["later-verb"] = not seen["verb"] and name in wording.cues
-    seen["said-to-you"] = talk and wording.says_you
-    seen["attack-on-foe"] = candidate.verb == "attack" and bool(scene.pools["foe"])
-    seen["hedged"] = (
-        sort == "deed" and not candidate.choice and bool({"if", "when"} & set(wording.words[2:]))
-    )
-    seen["name-alone"] = not (wording.verbs or wording.unknown) and candidate.verb in (
-        "go",
-        "use",
-        "look",
-    )
-    first = next((each for each in candidate.slots.values() if each.how != "fixed"), None)
-    for each in candidate.slots.values():
-        seen[f"likeness-{each.how}"] += max(each.likeness - 0.3, 0)
-        if each.thing:
-            seen["forestalled"] += (
-                each.thing.id in scene.needed and not candidate.choice and sort != "answer"
-            )
-            seen["attack-on-friend"] += (
-                candidate.verb == "attack"
-                and each.thing in scene.pools["friend"]
-                and not seen["verb"]
-            )
-            seen["unlike"] += (
-                each is first
-                and each.how != "named"
-                and bool(wording.stranger)
-                and each.likeness < 0.4
-                and not candidate.choice
-            )
-            seen["in-conversation"] += talk and each.value == scene.view.talking_to
-            seen["in-the-line"] += each.how != "named" and each.thing.id in scene.in_line
-    if candidate.choice:
-        seen.update({f"{group}-{n}": v for n, v in _as_written(candidate, wording, shared).items()})
-    return seen
+def by_meaning(every: Sequence[Candidate], wording: Wording, line: Sequence[Wording]) -> list[Evidence]:
+    """All the evidence for each of a clause's candidates."""
+    scene, common, verbs = wording.scene, of_the_clause(wording, line), _shares(wording, "verb")
+    shared = Counter(word for e in {each.choice for each in every} if e for word in own_stems(e))
+    others, found = [each for each in line if each is not wording], []
+    for candidate in every:
+        (seen, unread), intent = by_words(candidate, wording), candidate.intent
+        seen.update(common)
+        seen[f"sort {candidate.sort}"] = seen[f"does {candidate.verb}"] = 1
+        seen["costly"], seen["later-verb"] = bool(intent.costly), intent.name in wording.cues
+        chance = _fit(candidate, wording)
+        seen["intent"], seen["log-intent"] = chance, math.log(chance + 1e-4) / 4
+        seen["same-verb"] = verbs[candidate.verb]
+        seen["intent-elsewhere"] = max((_fit(candidate, each) for each in others), default=0)
+        for each in candidate.slots.values():
+            seen[f"likeness {each.how}"] += each.likeness
+            seen[f"lead {each.how}"] += each.lead
+            seen["described"] += each.described
+            seen["nothing-to-gain"] += each.value == "nothing"
+            if thing := each.thing:
+                seen["forestalled"] += thing.id in scene.needed
+                seen["has-ways"] += bool(getattr(thing, "ways", ()))
+                seen["friend"] += isinstance(thing, PersonView) and not thing.hostile
+                seen["spoken-to"] += thing.id == scene.view.talking_to
+                seen["addressed"] += any(thing.id in other.addressed for other in line)
+                seen["named-elsewhere"] += any(other.mention(thing) for other in others)
+                seen["in-use"] += getattr(thing, "in_use", False)
+                if candidate.sort == "chat" and isinstance(thing, PersonView):
+                    subjects = keywords(" ".join(w for e in thing.subjects for w in e.words))
+                    seen["small-talk"] = not set(subjects).isdisjoint(wording.stems)
+                    seen["greeting"] = "topic" not in candidate.slots
+        if candidate.choice:
+            seen.update(_as_written(candidate, wording, unread, shared))
+        found.append(seen)
+    return found
 
 
-def _as_written(candidate: Candidate, wording: Wording, shared: Counter[str]) -> dict[str, float]:
+def _shares(wording: Wording, field: str) -> Evidence:
+    """The intents' likelihoods, summed by their sort or their verb."""
+    shares = Evidence(float)
+    for name, chance in wording.intents.items():
+        intent = INTENTS[name]
+        shares["way" if intent.verb == "-" else getattr(intent, field)] += chance
+    return shares
+
+
+def _fit(candidate: Candidate, wording: Wording) -> float:
+    """How likely its intent is. A way's is whatever its label would be taken for."""
+    if candidate.verb == "attempt" and candidate.choice:
+        own = likelihoods(written(candidate.choice)[0])
+        return sum(math.sqrt(own[name] * each) for name, each in wording.intents.items()) ** 2
+    return wording.intents.get(candidate.intent.like, 0)
+
+
+def _as_written(
+    candidate: Candidate, wording: Wording, unread: set[int], shared: Counter[str]
+) -> dict[str, float]:
     """How near the clause, and its whole line, is to what the author wrote for a topic or a way."""
     choice, scene, owner = candidate.choice, wording.scene, next(iter(candidate.slots.values()))
     assert choice
-    label = choice.label.partition(" (")[0]
-    texts = [label, ", ".join(choice.words) or label]
+    label, words = texts = written(choice)
     by_label, by_words = similarities(wording.text, texts)
+    near = list(map(max, echoes(wording.text, label), echoes(wording.text, words)))
+    own = [near[n] for n in wording.content - owner.span] or [0]
+    back = zip(label.split(), echoes(label, wording.text), strict=True)
     hits = own_stems(choice).intersection(wording.stems[n] for n in wording.content - owner.span)
     elsewhere = own_stems(choice).intersection(keywords(scene.line)).difference(wording.stems)
+    skilled = (e for e in INTENTS.values() if choice.task and e.fields.get("skill") == choice.task)
+    price = scene.price_of(choice) if candidate.intent.name in ("pay", "handle") else []
+    described = keywords(owner.thing.text) if owner.thing else ()
     return {
-        "itself": 1,
+        "topic" if candidate.sort == "topic" else "way": 1,
         "label": by_label,
         "words": by_words,
-        "line": sum(similarities(scene.line, texts)) / 2 - (by_label + by_words) / 2,
-        "keywords": math.log1p(sum(1 / shared[each] for each in hits)),
+        "line": fmean(similarities(scene.line, texts)),
+        "echo": fmean(own),
+        "best-echo": max(own),
+        "verb-echo": near[0],
+        "unread-echo": fmean([near[n] for n in unread] or [0.6]),
+        "label-echo": fmean([each for word, each in back if word not in SMALL] or [0]),
+        "rare-keywords": math.log1p(sum(1 / shared[each] for each in hits)),
         "line-keywords": math.log1p(sum(1 / shared[each] for each in elsewhere)),
-        "unnamed": owner.how == "guessed",
-        "small-talk": isinstance(owner.thing, PersonView) and choice in owner.thing.subjects,
-        "pressed": candidate.sort == "topic" and candidate.intent.name != "ask",
+        "described": any(wording.stems[n] in described for n in unread),
+        "skill": sum(wording.intents[each.name] for each in skilled),
+        "priced": bool(price),
+        "paying": bool(price) * (wording.intents["pay"] + wording.intents["give"]),
+        "caps-said": bool(price) and "caps" in scene.in_line,
+        "price-said": not set(price).isdisjoint(scene.line.split()),
+        "pressed": candidate.intent.name == "persuade",
+        "withheld": bool(choice.terms),
     }
 
 
 def _serves(thing: Thing, way: Choice, wording: Wording) -> bool:
     """Whether a way calls for it: its key, the tool of its skill, or caps for its price."""
     tool = isinstance(thing, ItemView) and thing.kind == "stuff" and thing.task == (way.task or "")
-    return (
-        tool or thing.id in way.needs or (thing.id == "caps" and bool(wording.scene.price_of(way)))
-    )
+    paid = thing.id == "caps" and bool(wording.scene.price_of(way))
+    return tool or paid or thing.id in way.needs
+
+
+@lru_cache(maxsize=1_024)
+def written(choice: Choice) -> tuple[str, str]:
+    """Its label without what is in brackets, and the author's other words for it."""
+    label = " ".join(tokens(choice.label.partition(" (")[0])[:40])
+    return label, ", ".join(choice.words) or label
 
 
 @lru_cache(maxsize=1_024)
 def own_stems(choice: Choice) -> frozenset[str]:
-    written = " ".join(
-        [choice.label.partition(" (")[0], choice.id.replace("-", " "), *choice.words]
-    )
-    return frozenset(keywords(in_figures(written))) - {"ask"}
+    name = "" if any(map(str.isdecimal, choice.id)) else choice.id  # "way-2" says nothing
+    return frozenset(keywords(in_figures(" ".join([*written(choice), name])))) - {"ask"}

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agent.model.settings import home, saved_settings
 
@@ -30,8 +30,16 @@ _SHA256 = {
     _WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
 REMEDY = "`overseer setup --reader` fetches it (24 MB)"
-_CACHED = 8_192  # texts, at 1.5 kB each
+_CACHED = 1_024  # texts, at 1.5 kB a word
+_MOST_WORDS = 60
 _LOADING = threading.Lock()
+
+
+class Vectors(NamedTuple):
+    """Of length one: a text's, and a row for each of its words as it is used there."""
+
+    whole: "NDArray[float32]"
+    words: "NDArray[float32]"
 
 
 class Encoder:
@@ -46,43 +54,36 @@ class Encoder:
             str(folder / _WEIGHTS), options, providers=["CPUExecutionProvider"]
         )
         self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
-        self._folder = folder
-        self.vector = lru_cache(_CACHED)(self._vector)
+        self.read = lru_cache(_CACHED)(self._read)
+        self._pieces = lru_cache(_CACHED)(self._split)
 
-    def _vector(self, text: str) -> "NDArray[float32]":
+    def _read(self, text: str) -> Vectors:
         """One text at a time: in a quantised batch, each result depends on its neighbours."""
         import numpy as np
 
         ids = np.array([self._tokenizer.encode(text, padding=None).ids], dtype=np.int64)
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        mean = self._session.run(None, given)[0][0].mean(axis=0)
-        unit: NDArray[float32] = mean / np.linalg.norm(mean)
-        return unit
+        pieces = self._session.run(None, given)[0][0]
+        starts = np.cumsum([1, *map(self._pieces, text.split()[:_MOST_WORDS])])
+        words = np.add.reduceat(pieces, starts.clip(max=len(pieces) - 1))[:-1]
+        whole = pieces.mean(axis=0)
+        return Vectors(whole / np.linalg.norm(whole), words / np.linalg.norm(words, axis=1)[:, None])
+
+    def _split(self, word: str) -> int:
+        """How many pieces a word is read in. Two more mark the ends of a text."""
+        return len(self._tokenizer.encode(word, padding=None).ids) - 2
 
     def knows(self, word: str) -> bool:
         """Whether it is among the 20,000 or so commonest words, and so no slip of the fingers."""
-        return len(self._tokenizer.encode(word, padding=None).ids) == 3  # with its two end marks
-
-    def table(self, texts: Sequence[str]) -> "NDArray[float32]":
-        """A row for each text. A thousand take seconds, so the table is kept beside the encoder."""
-        import numpy as np
-
-        path = self._folder / f"{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
-        try:
-            rows: NDArray[float32] = np.load(path)
-        except (OSError, ValueError, EOFError):
-            rows = np.array([self._vector(text) for text in texts])
-            with suppress(OSError):
-                np.save(path, rows)
-        return rows
+        return self._pieces(word) == 1
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
         """For each of `others`: 1 for the same meaning, about 0 for unrelated.
 
         Only the first 128 word pieces of a text count.
         """
-        vector = self.vector(text)
-        return [float(vector @ self.vector(other)) for other in others]
+        vector = self.read(text).whole
+        return [float(vector @ self.read(other).whole) for other in others]
 
 
 def folder() -> Path:

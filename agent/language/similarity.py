@@ -1,13 +1,10 @@
 """Nearness in meaning: by the sentence encoder, or without it by the words that texts share."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Sequence
 
 from agent.language import encoder
+from agent.language.stems import stem
 from agent.language.tokens import keywords
-
-_SHARPNESS, _RIDGE = 3.0, 0.3
 
 
 def similarities(text: str, others: Sequence[str]) -> list[float]:
@@ -19,39 +16,9 @@ def similarities(text: str, others: Sequence[str]) -> list[float]:
     return [n and n / (len(said) * size) ** 0.5 for n, size in shared]
 
 
-class Examples:
-    """Texts under labels, which tell what label a new text belongs under."""
-
-    def __init__(self, table: Mapping[str, Sequence[str]]) -> None:
-        self._labels = list(table)
-        self._texts = [text for texts in table.values() for text in texts]
-        self._owners = [label for label, texts in table.items() for _ in texts]
-
-    def scores(self, text: str) -> dict[str, tuple[float, float]]:
-        """For each label: how near its nearest example is, and its share of all examples' vote."""
-        votes = [0.0] * len(self._labels)
-        if reader := encoder.load():
-            import numpy as np
-
-            vectors, voting = self.fitted
-            cosines = vectors @ reader.vector(text)
-            near, votes = cosines.tolist(), (np.exp(_SHARPNESS * (cosines - 1)) @ voting).tolist()
-        else:
-            near = similarities(text, self._texts)
-        nearest = dict.fromkeys(self._labels, 0.0)
-        for label, each in zip(self._owners, near, strict=True):
-            nearest[label] = max(nearest[label], each)
-        return {name: (nearest[name], vote) for name, vote in zip(nearest, votes, strict=True)}
-
-    @cached_property
-    def fitted(self) -> tuple[Any, Any]:
-        """The examples' vectors and their votes, by kernel ridge regression. Needs the encoder."""
-        import numpy as np
-
-        reader = encoder.load()
-        assert reader
-        vectors = reader.table(self._texts)
-        kernel = np.exp(_SHARPNESS * (vectors @ vectors.T - 1))
-        kernel[np.diag_indices_from(kernel)] += _RIDGE
-        wanted = np.equal.outer(self._owners, self._labels).astype(np.float32)
-        return vectors, np.linalg.solve(kernel, wanted)
+def echoes(text: str, other: str) -> list[float]:
+    """For each word of `text`, how near the nearest word of `other` is."""
+    if other and (reader := encoder.load()):
+        near: list[float] = (reader.read(text).words @ reader.read(other).words.T).max(1).tolist()
+        return near
+    return [float(stem(word) in keywords(other)) for word in text.split()]

@@ -1,101 +1,204 @@
-"""Fits agent/interpret/weights.json to the labelled lines: `python -m tests.interpret.fit`.
+"""Fits the networks in agent/interpret/learnt to the labelled phrases and lines.
 
-Run it after changing what evidence the ranking weighs. It needs the encoder.
+`python -m tests.interpret.fit` takes some minutes, and needs the encoder. Run it after changing
+the phrasings or the evidence. The lines are split into folds by place. It prints how each fold is
+read by networks that were fitted without it.
 """
 
-import json
 import sys
+from collections import Counter
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from unittest.mock import patch
+from zlib import crc32
 
 import numpy as np
 
 from agent.evaluation.case_files import FOLDER
-from agent.interpret import question_answers, ranking
-from agent.interpret.parser import read_clauses
+from agent.interpret import question_answers, phrasings, ranking
+from agent.interpret.candidate_meanings import candidates
+from agent.interpret.parser import parse, read_clauses
+from agent.interpret.ranking_evidence import by_words
 from agent.language import encoder
+from agent.language.clauses import Names, clauses
 from rules.content import read_toml
-from tests.interpret.labelled import batch, evaluated, written
+from tests.interpret import labelled
+from tests.interpret.training import averaged, save, table, trained
 
-CANDIDATES, STEPS, SHRINKAGE = 16, 250, 0.02
+FOLDS = 4
+PHRASES = read_toml(Path(__file__).with_name("phrases.toml"))
+LEARNT = Path(phrasings.__file__).with_name("learnt")
 
 
-def is_right(line, wording, meaning):
-    sort = meaning.candidate.sort
-    if line.wanted and line.accepts(meaning.action):
-        return True
-    if line.wanted and not line.optional:
-        return False
-    if line.answer == "ruling":
-        return sort == "stunt" and meaning.plan
-    if line.answer and sort == "answer":
-        return line.answer in question_answers.answer(
-            meaning.candidate.verb, wording, meaning.things
-        )
+def fold(line):
+    return crc32(line.situation.view.place.id.encode()) % FOLDS
+
+
+@contextmanager
+def using(networks):
+    with (
+        patch.object(phrasings, "learnt", networks.get),
+        patch.object(ranking, "learnt", networks.get),
+    ):
+        yield
+
+
+def is_right(line, meaning):
+    if line.sort == "chat":
+        return meaning.sort == "chat" and line.accepts(meaning.action)
+    if line.accepts(meaning.action):
+        return meaning.is_step and not (meaning.sort == "chat" and meaning.evidence["finds-topic"])
+    if line.answer and meaning.sort == "answer":
+        return line.answer in question_answers.answer(meaning.candidate.verb, meaning.wording, meaning.things)
     if line.answer:
         return line.answer in getattr(meaning.refusal, "message", "")
-    musing = wording.clause.kind in ("question", "supposition") and sort == "deed"  # only offered
-    return musing or not meaning.plan or sort == "stunt"
+    if line.sort == "stunt":
+        return meaning.sort == "stunt" and bool(meaning.plan)
+    if line.sort or (line.wanted and not line.optional):
+        return meaning.sort == line.sort == "answer"
+    return meaning.is_step and (meaning.sort == "stunt" or not meaning.plan)  # no harm is done
 
 
-def examples(lines):
-    """For each clause, its candidates' evidence and which of them are right.
-
-    Longer lines count twice, as the labelled ones are terser than players are. The
-    batch that was written without sight of the code counts twice more.
-    """
-    fresh = {each["text"] for each in read_toml(FOLDER / "lines-scenes-1.toml")["line"]}
-    for line in lines:
-        found = []
-        for wording in read_clauses(line.text, line.situation)[1]:
-            meanings = ranking.weigh(wording, CANDIDATES)
-            right = np.array([bool(is_right(line, wording, each)) for each in meanings])
-            odds = np.exp([ranking.score(each.evidence) for each in meanings])
-            found.append((odds[right].sum() / odds.sum(), meanings, right))
-        # The label is the line's. One clause must bear it out, and the others must do no harm.
-        best = max(found, key=lambda each: each[0], default=None)
-        for each in found:
-            _, meanings, right = each
-            if each is not best:
-                right |= [not m.plan or m.sort in ("stunt", "chat") for m in meanings]
-            if right.any():
-                yield from [([m.evidence for m in meanings], right)] * (
-                    1 + (len(line.text) > 30) + 2 * (line.text in fresh)
-                )
-            if each is best and line.goes_on:
-                break
+def phrase_examples():
+    for name, phrases in PHRASES.items():
+        for phrase in phrases.split(","):
+            found = clauses(phrase.strip(), Names())
+            yield found[0].text if len(found) == 1 else " ".join(phrase.lower().split()), {name}
 
 
-def fitted(rows):
-    """Maximum likelihood of the right candidates under a softmax, by Adam."""
-    names = sorted({name for evidence, _ in rows for each in evidence for name in each})
-    table = np.array([[e.get(n, 0) for n in names] for evidence, _ in rows for e in evidence], "f4")
-    right = np.concatenate([each for _, each in rows])
-    sizes = [len(each) for _, each in rows]
+def line_example(line):
+    """A line of one clause, with the intents by which it could come to its label."""
+    wordings = read_clauses(line.text, line.situation)[1]
+    if len(wordings) != 1:
+        return None
+    [wording], intents = wordings, phrasings.INTENTS.values()
+    if line.sort:
+        sorts = ("idle", "answer") if line.sort == "still" else (line.sort,)
+        return wording.masked, {e.like for e in intents if e.sort in sorts and e.name != "greet"}
+    wording.intents = dict.fromkeys(PHRASES, 1)
+    every = (ranking.Meaning(e, wording, by_words(e, wording)[0]) for e in candidates(wording, exact=False))
+    able = (ranking.planned(each) for each in every if each.sort not in ("stunt", "idle"))
+    right = [each for each in able if (line.wanted or line.answer) and is_right(line, each)]
+    if right and not any(each.candidate.verb == "attempt" for each in right):
+        return wording.masked, {each.candidate.intent.like for each in right}
+    return None
+
+
+def fit_intents(examples, members):
+    """Some of the time it is shown no vector, so that it also serves with no encoder."""
+    texts, outputs = [text for text, _ in examples], list(PHRASES)
+    counts = Counter(name for text in texts for name in phrasings.terms(text))
+    kept = sorted(name for name, n in counts.items() if n >= (3 if " " in name else 1))
+    names = {name: row for row, name in enumerate(kept)}
+    words = table([phrasings.terms(text) for text in texts], names).astype(bool)
+    vectors = np.array([encoder.load().read(text).whole for text in texts])
+    right = np.array([[name in wanted for name in outputs] for _, wanted in examples])
+
+    def batches(random):
+        at = random.integers(len(texts), size=256)
+        shown = words[at].astype("f4")
+        rows, columns = shown.nonzero()
+        shown[rows, columns] = random.random(len(rows)) > 0.2
+
+        def slope(scores):
+            odds = np.exp(scores - scores.max(1, keepdims=True)) + 1e-12
+            wanted = odds * right[at]
+            return odds / odds.sum(1, keepdims=True) - wanted / wanted.sum(1, keepdims=True)
+
+        return np.hstack([shown, 6 * vectors[at] * (random.random((256, 1), "f4") > 0.15)]), slope
+
+    shape, settings = (len(names) + 384, 96, len(outputs)), dict(rate=0.01, decay=0.2, dropout=0.3)
+    network = averaged(
+        names, outputs, [trained(shape, batches, 500, seed=n, **settings) for n in range(members)]
+    )
+    network.inner[len(names) :] *= 6  # a vector's parts are small beside a word's 1
+    return network
+
+
+def ranking_example(line):
+    """Each clause's candidates: their evidence, which are right, and which leave it to the next."""
+    wordings, found = read_clauses(line.text, line.situation)[1][:6], []
+    for wording in wordings:
+        every = [*map(ranking.planned, ranking.possible(wording, wordings, ranking.exact(wording)))]
+        right = np.array([bool(is_right(line, each)) for each in every])
+        passes = np.array([not e.is_step and (line.sort != "idle" or e.sort != "answer") for e in every])
+        found.append(([each.evidence for each in every], right, passes & ~right))
+    may_pass = not (line.answer or line.sort in ("stunt", "answer")) and (line.optional or not line.wanted)
+    return (found, may_pass) if found and (may_pass or any(e[1].any() for e in found)) else None
+
+
+def ranking_slope(scores, lines):
+    """Of the log of the chance that the first clause to do anything does the right thing."""
+    found = [clause for each, _ in lines for clause in each]
+    sizes = [len(right) for _, right, _ in found]
     starts = np.cumsum([0, *sizes[:-1]])
-    weights, pace, spread = np.zeros((3, len(names)), "f4")
-    for step in range(1, STEPS + 1):
-        odds = np.exp((table @ weights).astype("f8"))
-        shares = [e / np.repeat(np.add.reduceat(e, starts), sizes) for e in (odds, odds * right)]
-        slope = (shares[0] - shares[1]).astype("f4") @ table + SHRINKAGE * 5 * weights
-        pace, spread = 0.9 * pace + 0.1 * slope, 0.99 * spread + 0.01 * slope**2
-        weights -= 0.08 * pace / (np.sqrt(spread / (1 - 0.99**step)) + 1e-6)
-    return dict(zip(names, weights.tolist(), strict=True))
+    right, passes = (np.concatenate([each[n] for each in found]) for n in (1, 2))
+    odds = np.exp(scores[:, 0].astype("f8"))
+    chances = odds / np.add.reduceat(odds, starts).repeat(sizes)
+    hit, passed = (np.add.reduceat(chances * each, starts).tolist() for each in (right, passes))
+    reach, onward, at = np.zeros(len(found)), np.zeros(len(found)), 0
+    for each, may_pass in lines:
+        places, total, at = range(at, at + len(each)), float(may_pass), at + len(each)
+        for n in reversed(places):
+            onward[n], total = total, hit[n] + passed[n] * total
+        share = 1 / (total + 0.002)  # a few labels are wrong, and must not pull without limit
+        for n in places:
+            reach[n], share = share, share * passed[n]
+    credit = chances * reach.repeat(sizes) * (right + passes * onward.repeat(sizes))
+    return (chances * np.add.reduceat(credit, starts).repeat(sizes) - credit)[:, None]
+
+
+def fit_ranking(examples, names, members):
+    def batches(random):
+        lines = [examples[n] for n in random.integers(len(examples), size=48)]
+        rows = np.vstack([clause[0] for each, _ in lines for clause in each])
+        return rows, lambda scores: ranking_slope(scores, lines)
+
+    shape, settings = (len(names), 48, 1), dict(rate=0.01, decay=0.1, dropout=0.05)
+    return averaged(
+        names, ["score"], [trained(shape, batches, 900, seed=n, **settings) for n in range(members)]
+    )
+
+
+def ranking_examples(lines, heads):
+    """The intents come from a network that has not seen the line, as they will in play."""
+    found, names = [], {}
+    for line in lines:
+        with using({"intents": heads[fold(line)]}):
+            example = ranking_example(line)
+        if example:
+            for name in {n for cases, _, _ in example[0] for case in cases for n in case} - {*names}:
+                names[name] = len(names)
+            found.append((line, [(table(c, names), *rest) for c, *rest in example[0]], example[1]))
+    order = [names[name] for name in sorted(names)]
+
+    def widened(rows):
+        return np.pad(rows, ((0, 0), (0, len(names) - rows.shape[1])))[:, order]
+
+    found = [(fold(line), ([(widened(r), *rest) for r, *rest in each], ok)) for line, each, ok in found]
+    return found, {name: n for n, name in enumerate(sorted(names))}
 
 
 def main():
     if problem := encoder.problem():
         raise SystemExit(problem)
-    lines = [e for n, e in enumerate((*written(), *evaluated())) if n % 3 == 0 or len(e.text) > 28]
-    lines = [e for e in (*lines, *batch(1)) if e.wanted or e.answer or not e.optional]
-    ranking.WEIGHTS["encoder"] = fitted(list(examples(lines)))
-    with patch.object(encoder, "load", lambda: None):
-        if "--encoder-only" not in sys.argv:
-            ranking.WEIGHTS["words"] = fitted(list(examples(lines)))
-    table = {
-        name: {n: round(w, 2) for n, w in each.items()} for name, each in ranking.WEIGHTS.items()
-    }
-    Path(ranking.__file__).with_name("weights.json").write_text(json.dumps(table) + "\n")
+    blind = [e for path in sorted(FOLDER.glob("lines-scenes-*.toml")) for e in labelled.batch(path)]
+    lines, phrases = [*labelled.written(), *labelled.evaluated(), *blind], [*phrase_examples()]
+    single = [(fold(line), example) for line in lines if (example := line_example(line))]
+    heads = [fit_intents(phrases + [e for k, e in single if k != n], 1) for n in range(FOLDS)]
+    save(fit_intents(phrases + [each for _, each in single], 1), LEARNT / "intents.npz")
+    no_encoder = patch.object(encoder, "load", lambda: None)
+    for name, mode in (("ranking", nullcontext()), ("ranking-by-words", no_encoder)):
+        with mode:
+            examples, names = ranking_examples(lines, heads)
+            save(fit_ranking([each for _, each in examples], names, 4), LEARNT / f"{name}.npz")
+            counts = Counter()
+            for n, head in enumerate(heads):
+                network = fit_ranking([each for k, each in examples if k != n], names, 2)
+                with using({"intents": head, name: network}):
+                    held = (each for each in blind if fold(each) == n)
+                    counts.update(labelled.verdict(e, parse(e.text, e.situation)) for e in held)
+            print(name, "on the first steps of the blind batches, held out:", dict(counts))
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from agent.evaluation import line_batch_scoring
 from agent.evaluation import player_line_scores as evaluation
-from agent.evaluation.case_files import FOLDER, cases
+from agent.evaluation.case_files import cases
 from agent.interpret.parser_types import Situation, situation
-from rules.actions import Action, command, validated
+from rules.actions import Action, Improvise, command, validated
 from rules.base_types import Refusal
 from rules.content import read_toml
 from rules.engine import PLANNERS
@@ -26,7 +26,7 @@ class Line(NamedTuple):
     wanted: list[str]  # commands, with * for anything; none when nothing should change
     answer: str = ""
     optional: bool = False  # doing nothing is right too
-    goes_on: bool = True  # the line may have further steps
+    sort: str = ""  # what a line that is no listed action is: stunt, chat, idle, answer or still
 
     def accepts(self, action):
         return bool(action) and any(self._is(action, each) for each in self.wanted)
@@ -64,9 +64,14 @@ def written(path=LINES):
         elif " => " in row:
             text, label = row.split(" => ")
             kind, _, answer = label.partition(" ")
-            idle = kind in ("nothing", "answer", "ask")
-            wanted = [] if idle else [each.rstrip(" +~") for each in label.split(" | ")]
-            yield Line(text, name, scene(name), wanted, answer * idle, kind == "ask", "+" in label)
+            if kind == "shrug":
+                yield Line(text, name, scene(name), [f"talk*{answer} topic=*"], sort="chat")
+            elif kind in ("nothing", "answer", "ask", "idle"):
+                sort = "stunt" if answer == "ruling" else kind * (label in ("answer", "idle"))
+                yield Line(text, name, scene(name), [], answer * (not sort), kind == "ask", sort)
+            else:
+                wanted = [each.rstrip(" +~") for each in label.split(" | ")]
+                yield Line(text, name, scene(name), wanted)
 
 
 def evaluated():
@@ -78,22 +83,25 @@ def evaluated():
         yield Line(case["line"], name, scenes[name], case["expect"], "", case.get("cheat", False))
 
 
-def batch(name):
+def batch(path):
     """A batch that has been scored at first sight, and may now be fitted to."""
-    found, scenes = read_toml(FOLDER / f"lines-scenes-{name}.toml"), {}
+    found, scenes = read_toml(path), {}
     for each in found["scene"]:
         game = line_batch_scoring.played(each, [])
         scenes[each["id"]] = situation(game.campaign.state, game.actor, game.campaign.last.about)
     for line in found["line"]:
-        paths, ruling = line.get("accept", []), line["label"] == "improvise"
-        wanted, more = [each[0] for each in paths], any(each[1:] for each in paths)
-        known = scenes[line["scene"]]
-        yield Line(line["text"], line["scene"], known, wanted, "ruling" * ruling, ruling, more)
+        sort = {"improvise": "stunt", "nothing": "still"}.get(line["label"], "")
+        wanted = [each[0] for each in line.get("accept", [])]
+        yield Line(line["text"], line["scene"], scenes[line["scene"]], wanted, sort=sort)
 
 
 def verdict(line, reading):
     if reading.action:
         return "right" if line.accepts(reading.action) else "wrong"
-    if not line.wanted or line.optional or (reading.refused and line.is_refused(reading.reply)):
+    if line.sort == "stunt":
+        first = reading.choices[0].action if reading.choices else None
+        if isinstance(first, Improvise):
+            return "right"
+    elif not line.wanted or line.optional or (reading.refused and line.is_refused(reading.reply)):
         return "right"
     return "offered" if reading.choices and line.accepts(reading.choices[0].action) else "missed"

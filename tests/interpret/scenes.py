@@ -1,6 +1,7 @@
-"""Moments from both adventures for the parser to read lines in."""
+"""Moments from three adventures for the parser to read lines in."""
 
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from agent.interpret.parser_types import situation
@@ -24,9 +25,11 @@ class Scene(NamedTuple):
     dead: str = ""
     fight: bool = False
     companion: str = ""
+    met: str = ""
 
 
 PUMP, WEIGHT = "the-last-pump", "short-weight"
+PRACTICE = str(Path(__file__).with_name("practice.toml"))
 ARMS = "knife stimpak grenade"
 SCENES = {
     "yard": Scene(PUMP, ""),
@@ -79,6 +82,21 @@ SCENES = {
     "camp": Scene(WEIGHT, "shambles kitchen lean-tos", "fever-tea"),
     "adit": Scene(WEIGHT, "quarry adit", "dynamite"),
     "skerry": Scene(WEIGHT, "workings landing", "shotgun machete", fight=True),
+    "verdict": Scene(
+        WEIGHT,
+        "lock-up weigh-house garnet-house surgery thumb kitchen quarry square",
+        talk=Talk(person="maddox", topic="case"),
+        met="teasel fitch lettice crake queenie goodge stroud",
+    ),
+    "jetty": Scene(PRACTICE, ""),
+    "tannery": Scene(PRACTICE, "tannery"),
+    "lock-gate": Scene(PRACTICE, "lock-gate"),
+    "slag": Scene(PRACTICE, "tannery slag"),
+    "burrow": Scene(PRACTICE, "slag burrow"),
+    "signal": Scene(PRACTICE, "burrow signal"),
+    "mill": Scene(PRACTICE, "slag mill", talk=Talk(person="quill")),
+    "counting": Scene(PRACTICE, "lock-gate counting", talk=Talk(person="ives")),
+    "chapel": Scene(PRACTICE, "chapel", "machete grenade stimpak", fight=True),
 }
 
 
@@ -89,6 +107,8 @@ def scene(name, rules="special"):
     t = Turn.on(table.state, table.id)
     for each in setting.dead.split():
         t.update(t.character(each), hp=0, dead=True)
+    for each in setting.met.split():
+        t.update(t.character(each), met=True)
     for each in setting.hurt.split():
         t.update(t.character(each), hp=t.character(each).hp - 1)
     for each in setting.companion.split():
