@@ -56,7 +56,15 @@ from rules.world.trade import buying_price, is_trader, margin_with
 from rules.world.travel import routes
 from rules.world.wasteland import bearing
 from rules.world.wasteland.chapter_start_and_end import due, storyline
-from rules.world.what_people_know import asked, said_so_far, story_of, subjects, terms, topics
+from rules.world.what_people_know import (
+    asked,
+    remark_on,
+    said_so_far,
+    story_of,
+    subjects,
+    terms,
+    topics,
+)
 
 __all__ = [
     "Choice",
@@ -77,6 +85,7 @@ __all__ = [
     "listed",
     "matches",
     "matches_plural",
+    "responses",
     "sentence",
     "sheet",
     "the",
@@ -166,6 +175,23 @@ def known_map(state: State, name: str) -> list[MapPlace]:
             )
         )
     return places
+
+
+def responses(state: State, name: str) -> dict[tuple[str, str], str]:
+    """What would come of each topic, subject and way on offer, by its owner's id and its own.
+
+    For telling which of them a player means. It is in no view, and must never be shown.
+    """
+    who, found = state.character(name), {}
+    people = (state.find(Person, each.id) for each in state.present(who.place))
+    for owner in (*asks.features(state, who), *filter(None, people)):
+        found |= {(owner.id, e.id): e.success for e in ways(state, who, owner) if not e.final}
+        if isinstance(owner, Person):
+            said = {name: remark_on(owner, name) for name, _ in subjects(state, who, owner)}
+            for each in topics(state, who, owner):
+                said[each.id] = each.refuses if terms(state, who, each) else each.says
+            found |= {(owner.id, f"topic {topic}"): text for topic, text in said.items()}
+    return found
 
 
 def facts(state: State) -> list[Thing]:

@@ -9,10 +9,10 @@ from agent.interpret.clause_details import Wording
 from agent.interpret.phrasings import INTENTS, Intent, Sort
 from agent.language.similarity import echoes
 from agent.language.tokens import keywords
-from rules.actions import Talk
 from rules.view import Choice, ItemView, PersonView, Thing
 
 _GUESSES = 3  # things tried in a slot that the clause does not fill by name
+_CLEAR_LEAD = 0.1
 _UNLIKELY = 0.004  # an intent less likely than this is not tried, unless its verb is there
 _ALWAYS = ("go", "look", "attack", "ask", "gesture", "comment", "wonder", "try-luck")
 _MADE = re.compile(
@@ -71,12 +71,13 @@ def _likely(wording: Wording) -> set[str]:
 def _written(wording: Wording) -> Iterator[Candidate]:
     """The author's topics and ways, and any option whose action has no phrasing."""
     scene = wording.scene
+    talking = not scene.view.fight
     for owner, filler in zip(scene.owners, _from_pool(scene.owners, wording), strict=True):
-        for topic in owner.topics if isinstance(owner, PersonView) else ():
-            for how in ("ask", "persuade", "pay") if topic.terms else ["ask"]:
-                slots = {"person": filler, "topic": Filler(topic.id), "how": Filler(how)}
-                talk = Talk.model_validate({name: e.value for name, e in slots.items()})
-                if how == "ask" or any(each.action == talk for each in scene.view.options):
+        topics = (*owner.topics, *owner.subjects) if isinstance(owner, PersonView) else ()
+        for topic in topics if talking else ():
+            for how, term in {"ask": "", "persuade": "persuading", "pay": "caps"}.items():
+                if term in topic.terms:
+                    slots = {"person": filler, "topic": Filler(topic.id), "how": Filler(how)}
                     yield Candidate(INTENTS[how], "topic", "talk", slots, topic)
         for way in owner.ways:
             slots = {"target": filler, "way": Filler(way.id)}
@@ -102,8 +103,10 @@ def _fillers(slot: str, wording: Wording, exact: bool) -> list[Filler]:
     if mark in "?!":
         nearby = [e for e in found if e.value in scene.in_line and not (named or exact)]
         return [*named, *nearby, *[Filler(None)] * (mark == "?")]
-    if wording.unknown and not exact:
+    if not exact:
         found = _likened(found, wording)
+    if name in ("foe", "anyone", "friend") and len(named) != 1:
+        found = _singled_out(found)
     named = [each for each in found if each.how == "named"]
     rest = [each for each in found if each.how != "named"]
     rest.sort(key=lambda e: -e.lead - 0.2 * (e.how == "implied") - (e.value in scene.in_line))
@@ -115,17 +118,26 @@ def _fillers(slot: str, wording: Wording, exact: bool) -> list[Filler]:
 
 def _likened(pool: list[Filler], wording: Wording) -> list[Filler]:
     """A word that names nothing may be a nickname or a description: "baldy", "the pink one"."""
-    said, found = set(keywords(wording.unknown)), []
+    said, found = set(keywords(f"{wording.scene.line} {wording.unknown}")), []
+    said -= {wording.stems[n] for n in wording.naming}
     for each in pool:
         assert each.thing
-        near = echoes(wording.text, names_of(each.thing))
+        near = echoes(wording.text, names_of(each.thing)) if wording.unplaced else []
         described = not said.isdisjoint(keywords(wording.scene.description(each.thing)))
-        likeness = max(near[n] for n in wording.unplaced)
+        likeness = max((near[n] for n in wording.unplaced), default=0)
         found.append(each._replace(likeness=likeness, described=described))
     marks = [each.likeness + 0.3 * each.described for each in found]
     best, second, *_ = *sorted(marks, reverse=True), 0.3, 0.3
     leads = (mark - (second if mark == best else best) for mark in marks)
     return [each._replace(lead=lead) for each, lead in zip(found, leads, strict=True)]
+
+
+def _singled_out(people: list[Filler]) -> list[Filler]:
+    """A nickname or a description outweighs being the nearest."""
+    if len(people) < 2 or max(each.lead for each in people) < _CLEAR_LEAD:
+        return people
+    hows = ("named" if e.span else "implied" if e.lead > 0 else "guessed" for e in people)
+    return [e._replace(how=how, outdone=e.lead < 0) for e, how in zip(people, hows, strict=True)]
 
 
 def names_of(thing: Thing) -> str:
@@ -158,8 +170,9 @@ def _likeliest(wording: Wording, pool: Sequence[Thing]) -> Thing | None:
     ]
     held = [each for each in pool if isinstance(each, ItemView) and each.in_use]
     weapons = all(isinstance(each, ItemView) and each.kind == "weapon" for each in pool)
-    in_line = [each for each in pool if isinstance(each, PersonView) and each.id in scene.in_line]
-    pointed = recent if foes or {"it", "that", "there"} & set(wording.words) else []
+    pointing = {"it", "that", "there", "them", "one", "some"} & set(wording.words)
+    in_line = [e for e in pool if e.id in scene.in_line and (pointing or isinstance(e, PersonView))]
+    pointed = recent if foes or pointing else []
     spoken_to = [ids[each] for each in [scene.listener()] if each in ids]
     only = pool if len(pool) == 1 else []
     return next(iter([*in_line, *pointed, *foes, *spoken_to, *held * weapons, *only]), None)

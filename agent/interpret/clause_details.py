@@ -150,7 +150,7 @@ class Wording:
             n: _pronoun(each.thing)
             for each in (*self.absent, *self.named[::-1])
             for n in each.span
-            if n and n in self.naming
+            if n and n in self.naming and self.words[n] not in (*CLASSES["prepositions"], "back")
         }
         kept = []
         for n, word in enumerate(self.words):

@@ -10,7 +10,7 @@ CLEAR_IF_SAID, CLEAR, SURE = 0.6, 0.7, 0.8
 
 def is_clear(best: Meaning, certain: bool) -> bool:
     if not best.plan:
-        return best.chance >= 0.5
+        return best.chance >= (SURE if best.evidence["missing"] else 0.5)
     if _needs_a_yes(best, set() if certain else set(best.wording.words)):
         return False
     if _is_costly(best) or best.wording.clause.kind == "statement":
@@ -26,8 +26,10 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     victim = best.candidate.slots.get("target") if isinstance(best.action, Attack) else None
     if victim and victim.how != "named" and victim.thing in wording.scene.pools["friend"]:
         return not {"him", "her"} & set(wording.words[1:2])
-    denied = words & {"not", "never", "except"} and not best.candidate.choice
-    if denied or seen["lacking"] or best.candidate.intent.costly == "always":
+    denied = words & {"not", "never", "except"} and best.candidate.verb != "trade" and not best.candidate.choice
+    lacking = seen["lacking"] and best.candidate.verb == "attack"
+    always = best.candidate.intent.costly == "always" and (seen["verb"] or not seen["named"])
+    if denied or lacking or always:
         return True
     reserved = words & {"no", "nothing", "if", "unless", "myself"}
     idle = wording.clause.kind in ("question", "statement") and not wording.says_you

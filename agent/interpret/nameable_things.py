@@ -107,9 +107,9 @@ class Scene:
         return " ".join(typed.get(word, word) for word in text.split()).replace(" ,", ",")
 
     def price_of(self, way: Choice) -> list[str]:
-        """The caps in a way's or a topic's label, as it is offered."""
+        """The caps that a way or a topic costs."""
         labels = (each.label for each in self.view.options if each.label.startswith(way.label))
-        return re.findall(r"(\d+) caps", " ".join(labels))
+        return re.findall(r"(\d+) caps", " ".join((*labels, way.terms)))
 
     def description(self, thing: Thing) -> str:
         """Its own, or for a way out, what the description of this place says of it."""
@@ -138,5 +138,8 @@ def _also(thing: PersonView | Route | ItemView, *sorts: str, but: Collection[str
 
 def _items(stacks: Iterable[ItemView]) -> list[ItemView]:
     kinds = {each.id: each for each in reversed(list(stacks))}.values()
-    named = (_also(e, e.kind, "gun" * (e.task in _GUNS and e.kind == "weapon")) for e in kinds)
+    named = (
+        _also(e, e.kind, ("gun" if e.task in _GUNS else e.task or "") * (e.kind == "weapon"))
+        for e in kinds
+    )
     return [each for each in named if isinstance(each, ItemView)][::-1]

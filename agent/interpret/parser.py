@@ -9,9 +9,9 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from agent.interpret import question_answers, clarifying_replies
+from agent.interpret import clarifying_replies, question_answers
 from agent.interpret.clause_details import Wording
-from agent.interpret.confidence_threshold import SURE, is_clear
+from agent.interpret.confidence_threshold import CLEAR, SURE, is_clear
 from agent.interpret.nameable_things import Scene
 from agent.interpret.parser_types import Reading, Situation
 from agent.interpret.ranking import DOINGS, Meaning, exact, first_steps, possible, rank
@@ -23,7 +23,7 @@ from rules.actions import Go
 from rules.view import Option
 
 MOST_CLAUSES = 12  # of a longer post, the first and the last are read
-_LIKELY = 0.3  # a topic at least this likely is offered, before a shrug is risked
+_LIKELY = 0.25  # a topic at least this likely is offered, before a shrug is risked
 _ROLLED = re.compile(r"(?i)\b(?:roll(?:ed|s)?|nat(?:ural)?) (?:an? |nat(?:ural)? )*\d+\b(?! caps)")
 
 
@@ -63,7 +63,8 @@ def read_clauses(line: str, situation: Situation) -> tuple[list[Clause], list[Wo
     """All of a line's clauses, and the wording of those that are worth ranking."""
     scene = Scene(situation)
     found, scene.typed = clauses(line, scene.names), line
-    scene.in_line = {each.thing.id for each in mentions(tokens(line)[:200], scene.present)}
+    things = [*scene.present, *situation.recipes]
+    scene.in_line = {each.thing.id for each in mentions(tokens(line)[:200], things)}
     live = [each for each in found if each.kind != "negation"]
     step = [*live[:1], *takewhile(lambda each: each.joint != "then", live[1:])]
     scene.line = " ".join(each.text for each in step)[:400]
@@ -80,14 +81,14 @@ def _typed_out(line: str, options: Sequence[Option]) -> Option | None:
 
 
 def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
-    """A clear winner. Failing that, a question to someone is put as it is, for them to answer."""
+    """A clear winner. Small talk changes nothing, so the likeliest of it will do for the rest."""
     if steps and steps[0].sort in DOINGS and is_clear(steps[0], certain):
         return steps[0]
-    said = [each for each in steps if each.plan and each.candidate.verb == "talk"]
-    listed = any(each.chance > _LIKELY and each.sort != "chat" for each in steps)
-    if listed or sum(each.chance for each in said) < 0.6:
-        return None
-    return next((each for each in said if each.sort == "chat" and each.chance > _LIKELY), None)
+    said = [each for each in steps if each.plan and each.sort in ("topic", "chat", "spoken")]
+    small = [each for each in said if each.sort != "spoken" and each.plan and each.plan.free]
+    listed = max((each.chance for each in said if each not in small), default=0)
+    is_small = listed < _LIKELY and sum(each.chance for each in said) > CLEAR
+    return small[0] if small and is_small else None
 
 
 def _follows(later: Meaning, done: Meaning) -> bool:

@@ -8,11 +8,21 @@ from rules import engine
 from rules.actions import Action
 from rules.base_types import Refusal
 from rules.engine import Plan, State
-from rules.view import MapPlace, Option, RecipeView, Thing, View, blueprints, known_map, view
+from rules.view import (
+    MapPlace,
+    Option,
+    RecipeView,
+    Thing,
+    View,
+    blueprints,
+    known_map,
+    responses,
+    view,
+)
 
 
 class Situation(NamedTuple):
-    """All that the player knows, and so all that the reader may."""
+    """What the player knows, which is all that a reading may tell them."""
 
     view: View
     places: list[MapPlace]
@@ -20,6 +30,7 @@ class Situation(NamedTuple):
     gear: list[Thing]  # everything in the rulebook, to know a claim to it
     skills: list[str]
     haunts: list[Thing]  # people met elsewhere, each with the id of the place where they were
+    responses: dict[tuple[str, str], str]  # evidence of what is meant, and never to be shown
     plan: Callable[[Action], Plan | Refusal]
     recent: tuple[str, ...] = ()  # ids last acted on or mentioned, newest first, for pronouns
     last: Action | None = None  # what "again" repeats
@@ -56,6 +67,7 @@ def situation(
         ],
         [each.name for each in state.rules.improvements(who)],
         haunts(state, who_id),
+        responses(state, who_id),
         partial(engine.plan, state, who_id, caller="player" if who.player else "overseer"),
         tuple(recent),
         last,

@@ -12,7 +12,7 @@ from agent.language import encoder
 from rules.actions import Action, validated
 from rules.base_types import Refusal
 from rules.engine import Plan
-from rules.view import Thing
+from rules.view import FeatureView, Thing
 
 DOINGS = ("deed", "spoken", "topic", "chat")
 _PLANNED = 12  # the most candidates that the engine is asked about
@@ -64,7 +64,7 @@ def exact(wording: Wording) -> Meaning | None:
         if seen["needed"] and (seen["unread"] or not seen["verb"]):
             return None  # it names what an author's way calls for, in other words than the way's
         bare = not wording.verbs and seen["named"] and each.intent.name == "go"
-        whole = not any(seen[name] for name in _LOOSE_ENDS)
+        whole = not any(seen[name] for name in _LOOSE_ENDS) and each.sort != "stunt"
         if seen["missing"]:  # "drop the anvil" is plain, and "take a breath" is not
             whole = each.verb in ("take", "drop", "use", "go") and wording.wants_gear
         meant = not each.choice or (seen["keywords"] and (seen["named"] or each.sort == "topic"))
@@ -74,6 +74,9 @@ def exact(wording: Wording) -> Meaning | None:
     found = [each for each in found if each.evidence["named"] == best]
     able = {each.outcome: each for each in found if not each.refusal}
     sure = next(iter(able.values() or found), None) if len(able) <= 1 else None
+    if sure and sure.sort == "answer" and kind == "attempt":
+        closer = any(isinstance(each, FeatureView) and each.ways for each in sure.things)
+        return None if closer else sure  # "examine the desk" may be the author's way of doing so
     if sure and kind != "attempt":
         fits = sure.candidate.verb == "order" if kind == "speech" else sure.sort == "answer"
         return sure if fits else None

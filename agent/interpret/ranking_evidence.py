@@ -118,10 +118,7 @@ def by_meaning(every: Sequence[Candidate], wording: Wording, line: Sequence[Word
                 seen["addressed"] += any(thing.id in other.addressed for other in line)
                 seen["named-elsewhere"] += any(other.mention(thing) for other in others)
                 seen["in-use"] += getattr(thing, "in_use", False)
-                if candidate.sort == "chat" and isinstance(thing, PersonView):
-                    subjects = keywords(" ".join(w for e in thing.subjects for w in e.words))
-                    seen["small-talk"] = not set(subjects).isdisjoint(wording.stems)
-                    seen["greeting"] = "topic" not in candidate.slots
+        seen["as-it-is"] = candidate.sort == "chat" and "topic" in candidate.slots
         if candidate.choice:
             seen.update(_as_written(candidate, wording, unread, shared))
         found.append(seen)
@@ -161,7 +158,13 @@ def _as_written(
     skilled = (e for e in INTENTS.values() if choice.task and e.fields.get("skill") == choice.task)
     price = scene.price_of(choice) if candidate.intent.name in ("pay", "handle") else []
     described = keywords(owner.thing.text) if owner.thing else ()
+    key = f"topic {choice.id}" if candidate.sort == "topic" else choice.id
+    response = gist(scene.situation.responses.get((str(owner.value), key), "")) or label
+    told = echoes(wording.text, response)
     return {
+        "response": similarities(wording.text, [response])[0],
+        "response-echo": fmean([max(told[n], near[n]) for n in unread] or [0.6]),
+        "response-words": math.log1p(sum(wording.stems[n] in keywords(response) for n in unread)),
         "topic" if candidate.sort == "topic" else "way": 1,
         "label": by_label,
         "words": by_words,
@@ -179,7 +182,9 @@ def _as_written(
         "paying": bool(price) * (wording.intents["pay"] + wording.intents["give"]),
         "caps-said": bool(price) and "caps" in scene.in_line,
         "price-said": not set(price).isdisjoint(scene.line.split()),
+        "verb-unread": 0 in unread,
         "pressed": candidate.intent.name == "persuade",
+        "small-talk": choice in getattr(owner.thing, "subjects", ()),
         "withheld": bool(choice.terms),
     }
 
@@ -189,6 +194,10 @@ def _serves(thing: Thing, way: Choice, wording: Wording) -> bool:
     tool = isinstance(thing, ItemView) and thing.kind == "stuff" and thing.task == (way.task or "")
     paid = thing.id == "caps" and bool(wording.scene.price_of(way))
     return tool or paid or thing.id in way.needs
+
+
+def gist(response: str) -> str:
+    return " ".join(response.split()[:40])
 
 
 @lru_cache(maxsize=1_024)

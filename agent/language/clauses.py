@@ -20,7 +20,7 @@ _SENTENCE = re.compile(r"[^.!?;*\n]+[.!?;]*")
 _TITLE = re.compile(r"(?i)\b(dr|mrs?|ms|st|sgt)\.")
 _PAUSE = re.compile(r"\s-+\s|[\u2013\u2014:]")
 _JOINT = re.compile(
-    r" ?((?:(?:,|\b(?:and|then|but|so(?= i\b))\b) ?)+|(?=\b(?:rather than|instead of)\b))"
+    r" ?((?:(?:,|\b(?:and|then|but|so(?=(?: \w+ly)? i\b))\b) ?)+|(?=\b(?:rather than|instead of)\b))"
 )
 _ORDER = re.compile(
     r"(?:tell|told|order|ask|yell)\w* (?P<to>(?:(?!about|if|wh|how)\w+ ){1,5}?)to (?P<what>.+)"
@@ -114,7 +114,8 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
         if kind == "attempt" and "?" in sentence and not (told or "you" in lead):
             kind = "question"
         # What is asked, supposed or reported runs on, and so does a list of parts.
-        runs_on = kind in ("question", "supposition") or _HOLDS["saying"].match(deed)
+        musing = kind == "supposition" and not deed.startswith("could ")
+        runs_on = kind == "question" or musing or _HOLDS["saying"].match(deed)
         while parts and "then" not in parts[0][0] + "then" * (
             not runs_on and not _goes_on(deed, parts[0], names)
         ):
@@ -123,7 +124,7 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
         if order and any(w in names.people or w in ("him", "her") for w in order["to"].split()[:3]):
             yield Clause("speech", order["what"], lead, joint, order["to"].strip())
             continue
-        if last.kind == "attempt" and last.text and not lead and _is_thing(deed, names):
+        if last.kind == "attempt" and " " in last.text and not lead and _is_thing(deed, names):
             kind, lead, deed = "attempt", last.lead, f"{_verb_of(last.text, names)} {deed}"
         elif not lead and kind == "attempt" and last.kind != "attempt":
             carried = (

@@ -5,9 +5,9 @@ the phrasings or the evidence. The lines are split into folds by place. It print
 read by networks that were fitted without it.
 """
 
-import sys
 from collections import Counter
 from contextlib import contextmanager, nullcontext
+from itertools import compress
 from pathlib import Path
 from unittest.mock import patch
 from zlib import crc32
@@ -15,7 +15,7 @@ from zlib import crc32
 import numpy as np
 
 from agent.evaluation.case_files import FOLDER
-from agent.interpret import question_answers, phrasings, ranking
+from agent.interpret import phrasings, question_answers, ranking
 from agent.interpret.candidate_meanings import candidates
 from agent.interpret.parser import parse, read_clauses
 from agent.interpret.ranking_evidence import by_words
@@ -45,7 +45,9 @@ def using(networks):
 
 def is_right(line, meaning):
     if line.sort == "chat":
-        return meaning.sort == "chat" and line.accepts(meaning.action)
+        apt = meaning.evidence["small-talk"] and meaning.evidence["rare-keywords"]
+        loose = meaning.sort == "chat" and not meaning.evidence["finds-topic"]
+        return (apt or loose) and line.accepts(meaning.action)
     if line.accepts(meaning.action):
         return meaning.is_step and not (meaning.sort == "chat" and meaning.evidence["finds-topic"])
     if line.answer and meaning.sort == "answer":
@@ -77,7 +79,8 @@ def line_example(line):
         return wording.masked, {e.like for e in intents if e.sort in sorts and e.name != "greet"}
     wording.intents = dict.fromkeys(PHRASES, 1)
     every = (ranking.Meaning(e, wording, by_words(e, wording)[0]) for e in candidates(wording, exact=False))
-    able = (ranking.planned(each) for each in every if each.sort not in ("stunt", "idle"))
+    verbs = {each["do"] if isinstance(each, dict) else each.split()[0] for each in line.wanted}
+    able = (ranking.planned(e) for e in every if e.candidate.verb in verbs or e.sort == "answer")
     right = [each for each in able if (line.wanted or line.answer) and is_right(line, each)]
     if right and not any(each.candidate.verb == "attempt" for each in right):
         return wording.masked, {each.candidate.intent.like for each in right}
@@ -115,12 +118,25 @@ def fit_intents(examples, members):
     return network
 
 
+def _grounds(meaning):
+    seen = meaning.evidence
+    return 2 * seen["intent"] + seen["named"] / 2 + seen["rare-keywords"] + seen["label"]
+
+
 def ranking_example(line):
     """Each clause's candidates: their evidence, which are right, and which leave it to the next."""
     wordings, found = read_clauses(line.text, line.situation)[1][:6], []
-    for wording in wordings:
-        every = [*map(ranking.planned, ranking.possible(wording, wordings, ranking.exact(wording)))]
-        right = np.array([bool(is_right(line, each)) for each in every])
+    if len(wordings) == 1 and (sure := ranking.exact(wordings[0])) and not sure.refusal:
+        return None  # it is never ranked
+    meanings = [
+        [*map(ranking.planned, ranking.possible(each, wordings, ranking.exact(each)))]
+        for each in wordings
+    ]
+    rights = [np.array([bool(is_right(line, each)) for each in every]) for every in meanings]
+    grounds = [max(map(_grounds, compress(*e)), default=0) for e in zip(meanings, rights, strict=True)]
+    for every, right, ground in zip(meanings, rights, grounds, strict=True):
+        if line.wanted and ground < max(grounds) / 2:
+            right[:] = False  # a clause that only leads up to the deed must not be taken for it
         passes = np.array([not e.is_step and (line.sort != "idle" or e.sort != "answer") for e in every])
         found.append(([each.evidence for each in every], right, passes & ~right))
     may_pass = not (line.answer or line.sort in ("stunt", "answer")) and (line.optional or not line.wanted)

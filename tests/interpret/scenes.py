@@ -30,6 +30,8 @@ class Scene(NamedTuple):
 
 PUMP, WEIGHT = "the-last-pump", "short-weight"
 PRACTICE = str(Path(__file__).with_name("practice.toml"))
+TOWN = "lock-up weigh-house garnet-house surgery thumb kitchen quarry"
+TOWNSFOLK = "maddox teasel fitch lettice crake queenie goodge stroud"
 ARMS = "knife stimpak grenade"
 SCENES = {
     "yard": Scene(PUMP, ""),
@@ -82,14 +84,18 @@ SCENES = {
     "camp": Scene(WEIGHT, "shambles kitchen lean-tos", "fever-tea"),
     "adit": Scene(WEIGHT, "quarry adit", "dynamite"),
     "skerry": Scene(WEIGHT, "workings landing", "shotgun machete", fight=True),
-    "verdict": Scene(
-        WEIGHT,
-        "lock-up weigh-house garnet-house surgery thumb kitchen quarry square",
-        talk=Talk(person="maddox", topic="case"),
-        met="teasel fitch lettice crake queenie goodge stroud",
+    "verdict": Scene(WEIGHT, f"{TOWN} square", "seal", talk=Talk(person="maddox"), met=TOWNSFOLK),
+    "marsh": Scene(WEIGHT, "lean-tos marsh", "knife"),
+    "workings": Scene(WEIGHT, "adit workings", "machete stimpak", fight=True),
+    "gallery": Scene(PUMP, "tanks gallery", "valve-key scrap-metal"),
+    "hill": Scene(PUMP, "ford hill"),
+    "late-thumb": Scene(WEIGHT, f"{TOWN} thumb", talk=Talk(person="queenie"), met=TOWNSFOLK),
+    "late-fitch": Scene(
+        WEIGHT, f"{TOWN} weigh-house", "tin-bowl", talk=Talk(person="fitch"), met=TOWNSFOLK
     ),
+    "late-widow": Scene(WEIGHT, f"{TOWN} garnet-house", "tin-bowl", met=TOWNSFOLK),
     "jetty": Scene(PRACTICE, ""),
-    "tannery": Scene(PRACTICE, "tannery"),
+    "tannery": Scene(PRACTICE, "tannery", lying="rope knife whiskey"),
     "lock-gate": Scene(PRACTICE, "lock-gate"),
     "slag": Scene(PRACTICE, "tannery slag"),
     "burrow": Scene(PRACTICE, "slag burrow"),
