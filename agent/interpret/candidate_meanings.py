@@ -119,7 +119,7 @@ def _fillers(slot: str, wording: Wording, exact: bool) -> list[Filler]:
 def _likened(pool: list[Filler], wording: Wording) -> list[Filler]:
     """A word that names nothing may be a nickname or a description: "baldy", "the pink one"."""
     said, found = set(keywords(f"{wording.scene.line} {wording.unknown}")), []
-    said -= {wording.stems[n] for n in wording.naming}
+    said -= {wording.stems[n] for n in (0, *wording.naming)}
     for each in pool:
         assert each.thing
         near = echoes(wording.text, names_of(each.thing)) if wording.unplaced else []

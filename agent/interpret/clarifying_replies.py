@@ -64,7 +64,9 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     last, kinds = bests[-1].wording, {each.wording.clause.kind for each in bests}
     if asked := [each for each in bests if each.sort == "answer"][-2:]:
         told = (question_answers.answer(e.candidate.verb, e.wording, e.things) for e in asked)
-        tried = not certain and kinds & {"attempt", "speech"} and asked[-1].candidate.verb != "claim"
+        tried = (
+            not certain and kinds & {"attempt", "speech"} and asked[-1].candidate.verb != "claim"
+        )
         return Reading(
             "remark" if tried else "answer",
             reply=" ".join(dict.fromkeys(told)),
@@ -76,7 +78,10 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     if refusal := next((each.refusal for each in bests if each.refusal), None):
         return Reading("answer", reply=refusal.message, refused=refusal.code)
     if mused := [each for each in bests if each.plan and not each.is_step]:
-        return Reading("answer", reply=question_answers.could(question_answers.with_odds(_option(e)) for e in mused))
+        return Reading(
+            "answer",
+            reply=question_answers.could(question_answers.with_odds(_option(e)) for e in mused),
+        )
     gestures = [each.wording for each in bests if each.candidate.intent.name == "gesture"]
     if gestures and gestures[-1].clause.kind == "attempt":
         return Reading("remark", reply=question_answers.gesture(gestures[-1].clause))

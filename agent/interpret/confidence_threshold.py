@@ -13,7 +13,8 @@ def is_clear(best: Meaning, certain: bool) -> bool:
         return best.chance >= (SURE if best.evidence["missing"] else 0.5)
     if _needs_a_yes(best, set() if certain else set(best.wording.words)):
         return False
-    if _is_costly(best) or best.wording.clause.kind == "statement":
+    plain = best.evidence["verb"] and best.evidence["named"] and not best.candidate.choice
+    if (_is_costly(best) and not plain) or best.wording.clause.kind == "statement":
         return best.chance >= SURE
     return best.chance >= (CLEAR_IF_SAID if best.sort == "topic" else CLEAR)
 
@@ -26,7 +27,11 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     victim = best.candidate.slots.get("target") if isinstance(best.action, Attack) else None
     if victim and victim.how != "named" and victim.thing in wording.scene.pools["friend"]:
         return not {"him", "her"} & set(wording.words[1:2])
-    denied = words & {"not", "never", "except"} and best.candidate.verb != "trade" and not best.candidate.choice
+    denied = (
+        words & {"not", "never", "except"}
+        and best.candidate.verb != "trade"
+        and not best.candidate.choice
+    )
     lacking = seen["lacking"] and best.candidate.verb == "attack"
     always = best.candidate.intent.costly == "always" and (seen["verb"] or not seen["named"])
     if denied or lacking or always:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from agent.interpret.parser_types import Situation
-from agent.interpret.phrasings import SORTS, VOCABULARY
+from agent.interpret.phrasings import SORTS, VOCABULARY, likelihoods
 from agent.language.clauses import Names
 from agent.language.tokens import SMALL, keywords, tokens
 from rules.view import Choice, FeatureView, ItemView, PersonView, Route, Thing
@@ -84,6 +84,7 @@ class Scene:
         self.pools["stuff"] = [*self.pools["ware"], *pack]
         self.present = [*self.pools["thing"], *self.pools["aid"], *self.pools["lent"], *caps]
         self.typed = self.line = ""  # all that was typed, and the clauses of its first step
+        self.likelihoods = cache(likelihoods)
         self.in_line: set[str] = set()  # the ids of what the line names, in any of its clauses
 
     @cached_property

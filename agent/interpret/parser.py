@@ -37,11 +37,8 @@ def parse(line: str, situation: Situation) -> Reading:
     found, wordings = read_clauses(line, situation)
     if not wordings:
         return Reading("answer", reply=question_answers.as_you_were(Scene(situation), bool(found)))
-    exacts, ranked = [exact(each) for each in wordings], []
-    for at, (wording, sure) in enumerate(zip(wordings, exacts, strict=True)):
-        alone = all(each.clause.joint == "then" for each in wordings[at + 1 : at + 2])
-        settled = sure and alone and not sure.refusal
-        ranked.append([sure] if sure and settled else rank(possible(wording, wordings, sure)))
+    exacts = [exact(each) for each in wordings]
+    ranked = [_meanings(each, wordings, sure) for each, sure in zip(wordings, exacts, strict=True)]
     certain = len(wordings) == len(found) and all(
         sure and sure.outcome == meanings[0].outcome and not sure.wording.mended
         for sure, meanings in zip(exacts, ranked, strict=True)
@@ -80,6 +77,17 @@ def _typed_out(line: str, options: Sequence[Option]) -> Option | None:
     return next((o for o, label in labels if typed == tokens(label.replace(",", " "))), None)
 
 
+def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -> list[Meaning]:
+    """An exact clause is ranked only if it may lead up to the next, or cannot be obeyed."""
+    following = line[line.index(wording) + 1 :][:1]
+    if sure and not sure.refusal and all(each.clause.joint == "then" for each in following):
+        return [sure]
+    ranked = rank(possible(wording, line, sure))
+    best = ranked[0]
+    is_other = best.plan and best.sort in DOINGS and (best.candidate.choice or best.chance > SURE)
+    return [sure] if sure and sure.refusal and not following and not is_other else ranked
+
+
 def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
     """A clear winner. Small talk changes nothing, so the likeliest of it will do for the rest."""
     if steps and steps[0].sort in DOINGS and is_clear(steps[0], certain):
@@ -98,11 +106,13 @@ def _follows(later: Meaning, done: Meaning) -> bool:
     same = later.things[:1] == done.things[:1] and later.candidate.verb == done.candidate.verb
     if moved and wording.clause.kind == "attempt" and "back" in wording.words:
         return True
-    if later.action == done.action or (same and later.sort != "topic"):
+    if later.action == done.action or (same and (later.sort != "topic" or done.sort == "spoken")):
         return wording.clause.joint == "then" or "again" in wording.words
     if wording.clause.kind != "attempt":
         return sure and later.sort == "topic"
     if later.refusal and not (later.evidence["named"] or later.evidence["missing"] or moved):
         return False  # "eat something"
     lively = later.sort in DOINGS or (moved and later.sort != "idle")
-    return sure or ((lively or bool(moved and wording.verbs)) and not wording.words[0].endswith("ing"))
+    return sure or (
+        (lively or bool(moved and wording.verbs)) and not wording.words[0].endswith("ing")
+    )

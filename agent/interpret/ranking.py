@@ -64,7 +64,8 @@ def exact(wording: Wording) -> Meaning | None:
         if seen["needed"] and (seen["unread"] or not seen["verb"]):
             return None  # it names what an author's way calls for, in other words than the way's
         bare = not wording.verbs and seen["named"] and each.intent.name == "go"
-        whole = not any(seen[name] for name in _LOOSE_ENDS) and each.sort != "stunt"
+        whole = not any(seen[name] for name in _LOOSE_ENDS)
+        whole = whole and "{words}" not in (each.intent.fields.values() if not each.choice else ())
         if seen["missing"]:  # "drop the anvil" is plain, and "take a breath" is not
             whole = each.verb in ("take", "drop", "use", "go") and wording.wants_gear
         meant = not each.choice or (seen["keywords"] and (seen["named"] or each.sort == "topic"))
@@ -91,7 +92,9 @@ def possible(wording: Wording, line: Sequence[Wording], sure: Meaning | None) ->
     for each in found if sure else ():
         assert sure
         same = each.candidate.intent is sure.candidate.intent and each.things == sure.things
-        each.evidence["exact" if same and each.candidate.choice == sure.candidate.choice else "inexact"] = 1
+        each.evidence[
+            "exact" if same and each.candidate.choice == sure.candidate.choice else "inexact"
+        ] = 1
     return found
 
 

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean
 
-from agent.interpret.candidate_meanings import Candidate
+from agent.interpret.candidate_meanings import Candidate, names_of
 from agent.interpret.clause_details import Wording
-from agent.interpret.phrasings import INTENTS, likelihoods
+from agent.interpret.nameable_things import Scene
+from agent.interpret.parser_types import Situation
+from agent.interpret.phrasings import INTENTS
 from agent.language.numbers import in_figures
 from agent.language.similarity import echoes, similarities
 from agent.language.tokens import SMALL, keywords, tokens
@@ -91,7 +93,9 @@ def of_the_clause(wording: Wording, line: Sequence[Wording]) -> Evidence:
     return seen
 
 
-def by_meaning(every: Sequence[Candidate], wording: Wording, line: Sequence[Wording]) -> list[Evidence]:
+def by_meaning(
+    every: Sequence[Candidate], wording: Wording, line: Sequence[Wording]
+) -> list[Evidence]:
     """All the evidence for each of a clause's candidates."""
     scene, common, verbs = wording.scene, of_the_clause(wording, line), _shares(wording, "verb")
     shared = Counter(word for e in {each.choice for each in every} if e for word in own_stems(e))
@@ -137,8 +141,8 @@ def _shares(wording: Wording, field: str) -> Evidence:
 def _fit(candidate: Candidate, wording: Wording) -> float:
     """How likely its intent is. A way's is whatever its label would be taken for."""
     if candidate.verb == "attempt" and candidate.choice:
-        own = likelihoods(written(candidate.choice)[0])
-        return sum(math.sqrt(own[name] * each) for name, each in wording.intents.items()) ** 2
+        own = wording.scene.likelihoods(written(candidate.choice)[0])
+        return sum([math.sqrt(own[name] * each) for name, each in wording.intents.items()]) ** 2
     return wording.intents.get(candidate.intent.like, 0)
 
 
@@ -159,7 +163,7 @@ def _as_written(
     price = scene.price_of(choice) if candidate.intent.name in ("pay", "handle") else []
     described = keywords(owner.thing.text) if owner.thing else ()
     key = f"topic {choice.id}" if candidate.sort == "topic" else choice.id
-    response = gist(scene.situation.responses.get((str(owner.value), key), "")) or label
+    response = _gist(scene.situation.responses.get((str(owner.value), key), "")) or label
     told = echoes(wording.text, response)
     return {
         "response": similarities(wording.text, [response])[0],
@@ -196,7 +200,17 @@ def _serves(thing: Thing, way: Choice, wording: Wording) -> bool:
     return tool or paid or thing.id in way.needs
 
 
-def gist(response: str) -> str:
+def read_ahead(situation: Situation) -> None:
+    """Encode what the author wrote for a scene, so that the next line need not wait for it."""
+    scene = Scene(situation)
+    said = [each for person in scene.people for each in (*person.topics, *person.subjects)]
+    choices = [*said, *(way for owner in scene.owners for way in owner.ways)]
+    texts = [text for each in choices for text in written(each)]
+    texts += [*map(_gist, situation.responses.values()), *map(names_of, scene.present)]
+    similarities("", texts)
+
+
+def _gist(response: str) -> str:
     return " ".join(response.split()[:40])
 
 

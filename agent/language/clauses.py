@@ -20,7 +20,8 @@ _SENTENCE = re.compile(r"[^.!?;*\n]+[.!?;]*")
 _TITLE = re.compile(r"(?i)\b(dr|mrs?|ms|st|sgt)\.")
 _PAUSE = re.compile(r"\s-+\s|[\u2013\u2014:]")
 _JOINT = re.compile(
-    r" ?((?:(?:,|\b(?:and|then|but|so(?=(?: \w+ly)? i\b))\b) ?)+|(?=\b(?:rather than|instead of)\b))"
+    r" ?((?:(?:,|\b(?:and|then|but|so(?=(?: \w+ly)? i\b))\b) ?)+"
+    r"|(?=\b(?:rather than|instead of)\b))"
 )
 _ORDER = re.compile(
     r"(?:tell|told|order|ask|yell)\w* (?P<to>(?:(?!about|if|wh|how)\w+ ){1,5}?)to (?P<what>.+)"
@@ -77,7 +78,8 @@ def clauses(line: str, names: Names) -> list[Clause]:
 
 def _plain(text: str) -> str:
     text = " ".join(tokens(_PAUSE.sub(",", text))).strip(", ")
-    return re.sub(r"\ba couple(?: of)?\b", "2", re.sub(r"\b(?:an|one)(?= hour\b)", "1", text))
+    text = re.sub(r"\b(?:an|one)(?= hour\b)", "1", text)
+    return re.sub(r"\ba couple(?: of)?\b|\bboth(?= attacks| shots)", "2", text)
 
 
 def _addressed(text: str, names: Names) -> tuple[str, str]:
@@ -180,7 +182,7 @@ def _kind(lead: str, deed: str, names: Names) -> Kind:
     helper = words[0] in CLASSES["auxiliaries"]
     if _OPENS["negation"].match(deed) and not (helper and words[2] in ("i", "you", "we")):
         return "negation"
-    asked = words[1] in CLASSES["pronouns"] | {"there"} or words[0] not in ("do", "have")
+    asked = words[1] in CLASSES["pronouns"] | {"there"} or words[0] not in ("do", "have", "could")
     if helper and not subject and asked and words[:2] not in (["do", "it"], ["have", "it"]):
         return "question"
     if _OPENS["supposition"].match(deed) or _HOLDS["another-time"].search(deed):

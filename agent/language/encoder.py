@@ -67,7 +67,9 @@ class Encoder:
         starts = np.cumsum([1, *map(self._pieces, text.split()[:_MOST_WORDS])])
         words = np.add.reduceat(pieces, starts.clip(max=len(pieces) - 1))[:-1]
         whole = pieces.mean(axis=0)
-        return Vectors(whole / np.linalg.norm(whole), words / np.linalg.norm(words, axis=1)[:, None])
+        return Vectors(
+            whole / np.linalg.norm(whole), words / np.linalg.norm(words, axis=1)[:, None]
+        )
 
     def _split(self, word: str) -> int:
         """How many pieces a word is read in. Two more mark the ends of a text."""

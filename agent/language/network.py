@@ -24,9 +24,12 @@ class Network(NamedTuple):
         """A row for each case and a column for each output. Unknown names count for nothing."""
         import numpy as np
 
-        names = sorted(self.inputs.keys() & set().union(*cases))
-        given = np.array([[case.get(name, 0) for name in names] for case in cases], np.float32)
-        hidden = given @ self.inner[[self.inputs[name] for name in names]]
+        hidden = np.zeros((len(cases), self.inner.shape[1]), np.float32)
+        for row, case in zip(hidden, cases, strict=True):
+            given = {
+                self.inputs[n]: value for n, value in case.items() if value and n in self.inputs
+            }
+            row += np.array([*given.values()], np.float32) @ self.inner[[*given]]
         if vector is not None:
             hidden += vector @ self.inner[len(self.inputs) :]
         return np.maximum(hidden, 0) @ self.outer

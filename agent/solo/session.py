@@ -22,6 +22,7 @@ MAX_LINE = 4_000
 MAX_PROSE = 12_000
 _LAST_WORD = "The story is nearly told. The last word is yours, and then comes the epilogue."
 _SHORTEST_KEY = 8  # anything shorter is a placeholder, and may well be a word
+_WARM = threading.Event()  # someone is playing at a screen, and pauses between lines
 
 
 def warm_up(settings: Settings) -> None:
@@ -32,7 +33,7 @@ def warm_up(settings: Settings) -> None:
         for name in modules:
             importlib.import_module(name)
         if encoder.load():
-            importlib.import_module("agent.interpret.phrasings").EXAMPLES.scores("")
+            _WARM.set()
 
     threading.Thread(target=load, daemon=True).start()
 
@@ -64,7 +65,20 @@ class Session(SoloGame):
     def play(self, line: str, audience: Audience | None = None) -> Report:
         """Play one line: free text, an option, or a slash command."""
         audience = audience or Audience()
-        return self._with_chapter(self._play(line, audience), audience)
+        report = self._with_chapter(self._play(line, audience), audience)
+        if _WARM.is_set() and not report.quit:
+            self.read_ahead()
+        return report
+
+    def read_ahead(self) -> threading.Thread:
+        """Have the reader encode this scene while the player is reading it."""
+        from agent.interpret.parser_types import situation
+        from agent.interpret.ranking_evidence import read_ahead
+
+        known = situation(self.campaign.state, self.actor, seen=self.view)
+        thread = threading.Thread(target=read_ahead, args=(known,))
+        thread.start()
+        return thread
 
     def _with_chapter(self, report: Report, audience: Audience) -> Report:
         """A report, and then the chapter or epilogue that has fallen due, if one has."""

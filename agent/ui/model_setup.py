@@ -61,14 +61,11 @@ def _offer_reader() -> None:
 
 
 def _fetch_reader() -> None:
-    from agent.interpret.phrasings import EXAMPLES
-
     with typer.progressbar(length=encoder.SIZE, label="Downloading", file=sys.stderr) as bar:
         try:
             folder = encoder.download(lambda done, _: bar.update(done - bar.pos))
         except OSError as error:
             raise ValueError(str(error)) from None
-    EXAMPLES.scores("")  # seconds of work, which the first line would otherwise wait for
     _say(f"The sentence reader is ready, in {folder}.")
 
 

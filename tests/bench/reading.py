@@ -35,9 +35,12 @@ def game(name):
 
 def measured():
     game("warm").play("gaze idly at the sky")
-    games, seconds = (game("options"), game("text")), ([], [])
+    games, seconds = (game("options"), game("text")), ([], [], [])
     for command, line in WALK:
-        for session, said, taken in zip(games, (command, line), seconds, strict=True):
+        started = process_time()
+        games[1].read_ahead().join()  # as the terminal and the browser do, between turns
+        seconds[2].append(process_time() - started)
+        for session, said, taken in zip(games, (command, line), seconds[:2], strict=True):
             started = process_time()
             session.play(said)
             taken.append(process_time() - started)
@@ -51,9 +54,10 @@ def rows():
     if encoder.problem():
         encoder.download()
     child = subprocess.run([sys.executable, "-m", __name__], capture_output=True, check=True)
-    option, text, peak = json.loads(child.stdout)
+    option, text, ahead, peak = json.loads(child.stdout)
     ratio = f"{text / option:.2f}x ({text * 1000:.1f} ms against {option * 1000:.1f})"
     yield "A free-text turn with the encoder, against an option's", ratio, "4x"
+    yield "Encoding a scene in the background, between turns", f"{ahead * 1000:.1f} ms", ""
     yield "Peak memory with the encoder", f"{peak:.0f} MB", "300 MB"
 
 

@@ -51,7 +51,9 @@ def is_right(line, meaning):
     if line.accepts(meaning.action):
         return meaning.is_step and not (meaning.sort == "chat" and meaning.evidence["finds-topic"])
     if line.answer and meaning.sort == "answer":
-        return line.answer in question_answers.answer(meaning.candidate.verb, meaning.wording, meaning.things)
+        return line.answer in question_answers.answer(
+            meaning.candidate.verb, meaning.wording, meaning.things
+        )
     if line.answer:
         return line.answer in getattr(meaning.refusal, "message", "")
     if line.sort == "stunt":
@@ -78,7 +80,10 @@ def line_example(line):
         sorts = ("idle", "answer") if line.sort == "still" else (line.sort,)
         return wording.masked, {e.like for e in intents if e.sort in sorts and e.name != "greet"}
     wording.intents = dict.fromkeys(PHRASES, 1)
-    every = (ranking.Meaning(e, wording, by_words(e, wording)[0]) for e in candidates(wording, exact=False))
+    every = (
+        ranking.Meaning(e, wording, by_words(e, wording)[0])
+        for e in candidates(wording, exact=False)
+    )
     verbs = {each["do"] if isinstance(each, dict) else each.split()[0] for each in line.wanted}
     able = (ranking.planned(e) for e in every if e.candidate.verb in verbs or e.sort == "answer")
     right = [each for each in able if (line.wanted or line.answer) and is_right(line, each)]
@@ -110,7 +115,10 @@ def fit_intents(examples, members):
 
         return np.hstack([shown, 6 * vectors[at] * (random.random((256, 1), "f4") > 0.15)]), slope
 
-    shape, settings = (len(names) + 384, 96, len(outputs)), dict(rate=0.01, decay=0.2, dropout=0.3)
+    shape, settings = (
+        (len(names) + 384, 96, len(outputs)),
+        {"rate": 0.01, "decay": 0.2, "dropout": 0.3},
+    )
     network = averaged(
         names, outputs, [trained(shape, batches, 500, seed=n, **settings) for n in range(members)]
     )
@@ -133,13 +141,19 @@ def ranking_example(line):
         for each in wordings
     ]
     rights = [np.array([bool(is_right(line, each)) for each in every]) for every in meanings]
-    grounds = [max(map(_grounds, compress(*e)), default=0) for e in zip(meanings, rights, strict=True)]
+    grounds = [
+        max(map(_grounds, compress(*e)), default=0) for e in zip(meanings, rights, strict=True)
+    ]
     for every, right, ground in zip(meanings, rights, grounds, strict=True):
         if line.wanted and ground < max(grounds) / 2:
             right[:] = False  # a clause that only leads up to the deed must not be taken for it
-        passes = np.array([not e.is_step and (line.sort != "idle" or e.sort != "answer") for e in every])
+        passes = np.array(
+            [not e.is_step and (line.sort != "idle" or e.sort != "answer") for e in every]
+        )
         found.append(([each.evidence for each in every], right, passes & ~right))
-    may_pass = not (line.answer or line.sort in ("stunt", "answer")) and (line.optional or not line.wanted)
+    may_pass = not (line.answer or line.sort in ("stunt", "answer")) and (
+        line.optional or not line.wanted
+    )
     return (found, may_pass) if found and (may_pass or any(e[1].any() for e in found)) else None
 
 
@@ -170,7 +184,7 @@ def fit_ranking(examples, names, members):
         rows = np.vstack([clause[0] for each, _ in lines for clause in each])
         return rows, lambda scores: ranking_slope(scores, lines)
 
-    shape, settings = (len(names), 48, 1), dict(rate=0.01, decay=0.1, dropout=0.05)
+    shape, settings = (len(names), 48, 1), {"rate": 0.01, "decay": 0.1, "dropout": 0.05}
     return averaged(
         names, ["score"], [trained(shape, batches, 900, seed=n, **settings) for n in range(members)]
     )
@@ -183,7 +197,9 @@ def ranking_examples(lines, heads):
         with using({"intents": heads[fold(line)]}):
             example = ranking_example(line)
         if example:
-            for name in {n for cases, _, _ in example[0] for case in cases for n in case} - {*names}:
+            for name in {n for cases, _, _ in example[0] for case in cases for n in case} - {
+                *names
+            }:
                 names[name] = len(names)
             found.append((line, [(table(c, names), *rest) for c, *rest in example[0]], example[1]))
     order = [names[name] for name in sorted(names)]
@@ -191,7 +207,9 @@ def ranking_examples(lines, heads):
     def widened(rows):
         return np.pad(rows, ((0, 0), (0, len(names) - rows.shape[1])))[:, order]
 
-    found = [(fold(line), ([(widened(r), *rest) for r, *rest in each], ok)) for line, each, ok in found]
+    found = [
+        (fold(line), ([(widened(r), *rest) for r, *rest in each], ok)) for line, each, ok in found
+    ]
     return found, {name: n for n, name in enumerate(sorted(names))}
 
 

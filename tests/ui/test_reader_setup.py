@@ -21,7 +21,6 @@ def fetched(encoder_folder, monkeypatch):
         shutil.copytree(encoder_folder, local_dir, dirs_exist_ok=True)
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", copy)
-    monkeypatch.setattr("agent.interpret.phrasings.EXAMPLES.scores", lambda text: {})
     return names
 
 
