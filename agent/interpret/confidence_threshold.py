@@ -5,7 +5,7 @@ import re
 from agent.interpret.ranking import Meaning
 from rules.actions import Attack
 
-CLEAR_IF_SAID, CLEAR, SURE = 0.6, 0.7, 0.8
+CLEAR_IF_PLAIN, CLEAR, SURE = 0.6, 0.7, 0.8
 
 
 def is_clear(best: Meaning, certain: bool) -> bool:
@@ -16,7 +16,9 @@ def is_clear(best: Meaning, certain: bool) -> bool:
     plain = best.evidence["verb"] and best.evidence["named"] and not best.candidate.choice
     if (_is_costly(best) and not plain) or best.wording.clause.kind == "statement":
         return best.chance >= SURE
-    return best.chance >= (CLEAR_IF_SAID if best.sort == "topic" else CLEAR)
+    return best.chance >= (
+        CLEAR_IF_PLAIN if best.sort == "topic" or (plain and not _is_costly(best)) else CLEAR
+    )
 
 
 def _needs_a_yes(best: Meaning, words: set[str]) -> bool:

@@ -85,7 +85,8 @@ def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -
     ranked = rank(possible(wording, line, sure))
     best = ranked[0]
     is_other = best.plan and best.sort in DOINGS and (best.candidate.choice or best.chance > SURE)
-    return [sure] if sure and sure.refusal and not following and not is_other else ranked
+    is_other = best.outcome != sure.outcome if sure and following else is_other
+    return [sure] if sure and sure.refusal and not is_other else ranked
 
 
 def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
@@ -103,7 +104,10 @@ def _follows(later: Meaning, done: Meaning) -> bool:
     """What is unclear here may be plain in the next place. A deed told twice is done once."""
     wording, moved = later.wording, isinstance(done.action, Go)
     sure = bool(later.plan) and later.sort in DOINGS and later.chance > SURE
-    same = later.things[:1] == done.things[:1] and later.candidate.verb == done.candidate.verb
+    same = (
+        later.things[:1] in (done.things[:1], done.things[-1:])
+        and later.candidate.verb == done.candidate.verb
+    )
     if moved and wording.clause.kind == "attempt" and "back" in wording.words:
         return True
     if later.action == done.action or (same and (later.sort != "topic" or done.sort == "spoken")):
