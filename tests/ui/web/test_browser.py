@@ -221,7 +221,10 @@ def test_every_page_passes_axe_and_fits_a_phone(page, site, audit):
         "play/halt": (".roll summary", ".battlefield"),
     }
     for address, (to_click, awaited) in visits.items():
+        last_heading = page.query_selector("main h1")
         page.goto(f"{site.url}/#/{address}")
+        if last_heading:  # the last page stays until the next is ready, and may match as well
+            last_heading.wait_for_element_state("hidden")
         if to_click:
             page.locator(to_click).first.click()
         expect(page.locator(awaited).first).to_be_visible()

@@ -28,7 +28,10 @@ def test_a_reading_is_corrected_and_followed_up(page, site, audit):
     expect(verdict).to_contain_text("13/20")
     card.get_by_label("Lockpick", exact=True).select_option("Untrained")
     expect(verdict).to_contain_text("7/20")  # 6 + 7 - 6
-    card.get_by_label("Modifier").press_sequentially("-2")
+    old_lockpick = card.get_by_label("Lockpick", exact=True).element_handle()
+    card.get_by_label("Modifier").press("-")
+    old_lockpick.wait_for_element_state("hidden")  # the answer is drawn in mid-number
+    page.keyboard.press("2")
     expect(verdict).to_contain_text("1/4")  # 6 + 7 - 6 - 2
 
     ask(page, "and with agi 9?")  # the corrections are carried, and not the first reading

@@ -32,15 +32,25 @@ function setVariables(element, variables) {
 
 /** Replace an element's children. False, null and "" are left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((each) => each || each === 0));
+  element.replaceChildren(...present(children));
   return element;
 }
+
+const present = (children) => children.flat(Infinity).filter((each) => each || each === 0);
 
 /** Fill an element, and give the focus back to whichever new child has the same id. */
 export function refill(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement.id;
   fill(element, children);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** Fill an element without taking `kept` out of the page, which would lose a half-typed number. */
+export function fillAround(kept, ...children) {
+  const nodes = present(children);
+  for (const child of [...kept.parentNode.childNodes]) if (child !== kept) child.remove();
+  kept.before(...nodes.slice(0, nodes.indexOf(kept)));
+  kept.after(...nodes.slice(nodes.indexOf(kept) + 1));
 }
 
 export function announce(text) {

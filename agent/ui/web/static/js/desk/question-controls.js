@@ -1,6 +1,6 @@
 // A question's reading as controls. Changing one changes the answer.
 
-import { h, refill, sentence } from "../dom.js";
+import { fillAround, h, refill, sentence } from "../dom.js";
 import { button, select } from "../widgets.js";
 
 let forms = 0;
@@ -33,14 +33,18 @@ export function readingForm(onchange, first) {
     return h("input", { id, type: "number", value, oninput: send(number) });
   }
 
-  const labelled = ({ name, label, kind, mark }) =>
-    h(
-      "div.figure-read",
-      { "data-kind": kind, "data-mark": mark || null, "data-name": name },
-      h("label", { for: inputs.get(name).id }, sentence(label)),
-      inputs.get(name),
-      mark && h("small", mark),
-    );
+  function labelled({ name, label, kind, mark }) {
+    const control = inputs.get(name);
+    const parts = [h("label", { for: control.id }, sentence(label)), control, mark && h("small", mark)];
+    if (!control.isConnected) {
+      const attributes = { "data-kind": kind, "data-mark": mark || null, "data-name": name };
+      return h("div.figure-read", attributes, parts);
+    }
+    fillAround(control, parts);
+    if (mark) control.parentNode.dataset.mark = mark;
+    else delete control.parentNode.dataset.mark;
+    return control.parentNode;
+  }
 
   function show(answer) {
     const { controls, reading } = answer;
@@ -57,7 +61,11 @@ export function readingForm(onchange, first) {
     choices.sort((a, b) => a[1].localeCompare(b[1]));
     const more = select([["", "Add…"], ...choices], { id: `${prefix}-more`, onchange: add });
     const moreField = h("div.figure-read", h("label", { for: more.id }, "Something else"), more);
-    refill(grid, first, shown.map(labelled), controls.length > 0 && moreField);
+    const fields = shown.map(labelled);
+    const all = [first, fields, controls.length > 0 && moreField];
+    const beingTyped = fields.find((each) => each.isConnected);
+    if (beingTyped) fillAround(beingTyped, all);
+    else refill(grid, all);
     const unread = reading?.unread ?? [];
     refill(
       doubts,
