@@ -8,7 +8,8 @@ from agent.factcheck.turn_facts import TurnFacts
 
 
 def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
-    if word("elsewhere").search(sentence.text.lower()):
+    # The narrator of a player's own story may bring on passers-by, and show what others are doing.
+    if word("elsewhere").search(sentence.text.lower()) or (facts.view.goal and not facts.violent):
         return
     plan = " ".join(each.detail for each in facts.all("improvised"))  # it may reach elsewhere
     for clause in sentence.clauses:

@@ -25,7 +25,7 @@ _MOST_WANTED = (
     "move", "trade", "craft", "note", "style", "introduce",
 )  # fmt: skip
 _NAMES = ("to", "target", "weapon", "way", "person", "item", "on", "parts", "about", "at")
-_SURE = {"type": "boolean", "description": "The player's words plainly accept the danger"}
+_SURE = {"type": "boolean", "description": "The player has plainly chosen any danger or cost"}
 _SMALL_BUDGET = 1_900  # tokens
 # A model cannot see a place before it is reached, so it hands back the rest of the line.
 _THEN = {"type": "string", "description": "The player's words for what they do on arriving"}

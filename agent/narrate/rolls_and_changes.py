@@ -9,7 +9,7 @@ from agent.narrate.event_wording import statement
 from rules.dice import Notation
 from rules.events import Check, Event, Modifier, Roll
 from rules.queries import rulebook
-from rules.view import View, sentence
+from rules.view import View, sentence, the
 
 WIDTH = 76
 _BASES = {"written": "as written", "ruling": "a ruling", "house": "a house rule"}
@@ -66,11 +66,14 @@ def explain(event: Event, rules: str) -> list[str]:
 def story_roll_line(event: Event, following: Event | None) -> str:
     """A roll with what it was for, and without the working that `explain` gives."""
     assert event.roll
-    if not (following and following.kind in ("improvised", "attempted")):
+    if following and following.kind in ("improvised", "attempted"):
+        purpose = sentence(following.detail.partition(" (")[0].rstrip("."))
+    elif following and following.kind == "said":
+        purpose = f"Press {the(following.who.name)}"
+    else:
         return roll_line(event)
-    purpose, roll = sentence(following.detail.partition(" (")[0].rstrip(".")), event.roll
-    dice = re.sub(r" \(.*\)", "", describe_roll(roll))
-    return f"{shorten(purpose, WIDTH, placeholder='...')} · {roll.check.name}, {dice}"
+    dice = re.sub(r" \(.*\)", "", describe_roll(event.roll))
+    return f"{shorten(purpose, WIDTH, placeholder='...')} · {event.roll.check.name}, {dice}"
 
 
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:

@@ -92,3 +92,17 @@ def test_a_capable_model_may_mend_a_refused_step_after_others_were_done():
     report = game.play("I wave my hat about, and then wander off to yonder stockyard")
     assert (report.view.place.name, report.refusal) == ("Yard 1", None)
     assert kinds(report).count("improvised") == 1
+
+
+def test_the_narrator_may_bring_on_a_passer_by_but_not_a_corpse():
+    def withheld(prose):
+        model = Novelist()
+        game, _ = story(model, context=32_000)
+        while not game.campaign.state.character("ada-c1").dead:
+            game.play("attack ada-c1 mode=once")
+        model.replies.append(prose)
+        pick(game, "ruts")
+        return game.campaign.last.withheld
+
+    assert not withheld("The ruts run north. Hetty nods at you from her cart.")
+    assert withheld("The ruts run north. Ada nods at you.") == "Ada is dead."
