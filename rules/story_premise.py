@@ -66,13 +66,14 @@ class Premise(Idea):
     sought: Name = Field("", description="Who or what it is about; for deliver, what is carried")
     sought_is_person: bool = Field(False, description="True for a living person")
     pronoun: Pronoun = Field("they", description="For the one who is sought")
+    hopes: tuple[Label, ...] = Field((), description="4 scenes that this player hopes to play")
     opposition: Name = Field("", description="The group that stands in the way")
     opposition_text: Prose = Field("", description="What everyone knows of them")
     leader: Name = Field("", description="Their leader's name")
-    leader_wants: Prose = Field("", description="A want that a decent person could understand")
+    leader_wants: Prose = Field("", description="What drives them")
     allies: Name = Field("", description="A group with its own reasons to help")
     allies_text: Prose = Field("", description="What everyone knows of them")
-    secret: Prose = Field("", description="A truth, unknown to the player, that will cost them")
+    secret: Prose = Field("", description="A truth, unknown to the player, that raises the stakes")
     people: tuple[NamedPerson, ...] = Field(
         (), description="Other living people whom the player named"
     )

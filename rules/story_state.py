@@ -6,6 +6,7 @@ from rules.story_premise import Premise
 
 CHAPTERS = 3  # and one more for each that was abandoned
 MOST_CHAPTERS = 5
+ROAD_MINUTES = 180
 
 
 class Resolution(Frozen):
@@ -26,6 +27,7 @@ class Chapter(Entity):
     grade: Grade = 1  # of a roll that settles it
     resolutions: tuple[Resolution, ...] = ()
     last: bool = False
+    minutes: int = ROAD_MINUTES  # of the road to its first place
 
     @property
     def late(self) -> str:

@@ -294,6 +294,7 @@ def _choices(state: State, who: Character, thing: Obstacle) -> tuple[Choice, ...
     return tuple(
         Choice(
             **{name: getattr(way, name) for name in ("id", "label", "words", "task", "needs")},
+            final=way.final,
             failed=is_spent(state, who, thing, way),
         )
         for way in ways(state, who, thing)

@@ -19,6 +19,7 @@ class Choice(Frozen):
     words: tuple[str, ...] = ()
     task: Task | None = None
     needs: tuple[str, ...] = ()  # item ids
+    final: bool = False  # it settles a quest or a chapter
     asked: bool = False
     failed: bool = False  # tried, and closed until its chance improves
     terms: str = ""  # what it would take to be told, such as "15 caps"

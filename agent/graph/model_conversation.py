@@ -188,7 +188,8 @@ class Conversation:
         word_for_word = min(self.context // 5, _MOST_RETOLD) if self._roomy else 100
         lately = story_recap.last_turns(self.campaign, word_for_word, before)
         self._since = min(self._since, before)
-        return story_recap.story_so_far(self.campaign, budget), lately
+        retold, story = " ".join(lately), story_recap.story_so_far(self.campaign, budget)
+        return [line for line in story if " ".join(line.split())[-200:] not in retold], lately
 
     def _tell(
         self, text: str, results: Sequence[Refusal | None], *, awaiting: bool = False

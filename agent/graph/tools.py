@@ -91,7 +91,9 @@ def offered(context: int) -> tuple[Tool, ...]:
         del by_name["improvise"].parameters["properties"][name]
     if context >= ROOMY:
         for name in ("improvise", "attack"):
-            by_name[name].parameters["properties"]["sure"] = _SURE
+            schema = by_name[name].parameters
+            schema["properties"]["sure"] = _SURE
+            schema["required"] = [*schema.get("required", ()), "sure"]
         return tuple(every)
     wanted = [by_name[name] for name in _MOST_WANTED]
     for tool in wanted:  # no name comes near its limit, so saying it is a waste

@@ -38,7 +38,7 @@ def is_proper(name: str) -> bool:
 
 
 def definite(name: str) -> str:
-    return name if is_proper(name) or name.startswith(("the ", "your ")) else f"the {name}"
+    return name if is_proper(name) or name.startswith(("the ", "The ", "your ")) else f"the {name}"
 
 
 def is_plural(name: str) -> bool:
@@ -60,7 +60,7 @@ def counted(name: str, n: int = 1) -> str:
 
 def place(name: str) -> str:
     """'the Pump Yard' and 'the Barrel', but 'Tench's Shed' and 'Marigold Hill'."""
-    if name.startswith("The "):
+    if name.startswith(("The ", "the ")):
         return f"t{name[1:]}"
     *first, last = name.lower().split()
     bare = "'s " in name or len(first) > 1 or last in wordlist("things")["bare-places"]

@@ -15,7 +15,7 @@ WIDTH = 76
 _BASES = {"written": "as written", "ruling": "a ruling", "house": "a house rule"}
 
 _SHOWN_FOR_THE_DOER = ("gained", "lost", "caps", "xp", "haggled", "worn", "broke")
-_KEPT_ELSEWHERE = ("learned", "xp", "attitude", "standing", "rewarded")
+_KEPT_ELSEWHERE = ("learned", "xp", "attitude", "standing", "rewarded", "joined", "deal")
 
 
 def roll_line(event: Event) -> str:
@@ -79,13 +79,16 @@ def story_roll_line(event: Event, following: Event | None) -> str:
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:
     """Short notes. Those about anyone but the viewer begin with a name.
 
-    `brief` is for beside a model's story. It leaves out what the sheet and the journal keep.
+    `brief` is for beside a model's story. It leaves out what the prose has just told,
+    if the sheet, the pack or the journal keeps it.
     """
     notes = []
     dead = [each.whom for each in events if each.kind == "died"]
     standings = {each.what.id: each for each in events if each.kind == "standing"}
+    props = {each.id for each in view.sheet.inventory if each.kind == "stuff"}
     for event in events:
-        if brief and event.kind in _KEPT_ELSEWHERE:
+        prop = event.kind == "gained" and event.what.id in props
+        if brief and (prop or event.kind in _KEPT_ELSEWHERE):
             if event.kind == "learned" and event.what:
                 notes.append(f"Journal: {event.what.name}")
             continue

@@ -14,10 +14,10 @@ from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
 from rules.events import Event
 from rules.story import History, Premise
-from rules.view import View, listed, words
+from rules.view import View, listed
 
 RECENT_TURNS = 30
-WHOLE_SCENE = 150  # words; an opening this long has described its place already
+WHOLE_SCENE = 150  # words; an opening this long has described its place and people already
 
 
 def write_next(game: SoloGame, audience: Audience) -> Report:
@@ -58,11 +58,9 @@ def _as_written(events: Sequence[Event], view: View) -> Iterator[str]:
         if event.kind in ("chapter", "epilogue") and event.what:
             opening = event.text
             yield from (event.what.name, event.text, *["The End"] * (event.kind == "epilogue"))
-        elif event.kind == "arrived":
-            if len(opening.split()) < WHOLE_SCENE:
-                yield event.text
-            unnamed = (e for e in view.place.people if not words(e.name) & words(opening))
-            yield from (f"{each.name}: {each.text}" for each in unnamed if not each.companion)
+        elif event.kind == "arrived" and len(opening.split()) < WHOLE_SCENE:
+            yield event.text
+            yield from (f"{each.name}: {each.text}" for each in view.place.people)
 
 
 def _deeds(game: SoloGame) -> list[str]:

@@ -7,6 +7,8 @@ compiler        the outline as an ordinary adventure, with this character's numb
 winnability     the proof that it can be finished, whoever dies and however the dice fall
 """
 
+from itertools import groupby
+
 from rules.actions import BeginChapter, TellEpilogue
 from rules.story.compiler import compile_chapter
 from rules.story.epilogue import mended_epilogue, touched, won
@@ -26,6 +28,8 @@ __all__ = [
     "touched", "won",
 ]  # fmt: skip
 
+_BRIEF = 20  # words; fates no longer than this share a paragraph
+
 
 def chapter(history: History, premise: Premise, draft: Outline) -> tuple[BeginChapter, Faults]:
     """The action that begins a chapter, however bad the draft, and what the tables had to mend."""
@@ -40,5 +44,7 @@ def chapter(history: History, premise: Premise, draft: Outline) -> tuple[BeginCh
 
 def epilogue(history: History, draft: Epilogue) -> tuple[TellEpilogue, Faults]:
     told, faults = mended_epilogue(draft, history)
-    text = "\n\n".join([*(each.text for each in told.fates), told.closing])
+    runs = groupby((each.text for each in told.fates), lambda text: len(text.split()) <= _BRIEF)
+    paragraphs = [(" " if brief else "\n\n").join(texts) for brief, texts in runs]
+    text = "\n\n".join([*paragraphs, told.closing])
     return TellEpilogue(text=text, goals=told.next_goals), faults

@@ -113,6 +113,6 @@ def _topic(c: CompileContext, known: Knowledge, rolled: int) -> Table:
         topic["then"] = {"learn": c.clues[known.clue]}
     if known.terms == "if-persuaded" and rolled < ROLLED_TOPICS:
         topic["task"] = "speech"
-    elif known.terms != "freely":
+    elif known.terms == "for-pay":
         topic["price"] = TOPIC_PRICE * c.tier
     return topic

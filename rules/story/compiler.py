@@ -45,6 +45,8 @@ def compile_chapter(outline: Outline, dealer: Dealer) -> Compiled:
         resolutions=resolutions,
         last=c.history.last,
     )
+    if "distance" in outline.places[0].model_fields_set:
+        chapter = chapter.model_copy(update={"minutes": MINUTES[outline.places[0].distance]})
     return Compiled(chapter=chapter, adventure=Adventure.model_validate(tale))
 
 

@@ -12,13 +12,14 @@ from rules.events import Happened, Introduced
 from rules.state import State
 from rules.world import improvisation_limits
 from rules.world.add_entities import add_feature, add_person, add_site, connect, fresh_id
-from rules.world.apply_effects import apply_effects
+from rules.world.apply_effects import apply_effects, depart
 from rules.world.evaluate_requirements import exits
 from rules.world.fight_start_and_costs import require_peace
 from rules.world.foe_strength import danger
 from rules.world.name_matching import is_proper, pick, the, words
 from rules.world.noted_facts import index_name, indexed
 from rules.world.travel import routes
+from rules.world.wasteland.chapter_start_and_end import storyline
 
 CROWD = 8  # the most people, exits or open quests to which one more may be added
 QUEST_CAPS = 20
@@ -27,6 +28,8 @@ FAIR_FIGHT = 1.0
 
 def plan_introduce(state: State, who: Character, action: Introduce) -> Plan:
     require_peace(state, who)
+    if action.kind == "person" and (known := _offstage(state, who, action.name)):
+        return Plan(f"Bring in {the(known.name)}", lambda t: _bring_on(t, who, known))
     improvisation_limits.require(state, action.kind)
     site = state.site(who.place)
     beside = {"place": exits(state, who, who.place), "quest": state.game.open_quests}
@@ -62,6 +65,21 @@ def plan_reward(state: State, who: Character, action: Reward) -> Plan:
         t.rules.reward(t, who, "roleplay")
 
     return Plan("Reward good roleplay", run)
+
+
+def _offstage(state: State, who: Character, name: str) -> Character | None:
+    """Someone from the player's own story who could walk in. The one who is sought cannot."""
+    story, found = storyline(state), indexed(state, name)
+    if not (story.premise and isinstance(found, Character) and found.id in story.cast):
+        return None
+    sought = words(found.name) & words(story.premise.sought)
+    free = found.standing and found.place != who.place and not (found.hostile or sought)
+    return found if free and words(name) <= words(found.name) else None
+
+
+def _bring_on(t: Turn, who: Character, person: Character) -> None:
+    depart(t, person, who.place)
+    t.emit(Introduced(who=who, what=person, sort="person", text=t.get(Person, person.id).text))
 
 
 def _taken(state: State, who: Character, name: str) -> bool:

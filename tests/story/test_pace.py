@@ -10,12 +10,16 @@ def paces(model):
     return list(dict.fromkeys(line for line in lines if line.startswith("Pace: ")))
 
 
-def at_the_last_choice(model):
+def before_the_last_chapter(model):
     game, _ = story(model, context=32_000)
     for _ in range(2):
         reach_the_choice(game)
         pick(game, "Take the ledger")
-    reach_the_choice(game)
+    return game
+
+
+def at_the_last_choice(model):
+    reach_the_choice(game := before_the_last_chapter(model))
     return game
 
 
@@ -106,3 +110,30 @@ def test_the_narrator_may_bring_on_a_passer_by_but_not_a_corpse():
 
     assert not withheld("The ruts run north. Hetty nods at you from her cart.")
     assert withheld("The ruts run north. Ada nods at you.") == "Ada is dead."
+
+
+def test_prepared_endings_are_kept_from_the_narrator_until_a_chapter_runs_long():
+    model = Novelist()
+    game, _ = story(model, context=32_000)
+    reach_the_choice(game)
+
+    def sent():
+        return "".join(each.content for each in model.requests[-1].messages)
+
+    assert "Take the ledger" not in sent()
+    for command in ("drop first-aid-kit", "take first-aid-kit") * 2:
+        game.play(command)
+    assert "Take the ledger" in sent()
+
+
+def test_someone_from_the_story_can_walk_in_unless_they_are_dead_or_sought():
+    pick(game := before_the_last_chapter(Novelist()), "Go to Well 3")
+    game.call(call("introduce", kind="person", name="Voss", text="He rides up."))
+    assert "Voss" in [each.name for each in game.view.place.people]
+    mara = game.call(call("introduce", kind="person", name="Mara", text="She walks out."))
+    assert mara.refusal.code == "name-taken"
+    while not game.campaign.state.character("voss-c3").dead:
+        game.play("attack voss-c3")
+    pick(game, "Go to Yard 3")
+    voss = game.call(call("introduce", kind="person", name="Voss", text="He rides up."))
+    assert voss.refusal.code == "name-taken"

@@ -190,7 +190,8 @@ class Terminal(Spinner):
         view = self._session.view
         me = view.sheet
         parts = (f"{me.name} {me.hp}/{me.max_hp} HP", *me.conditions, f"{me.caps} caps")
-        scene = " · ".join((*parts, sentence(view.place.name), view.clock))
+        where = () if self._is_told else (sentence(view.place.name), view.clock)  # prose runs ahead
+        scene = " · ".join((*parts, *where))
         narrator = self._session.narrator
         if narrator.failure:
             return inert(f"{scene}\n{narrator} /retry tries it again.")

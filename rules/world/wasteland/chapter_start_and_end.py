@@ -10,7 +10,7 @@ from rules.character import Character
 from rules.effects import Effects
 from rules.events import Happened, QuestChanged, Told
 from rules.state import Plot, State
-from rules.story_state import MOST_CHAPTERS, Chapter, Resolution, Storyline
+from rules.story_state import MOST_CHAPTERS, ROAD_MINUTES, Chapter, Resolution, Storyline
 from rules.world.add_entities import add_feature, add_person, add_site, connect
 from rules.world.apply_effects import apply_effects, close_quest
 from rules.world.arrival import arrive
@@ -21,7 +21,6 @@ from rules.world.wasteland.grid import cell_id, empty_cell
 from rules.world.wasteland.scene_placement import bring_back, stage
 from rules.world.wasteland.scene_templates import Casting, deal, tables
 
-ROAD_MINUTES = 180
 STRAYING = 4  # new places in a row, outside a chapter, after which it is given up
 KEPT = 16  # of people, clues and factions from earlier chapters, so that no list grows for ever
 OFFERS = 3
@@ -90,7 +89,7 @@ def plan_begin_chapter(state: State, who: Character, action: BeginChapter) -> Pl
             charge(t, allowance, -more)
         heading = Named(id=chapter.id, name=f"Chapter {len(story.chapters) + 1}: {tale.title}")
         t.emit(Happened(kind="chapter", who=who, what=heading, text=tale.opening))
-        _link(t, who, tale)
+        _link(t, who, tale, chapter.minutes)
         apply_effects(t, t.character(who.id), tale.then)
 
     return Plan(tale.title, run)
@@ -193,11 +192,11 @@ def _recast(t: Turn, role: Person) -> None:
         t.set_mark(f"defeated/{body.id}", 0)
 
 
-def _link(t: Turn, who: Character, tale: Adventure) -> None:
+def _link(t: Turn, who: Character, tale: Adventure, minutes: int) -> None:
     """Join a chapter to the map, by a road from where the player is and another into the wastes."""
     here, first = str(who.place), tale.start
     cell = plot.cell if (plot := t.find(Plot, here)) else (0, 0)
-    connect(t, here, Exit(to=first, minutes=ROAD_MINUTES))
+    connect(t, here, Exit(to=first, minutes=minutes))
     if t.site(here).visited is None:  # the game has only now begun
         arrive(t, who, first)
     elif "land" in tables(t).words and (found := empty_cell(t, cell, [])):
