@@ -190,7 +190,8 @@ def save(state: TurnState, runtime: Runtime[TurnContext]) -> Command[Literal["na
     named = [ref.id for event in seen[:1] for ref in (event.whom, event.what) if ref]
     # A yes or no is still awaited after a question, or a line that came to nothing.
     awaited = last.offers if exact_choices.seeks_consent(last.offers) and not draft.steps else ()
-    if exact_choices.seeks_consent(last.offers) and draft.steps and not state.get("agreed"):
+    moved_on = exact_choices.seeks_consent(last.offers) and draft.steps and not state.get("agreed")
+    if moved_on and not state["entry"].whole:  # a model's telling shows it
         state["reply"] = f"(You did not go ahead with your last plan.) {_aside(state)}".strip()
     outcome: dict[str, object] = {
         "steps": tuple(draft.steps),

@@ -73,7 +73,7 @@ def story_roll_line(event: Event, following: Event | None) -> str:
     else:
         return roll_line(event)
     dice = re.sub(r" \(.*\)", "", describe_roll(event.roll))
-    return f"{shorten(purpose, WIDTH, placeholder='...')} · {event.roll.check.name}, {dice}"
+    return f"{shorten(purpose, 2 * WIDTH, placeholder='...')} · {event.roll.check.name}, {dice}"
 
 
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:

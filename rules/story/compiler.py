@@ -15,7 +15,7 @@ from rules.world.wasteland.scene_templates import Table
 
 MINUTES: dict[Distance, int] = {"steps": 5, "an-hour": 45, "a-day": 10 * 60, "days": 50 * 60}
 SLOW_HOURS = 3  # for the way past an obstacle that needs no roll
-TICK_HOURS = 2
+TICK_HOURS = {"hours": 2, "days": 18}
 BRIBE, STASH_CAPS = 20, 30  # for each tier
 _TABLES = ("places", "features", "people", "items", "clues", "triggers")
 
@@ -33,7 +33,8 @@ def compile_chapter(outline: Outline, dealer: Dealer) -> Compiled:
     _add_factions(c, tale)
     add_people(c, tale)
     _add_quest(c, tale)
-    add_hunter(c, tale, threshold)
+    if outline.clock and outline.clock.ambush:
+        add_hunter(c, tale, threshold)
     resolutions = add_choice(c, tale)
     secrets = [c.clues[each.name] for each in outline.clues if each.is_the_secret]
     chapter = Chapter(
@@ -157,12 +158,12 @@ def _add_quest(c: CompileContext, tale: Table) -> None:
     tale["quests"] = {c.quest: {"name": outline.title, "text": outline.aim, "passages": leads}}
     tale["triggers"][begun] = {"when": {"at": c.first}, "then": {"set": begun}}
     journey = sum(MINUTES[each.distance] for each in outline.places[1:]) // 60
-    signs = clock.signs[:3]
+    signs = clock.signs[:3]  # the roads alone bring half of them at most
     tale["clocks"] = {
         c.quest: {
             "name": clock.name,
             "when": {"flags": begun, "not_flags": c.quest},
-            "hours": max(TICK_HOURS, 2 * journey // (len(signs) + 1)),  # the roads fill half
+            "hours": max(TICK_HOURS[clock.takes], 2 * journey // (len(signs) + 1)),
             "signs": signs,
             "text": clock.full,
             "then": {"set": c.flag("late")},

@@ -99,6 +99,8 @@ class ClockIdea(Idea):
     name: Name = Field(description="No spoiler")
     signs: tuple[Prose, ...] = Field(description="3 growing signs, which could be noticed anywhere")
     full: Prose = Field(description="What happens if the player is slow. The story goes on")
+    takes: Annotated[Literal["hours", "days"], Slugged] = Field("hours", description="To fill")
+    ambush: bool = Field(True, description="Nameless fighters then attack. False if unwanted")
 
 
 class OutcomeIdea(Idea):

@@ -29,7 +29,7 @@ FAIR_FIGHT = 1.0
 def plan_introduce(state: State, who: Character, action: Introduce) -> Plan:
     require_peace(state, who)
     if action.kind == "person" and (known := _offstage(state, who, action.name)):
-        return Plan(f"Bring in {the(known.name)}", lambda t: _bring_on(t, who, known))
+        return Plan(f"Bring in {the(known.name)}", lambda t: _bring_on(t, who, known, action))
     improvisation_limits.require(state, action.kind)
     site = state.site(who.place)
     beside = {"place": exits(state, who, who.place), "quest": state.game.open_quests}
@@ -70,16 +70,19 @@ def plan_reward(state: State, who: Character, action: Reward) -> Plan:
 def _offstage(state: State, who: Character, name: str) -> Character | None:
     """Someone from the player's own story who could walk in. The one who is sought cannot."""
     story, found = storyline(state), indexed(state, name)
-    if not (story.premise and isinstance(found, Character) and found.id in story.cast):
+    if not (story.premise and isinstance(found, Character)):
+        return None
+    if not (found.id in story.cast or improvisation_limits.made_up(state, found.id)):
         return None
     sought = words(found.name) & words(story.premise.sought)
     free = found.standing and found.place != who.place and not (found.hostile or sought)
     return found if free and words(name) <= words(found.name) else None
 
 
-def _bring_on(t: Turn, who: Character, person: Character) -> None:
+def _bring_on(t: Turn, who: Character, person: Character, action: Introduce) -> None:
+    t.update(t.get(Person, person.id), text=action.text)
     depart(t, person, who.place)
-    t.emit(Introduced(who=who, what=person, sort="person", text=t.get(Person, person.id).text))
+    t.emit(Introduced(who=who, what=person, sort="person", text=action.text))
 
 
 def _taken(state: State, who: Character, name: str) -> bool:

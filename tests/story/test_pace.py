@@ -75,6 +75,20 @@ def test_a_long_road_takes_days_and_does_not_fill_the_clock():
     assert "The buyers come." not in [each.text for each in report.events]
 
 
+def test_a_writer_may_have_a_clock_fill_slowly_and_bring_no_ambush():
+    def after_a_day(**clock):
+        model = Novelist(lambda written: written | {"clock": written["clock"] | clock})
+        game, _ = story(model, context=32_000)
+        told = [each.text for each in game.play("rest hours=12").events]
+        return "The buyers come." in told, "guard-c1" in game.campaign.state.site(
+            "gate-1-c1"
+        ).characters
+
+    assert after_a_day() == (True, True)
+    assert after_a_day(ambush=False) == (True, False)
+    assert after_a_day(takes="days") == (False, False)
+
+
 def test_a_danger_plainly_chosen_is_not_asked_about_again_but_a_long_shot_is():
     def asked(**ruling):
         model = Novelist()

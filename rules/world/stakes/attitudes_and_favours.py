@@ -183,7 +183,9 @@ def _told(attempt: Try, person: Person, topic: Topic) -> Terms:
     if state.character(person.id).hostile:
         raise cannot(f"{the(person.name)} is in no mood to chat.", f"capture {person.name}")
     fight_start_and_costs.require_peace(state, who, hiding_will_do=True)
-    text = f'{the(person.name)} gives way on "{topic.label}"'
+    subject = topic.label.removeprefix("Ask about ")
+    deed = f"tells you about {subject}" if subject != topic.label else f'gives way on "{subject}"'
+    text = f"{the(person.name)} {deed}"
     told = Terms(text, lambda t: talk.tell(t, who, person, topic))
     if what_people_know.asked(state, person, topic) or what_people_know.is_open_to(
         state, who, topic
