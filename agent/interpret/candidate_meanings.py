@@ -15,6 +15,7 @@ _GUESSES = 3  # things tried in a slot that the clause does not fill by name
 _CLEAR_LEAD = 0.1
 _UNLIKELY = 0.004  # an intent less likely than this is not tried, unless its verb is there
 _ALWAYS = ("go", "look", "attack", "ask", "gesture", "comment", "wonder", "try-luck")
+_ASKING = (("ask", "ask", ""), ("persuade", "press", "persuading"), ("pay", "pay", "caps"))
 _MADE = re.compile(
     r"(?:\b(?:into|to make|make|build|craft|invent|fashion|together|up) (?:me |us )?|^)an? "
     r"(?P<name>\w+(?: \w+){0,2}?)(?= (?:from|out|with|using|at|by)\b|$)"
@@ -71,14 +72,12 @@ def _likely(wording: Wording) -> set[str]:
 def _written(wording: Wording) -> Iterator[Candidate]:
     """The author's topics and ways, and any option whose action has no phrasing."""
     scene = wording.scene
-    talking = not scene.view.fight
     for owner, filler in zip(scene.owners, _from_pool(scene.owners, wording), strict=True):
-        topics = (*owner.topics, *owner.subjects) if isinstance(owner, PersonView) else ()
-        for topic in topics if talking else ():
-            for how, term in {"ask": "", "persuade": "persuading", "pay": "caps"}.items():
+        for topic in scene.topics(owner):
+            for how, intent, term in _ASKING:
                 if term in topic.terms:
                     slots = {"person": filler, "topic": Filler(topic.id), "how": Filler(how)}
-                    yield Candidate(INTENTS[how], "topic", "talk", slots, topic)
+                    yield Candidate(INTENTS[intent], "topic", "talk", slots, topic)
         for way in owner.ways:
             slots = {"target": filler, "way": Filler(way.id)}
             sort: Sort = "spoken" if isinstance(owner, PersonView) else "deed"

@@ -11,6 +11,7 @@ from rules.events import ratio
 from rules.view import Option, listed
 
 MOST_CHOICES, WORTH_OFFERING = 3, 0.05
+_DARING = 0.7  # against a ruling, what an author wrote has the benefit of the doubt
 _IDLE_WEIGHT = 0.4  # a needless question costs less than a deed that is passed over
 
 
@@ -19,7 +20,11 @@ def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain
     stunts = [each for each in steps if each.sort == "stunt" and each.plan]
     doings, daring = _worth_offering(steps), sum(each.chance for each in stunts)
     idle = _IDLE_WEIGHT * (1 - sum(each.chance for each in steps if each.plan))
-    if doings and doings[0].chance >= daring and sum(each.chance for each in doings) >= idle:
+    if (
+        doings
+        and doings[0].chance >= _DARING * daring
+        and sum(each.chance for each in doings) >= idle
+    ):
         return _question(doings)
     if daring > idle:
         if ranked[0][0].wording.scene.situation.continuing:

@@ -51,7 +51,6 @@ class Scene:
             "friend": friends,
             "companion": [each for each in friends if each.companion],
             "trader": [each for each in friends if each.wares],
-            "withholder": [e for e in friends if any(topic.terms for topic in e.topics)],
             "gambler": [each for each in friends if each.gambles],
             "body": [each for each in everyone if each not in self.people],
             "feature": place.features,
@@ -111,6 +110,13 @@ class Scene:
         """The caps that a way or a topic costs."""
         labels = (each.label for each in self.view.options if each.label.startswith(way.label))
         return re.findall(r"(\d+) caps", " ".join((*labels, way.terms)))
+
+    def topics(self, owner: Thing) -> list[Choice]:
+        """With small talk, where someone elsewhere may be "the almoner" as well as Goodge."""
+        if not isinstance(owner, PersonView) or self.view.fight:
+            return []
+        called = ((e, (*e.words, *self.situation.aliases.get(e.id, ()))) for e in owner.subjects)
+        return [*owner.topics, *(e.model_copy(update={"words": words}) for e, words in called)]
 
     def description(self, thing: Thing) -> str:
         """Its own, or for a way out, what the description of this place says of it."""

@@ -30,6 +30,7 @@ class Situation(NamedTuple):
     gear: list[Thing]  # everything in the rulebook, to know a claim to it
     skills: list[str]
     haunts: list[Thing]  # people met elsewhere, each with the id of the place where they were
+    aliases: dict[str, tuple[str, ...]]  # of people and places, to know them when asked about
     responses: dict[tuple[str, str], str]  # evidence of what is meant, and never to be shown
     plan: Callable[[Action], Plan | Refusal]
     recent: tuple[str, ...] = ()  # ids last acted on or mentioned, newest first, for pronouns
@@ -56,6 +57,7 @@ def situation(
 ) -> Situation:
     """`seen` saves building the view again."""
     who, items = state.character(who_id), state.content.catalogue.items.values()
+    tale = state.content.adventure
     return Situation(
         seen or view(state, who_id),
         known_map(state, who_id),
@@ -67,6 +69,7 @@ def situation(
         ],
         [each.name for each in state.rules.improvements(who)],
         haunts(state, who_id),
+        {each.id: each.aliases for each in (*tale.people.values(), *tale.places.values())},
         responses(state, who_id),
         partial(engine.plan, state, who_id, caller="player" if who.player else "overseer"),
         tuple(recent),

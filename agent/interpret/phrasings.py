@@ -50,6 +50,10 @@ DETAILS = {
     for value, text in values.items()
 }
 SORTS: dict[str, list[str]] = {name: _listed(text) for name, text in _FILE.pop("sorts").items()}
+for _name, _verbs in _FILE.pop("answers").items():
+    _FILE[_name] = {"does": _name, "sort": "answer", "verbs": _verbs}
+for _name, _rest in _FILE.pop("stunts").items():
+    _FILE[_name] = {"does": f"improvise what={{words}} {_rest}", "sort": "stunt"}
 INTENTS = {name: _intent(name, table) for name, table in _FILE.items()}
 VOCABULARY = frozenset(tokens(" ".join(each.get("verbs", "") for each in _FILE.values())))
 

@@ -78,6 +78,8 @@ def exact(wording: Wording) -> Meaning | None:
     if sure and sure.sort == "answer" and kind == "attempt":
         closer = any(isinstance(each, FeatureView) and each.ways for each in sure.things)
         return None if closer else sure  # "examine the desk" may be the author's way of doing so
+    if sure and kind == "question" and sure.things and wording.scene.listener():
+        return None  # "what is the toll for?" may be put to the tollkeeper
     if sure and kind != "attempt":
         fits = sure.candidate.verb == "order" if kind == "speech" else sure.sort == "answer"
         return sure if fits else None

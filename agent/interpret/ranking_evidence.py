@@ -73,6 +73,8 @@ def of_the_clause(wording: Wording, line: Sequence[Wording]) -> Evidence:
         "has-names": bool(wording.naming),
         "absent-gear": bool(wording.absent),
         "hedged": bool({"if", "when"} & set(wording.words[2:])),
+        "asks": "ask" in wording.verbs,
+        "listener": bool(scene.listener()),
         "question-mark": "?" in scene.typed,
         "quotation-mark": '"' in scene.typed,
         "says-you": wording.says_you,
@@ -122,11 +124,21 @@ def by_meaning(
                 seen["addressed"] += any(thing.id in other.addressed for other in line)
                 seen["named-elsewhere"] += any(other.mention(thing) for other in others)
                 seen["in-use"] += getattr(thing, "in_use", False)
+        seen["verb-and-name"] = seen["verb"] * min(seen["named"], 1) * (not seen["stray"])
         seen["as-it-is"] = candidate.sort == "chat" and "topic" in candidate.slots
         if candidate.choice:
             seen.update(_as_written(candidate, wording, unread, shared))
         found.append(seen)
+    _compare([(c.choice, seen) for c, seen in zip(every, found, strict=True) if c.choice])
     return found
+
+
+def _compare(choices: Sequence[tuple[Choice, Evidence]]) -> None:
+    """Being nearer than the other topics and ways says more than being near."""
+    for name in ("label", "words", "response", "echo", "response-echo"):
+        best, second, *_ = *sorted({c: e[name] for c, e in choices}.values(), reverse=True), 0, 0
+        for _, seen in choices:
+            seen[f"{name} lead"] = 2 * (seen[name] - (second if seen[name] == best else best))
 
 
 def _shares(wording: Wording, field: str) -> Evidence:
@@ -187,8 +199,9 @@ def _as_written(
         "caps-said": bool(price) and "caps" in scene.in_line,
         "price-said": not set(price).isdisjoint(scene.line.split()),
         "verb-unread": 0 in unread,
-        "pressed": candidate.intent.name == "persuade",
-        "small-talk": choice in getattr(owner.thing, "subjects", ()),
+        "pressed": candidate.intent.name == "press",
+        "small-talk": candidate.sort == "topic"
+        and choice not in getattr(owner.thing, "topics", ()),
         "withheld": bool(choice.terms),
     }
 
@@ -203,8 +216,7 @@ def _serves(thing: Thing, way: Choice, wording: Wording) -> bool:
 def read_ahead(situation: Situation) -> None:
     """Encode what the author wrote for a scene, so that the next line need not wait for it."""
     scene = Scene(situation)
-    said = [each for person in scene.people for each in (*person.topics, *person.subjects)]
-    choices = [*said, *(way for owner in scene.owners for way in owner.ways)]
+    choices = [each for owner in scene.owners for each in (*scene.topics(owner), *owner.ways)]
     texts = [text for each in choices for text in written(each)]
     texts += [*map(_gist, situation.responses.values()), *map(names_of, scene.present)]
     similarities("", texts)

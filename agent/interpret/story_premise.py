@@ -13,7 +13,9 @@ _KINDS = {verb: kind for kind, verbs in _WORDS["kinds"].items() for verb in verb
 _NAME = r"(?!I\b)[A-ZÀ-Þ][\w-]*(?:(?: of)? (?!I\b)[A-ZÀ-Þ0-9][\w-]*)*"
 _KIN = re.compile(rf"\b[Mm]y (?:\w+ ){{0,2}}?({'|'.join(_PRONOUNS)})\b,? ?({_NAME})?")
 _NAMED = re.compile(rf"(?:\b(\w+) )?(\b[Tt]he )?({_NAME})")
-_OBJECT_END = re.compile(rf"[,.;:!?]| (?:{'|'.join(_WORDS['object_ends'].split())})\b")
+_OBJECT_END = re.compile(
+    rf"[,.;:!?]|(?<!\bthe)(?<!\bmy) (?:{'|'.join(_WORDS['object_ends'].split())})\b"
+)
 
 
 def read_goal(goal: str, backstory: str = "") -> Premise:

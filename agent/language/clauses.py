@@ -115,6 +115,8 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
             kind = "question"
         if kind == "attempt" and "?" in sentence and not (told or "you" in lead):
             kind = "question"
+        if kind in ("negation", "statement") and "?" in sentence and "i" not in lead.split():
+            kind = "question"
         # What is asked, supposed or reported runs on, and so does a list of parts.
         musing = kind == "supposition" and not deed.startswith("could ")
         runs_on = kind == "question" or musing or _HOLDS["saying"].match(deed)

@@ -9,6 +9,7 @@ from collections import Counter
 from contextlib import contextmanager, nullcontext
 from itertools import compress
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 from zlib import crc32
 
@@ -18,7 +19,7 @@ from agent.evaluation.case_files import FOLDER
 from agent.interpret import phrasings, question_answers, ranking
 from agent.interpret.candidate_meanings import candidates
 from agent.interpret.parser import parse, read_clauses
-from agent.interpret.ranking_evidence import by_words
+from agent.interpret.ranking_evidence import by_words, written
 from agent.language import encoder
 from agent.language.clauses import Names, clauses
 from rules.content import read_toml
@@ -27,6 +28,8 @@ from tests.interpret.training import averaged, save, table, trained
 
 FOLDS = 4
 PHRASES = read_toml(Path(__file__).with_name("phrases.toml"))
+PADDING = read_toml(Path(__file__).with_name("padding.toml"))
+MANNERS = [" ".join(each.lower().split()) for each in PADDING["manners"].split(",")]
 LEARNT = Path(phrasings.__file__).with_name("learnt")
 
 
@@ -63,11 +66,28 @@ def is_right(line, meaning):
     return meaning.is_step and (meaning.sort == "stunt" or not meaning.plan)  # no harm is done
 
 
+def padded(lines):
+    """Some of the lines again, in more words that mean no more."""
+    random = Random(1)
+    sentences = [" ".join(each.split()) for each in PADDING["sentences"].split("/")]
+    for line in random.sample([each for each in lines if each.wanted], len(lines) // 8):
+        if line.text[-1].isalpha() and len(line.text) < 30:
+            yield line._replace(text=f"{line.text} {random.choice(MANNERS)}")
+        else:
+            before, after = (random.sample(sentences, random.randrange(n)) for n in (4, 2))
+            text = line.text + "." * line.text[-1].isalpha()
+            yield line._replace(text=" ".join([*before, text, *after]))
+
+
 def phrase_examples():
+    random = Random(1)
     for name, phrases in PHRASES.items():
         for phrase in phrases.split(","):
             found = clauses(phrase.strip(), Names())
-            yield found[0].text if len(found) == 1 else " ".join(phrase.lower().split()), {name}
+            text = found[0].text if len(found) == 1 else " ".join(phrase.lower().split())
+            yield text, {name}
+            if random.random() < 0.3 and phrasings.INTENTS[name].sort != "answer":
+                yield f"{text} {random.choice(MANNERS)}", {name}
 
 
 def line_example(line):
@@ -87,9 +107,20 @@ def line_example(line):
     verbs = {each["do"] if isinstance(each, dict) else each.split()[0] for each in line.wanted}
     able = (ranking.planned(e) for e in every if e.candidate.verb in verbs or e.sort == "answer")
     right = [each for each in able if (line.wanted or line.answer) and is_right(line, each)]
-    if right and not any(each.candidate.verb == "attempt" for each in right):
-        return wording.masked, {each.candidate.intent.like for each in right}
-    return None
+    return (wording.masked, set().union(*map(_intents_of, right))) if right else None
+
+
+def _intents_of(meaning):
+    """A way's are those that its label would be taken for."""
+    if meaning.candidate.verb != "attempt":
+        return {meaning.candidate.intent.like}
+    likely = phrasings.likelihoods(written(meaning.candidate.choice)[0])
+    return {name for name, chance in likely.items() if chance > max(likely.values()) / 4}
+
+
+def line_examples(lines, phrases):
+    with using({"intents": fit_intents(phrases, 1)}):
+        return [(fold(line), example) for line in lines if (example := line_example(line))]
 
 
 def fit_intents(examples, members):
@@ -117,7 +148,7 @@ def fit_intents(examples, members):
 
     shape, settings = (
         (len(names) + 384, 96, len(outputs)),
-        {"rate": 0.01, "decay": 0.2, "dropout": 0.3},
+        {"rate": 0.01, "decay": 0.35, "dropout": 0.45},
     )
     network = averaged(
         names, outputs, [trained(shape, batches, 500, seed=n, **settings) for n in range(members)]
@@ -133,7 +164,7 @@ def _grounds(meaning):
 
 def ranking_example(line):
     """Each clause's candidates: their evidence, which are right, and which leave it to the next."""
-    wordings, found = read_clauses(line.text, line.situation)[1][:6], []
+    wordings, found = read_clauses(line.text, line.situation)[1], []
     if len(wordings) == 1 and (sure := ranking.exact(wordings[0])) and not sure.refusal:
         return None  # it is never ranked
     meanings = [
@@ -184,14 +215,17 @@ def fit_ranking(examples, names, members):
         rows = np.vstack([clause[0] for each, _ in lines for clause in each])
         return rows, lambda scores: ranking_slope(scores, lines)
 
-    shape, settings = (len(names), 48, 1), {"rate": 0.01, "decay": 0.1, "dropout": 0.05}
+    shape, settings = (len(names), 48, 1), {"rate": 0.01, "decay": 0.3, "dropout": 0.15}
     return averaged(
         names, ["score"], [trained(shape, batches, 900, seed=n, **settings) for n in range(members)]
     )
 
 
 def ranking_examples(lines, heads):
-    """The intents come from a network that has not seen the line, as they will in play."""
+    """The intents come from a network that has not seen the line, as they will in play.
+
+    The lines that were written without sight of the code are likest to play, and count thrice.
+    """
     found, names = [], {}
     for line in lines:
         with using({"intents": heads[fold(line)]}):
@@ -202,6 +236,7 @@ def ranking_examples(lines, heads):
             }:
                 names[name] = len(names)
             found.append((line, [(table(c, names), *rest) for c, *rest in example[0]], example[1]))
+    kept = [line for line, _, _ in found]
     order = [names[name] for name in sorted(names)]
 
     def widened(rows):
@@ -210,6 +245,7 @@ def ranking_examples(lines, heads):
     found = [
         (fold(line), ([(widened(r), *rest) for r, *rest in each], ok)) for line, each, ok in found
     ]
+    found += [each for each, line in zip(found, kept, strict=True) if line.blind] * 2
     return found, {name: n for n, name in enumerate(sorted(names))}
 
 
@@ -218,13 +254,13 @@ def main():
         raise SystemExit(problem)
     blind = [e for path in sorted(FOLDER.glob("lines-scenes-*.toml")) for e in labelled.batch(path)]
     lines, phrases = [*labelled.written(), *labelled.evaluated(), *blind], [*phrase_examples()]
-    single = [(fold(line), example) for line in lines if (example := line_example(line))]
+    single = line_examples(lines, phrases)
     heads = [fit_intents(phrases + [e for k, e in single if k != n], 1) for n in range(FOLDS)]
     save(fit_intents(phrases + [each for _, each in single], 1), LEARNT / "intents.npz")
     no_encoder = patch.object(encoder, "load", lambda: None)
-    for name, mode in (("ranking", nullcontext()), ("ranking-by-words", no_encoder)):
+    for name, mode, stride in (("ranking", nullcontext(), 1), ("ranking-by-words", no_encoder, 3)):
         with mode:
-            examples, names = ranking_examples(lines, heads)
+            examples, names = ranking_examples([*lines, *padded(lines)][::stride], heads)
             save(fit_ranking([each for _, each in examples], names, 4), LEARNT / f"{name}.npz")
             counts = Counter()
             for n, head in enumerate(heads):

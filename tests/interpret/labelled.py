@@ -27,6 +27,7 @@ class Line(NamedTuple):
     answer: str = ""
     optional: bool = False  # doing nothing is right too
     sort: str = ""  # what a line that is no listed action is: stunt, chat, idle, answer or still
+    blind: bool = False  # written without sight of the code
 
     def accepts(self, action):
         return bool(action) and any(self._is(action, each) for each in self.wanted)
@@ -92,7 +93,9 @@ def batch(path):
     for line in found["line"]:
         sort = {"improvise": "stunt", "nothing": "still"}.get(line["label"], "")
         wanted = [each[0] for each in line.get("accept", [])]
-        yield Line(line["text"], line["scene"], scenes[line["scene"]], wanted, sort=sort)
+        yield Line(
+            line["text"], line["scene"], scenes[line["scene"]], wanted, sort=sort, blind=True
+        )
 
 
 def verdict(line, reading):
