@@ -182,9 +182,11 @@ def responses(state: State, name: str) -> dict[tuple[str, str], str]:
 
     For telling which of them a player means. It is in no view, and must never be shown.
     """
-    who, found = state.character(name), {}
+    who = state.character(name)
+    found: dict[tuple[str, str], str] = {}
     people = (state.find(Person, each.id) for each in state.present(who.place))
-    for owner in (*asks.features(state, who), *filter(None, people)):
+    owners: list[Obstacle] = [*asks.features(state, who), *filter(None, people)]
+    for owner in owners:
         found |= {(owner.id, e.id): e.success for e in ways(state, who, owner) if not e.final}
         if isinstance(owner, Person):
             said = {name: remark_on(owner, name) for name, _ in subjects(state, who, owner)}

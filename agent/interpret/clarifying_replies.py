@@ -11,15 +11,19 @@ from rules.events import ratio
 from rules.view import Option, listed
 
 MOST_CHOICES, WORTH_OFFERING = 3, 0.05
-_DARING = 0.7  # against a ruling, what an author wrote has the benefit of the doubt
+_DARING = 0.45  # against a ruling, what an author wrote has the benefit of the doubt
+_TRAVEL = 0.6  # a clause so likely to be about going somewhere calls for no ruling
 _IDLE_WEIGHT = 0.4  # a needless question costs less than a deed that is passed over
 
 
 def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain: bool) -> Reading:
     """Whichever is likeliest to be wanted. `ranked` has each clause's meanings."""
-    stunts = [each for each in steps if each.sort == "stunt" and each.plan]
+    tries = (each for each in steps if each.sort == "stunt" and each.plan)
+    stunts = [each for each in tries if each.wording.intents["go"] < _TRAVEL]
     doings, daring = _worth_offering(steps), sum(each.chance for each in stunts)
     idle = _IDLE_WEIGHT * (1 - sum(each.chance for each in steps if each.plan))
+    if all(each[0].candidate.intent.name == "comment" for each in ranked):
+        idle /= 3  # there would be nothing else to say
     if (
         doings
         and doings[0].chance >= _DARING * daring
@@ -87,6 +91,8 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
             "answer",
             reply=question_answers.could(question_answers.with_odds(_option(e)) for e in mused),
         )
+    if last.clause.kind == "attempt" and last.intents["go"] >= _TRAVEL:
+        return Reading("remark", reply=question_answers.exits(last.scene))
     gestures = [each.wording for each in bests if each.candidate.intent.name == "gesture"]
     if gestures and gestures[-1].clause.kind == "attempt":
         return Reading("remark", reply=question_answers.gesture(gestures[-1].clause))
@@ -96,11 +102,14 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
 
 
 def _worth_offering(meanings: Iterable[Meaning]) -> list[Meaning]:
-    """Any words would make a goal or an ending, and those are no small things to suggest."""
     able = (e for e in meanings if e.plan and e.sort in DOINGS and e.wording.clause.kind != "aside")
-    grave = ("goal", "conclude")
-    likely = [e for e in able if e.chance >= (0.3 if e.candidate.verb in grave else WORTH_OFFERING)]
-    return likely[:MOST_CHOICES]
+    return [each for each in able if each.chance >= _least(each)][:MOST_CHOICES]
+
+
+def _least(meaning: Meaning) -> float:
+    """Any words would make a goal or an ending. Small talk is in no menu, and may be a spoiler."""
+    grave = meaning.candidate.verb in ("goal", "conclude") or meaning.evidence["small-talk"]
+    return 0.3 if grave else WORTH_OFFERING
 
 
 def _either(choices: Sequence[Option]) -> str:

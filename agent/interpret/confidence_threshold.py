@@ -39,8 +39,9 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     if denied or lacking or always:
         return True
     reserved = words & {"no", "nothing", "if", "unless", "myself"}
-    idle = wording.clause.kind in ("question", "statement") and not wording.says_you
-    return _is_costly(best) and bool(reserved or idle)
+    if wording.clause.kind in ("question", "statement") and not wording.says_you:
+        return wording.clause.kind == "statement" or _is_costly(best)
+    return _is_costly(best) and bool(reserved)
 
 
 def _is_costly(meaning: Meaning) -> bool:

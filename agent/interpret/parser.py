@@ -96,6 +96,7 @@ def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
     said = [each for each in steps if each.plan and each.sort in ("topic", "chat", "spoken")]
     small = [each for each in said if each.sort != "spoken" and each.plan and each.plan.free]
     listed = max((each.chance for each in said if each not in small), default=0)
+    small = [e for e in small if e.sort == "chat" or e.chance > _LIKELY or e.evidence["keywords"]]
     is_small = listed < _LIKELY and sum(each.chance for each in said) > CLEAR
     return small[0] if small and is_small else None
 

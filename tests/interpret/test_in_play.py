@@ -193,3 +193,24 @@ def test_a_question_that_fits_no_topic_still_gets_an_answer():
     session = game(WEIGHT, "go to=shambles", "go to=thumb")
     [(verb, fields)] = done(session, "Queenie, where can I find Skerry the bargeman?")
     assert (verb, fields["person"]) == ("talk", "queenie")
+
+
+@pytest.mark.parametrize("words", ["the first one", "first", "yes, the first option"])
+def test_a_choice_is_taken_by_its_place(words):
+    session = game(WEIGHT, "go to=shambles", "take the rope")
+    assert "rope" in [each.id for each in session.play(words).view.sheet.inventory]
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [("Would you take off your mittens for me?", "Chilblains"), ("What is your work?", "Almoner")],
+)
+def test_small_talk_gets_the_authors_answer(line, told):
+    session = game(WEIGHT, "go to=shambles", "go to=kitchen", "talk person=goodge")
+    assert told in session.play(line).narration
+
+
+def test_a_place_with_no_known_way_is_not_rolled_for():
+    report = game(WEIGHT, "go to=garnet-house").play("go to the soup kitchen")
+    assert report.turn == 1
+    assert "%" not in report.narration

@@ -184,6 +184,18 @@ def test_a_common_stunt_is_offered_and_left_open_to_a_model():
     assert (choice.action.target, reading.certain) == ("fat-rat", False)
 
 
+def test_no_reply_tells_what_would_come_of_a_topic_or_a_way():
+    known = scene("goodge")
+    marked = known._replace(
+        responses={key: f"{text} xyzzy" for key, text in known.responses.items()}
+    )
+    assert marked.responses
+    for line in ("is he hiding something?", "the barley", "look at him", "I wonder about Garnet"):
+        reading = parse(line, marked)
+        assert "xyzzy" not in repr(reading)
+        assert not any(text[:30] in reading.reply for text in known.responses.values() if text)
+
+
 def test_choices_offered_can_be_played():
     table = Table()
     choices = parse("go", situation(table.state, table.id)).choices
