@@ -21,12 +21,13 @@ def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain
     tries = (each for each in steps if each.sort == "stunt" and each.plan)
     stunts = [each for each in tries if each.wording.intents["go"] < _TRAVEL]
     doings, daring = _worth_offering(steps), sum(each.chance for each in stunts)
+    benefit = _DARING if doings and doings[0].candidate.choice else 1
     idle = _IDLE_WEIGHT * (1 - sum(each.chance for each in steps if each.plan))
     if all(each[0].candidate.intent.name == "comment" for each in ranked):
         idle /= 3  # there would be nothing else to say
     if (
         doings
-        and doings[0].chance >= _DARING * daring
+        and doings[0].chance >= benefit * daring
         and sum(each.chance for each in doings) >= idle
     ):
         return _question(doings)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import dropwhile, takewhile
 
 from agent.interpret.nameable_things import Scene
-from agent.interpret.phrasings import DETAILS, INTENTS, Phrase, likelihoods
+from agent.interpret.phrasings import DETAILS, INTENTS, Phrase, learnt, likelihoods
 from agent.language.clauses import Clause
 from agent.language.mentions import HEAD, WHOLE, Mention, mentions
 from agent.language.stems import stem
@@ -26,7 +26,7 @@ class Wording:
     def __init__(self, clause: Clause, scene: Scene) -> None:
         self.clause, self.scene = clause, scene
         typed = clause.text.split()[:MOST_WORDS]
-        self.words = [respelt(word, scene.vocabulary) for word in typed]
+        self.words = [_mended(word, scene) for word in typed]
         self.mended = self.words != typed
         self.text = " ".join(self.words)
         self.stems = [stem(word) for word in self.words]
@@ -159,6 +159,12 @@ class Wording:
             elif n not in masks and not (n + 1 in masks and word in CLASSES["determiners"]):
                 kept.append(word)
         return " ".join(kept)
+
+
+def _mended(word: str, scene: Scene) -> str:
+    """A word that the examples use is no slip of the fingers."""
+    other = respelt(word, scene.vocabulary)
+    return word if other == word or stem(word) in learnt("intents").inputs else other
 
 
 def _spans(found: Iterable[Mention]) -> frozenset[int]:

@@ -84,9 +84,9 @@ def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -
         return [sure]
     ranked = rank(possible(wording, line, sure))
     best = ranked[0]
-    is_other = best.plan and best.sort in DOINGS and (best.candidate.choice or best.chance > SURE)
-    is_other = best.outcome != sure.outcome if sure and following else is_other
-    return [sure] if sure and sure.refusal and not is_other else ranked
+    is_other = best.plan and best.sort in DOINGS and (best.candidate.choice or best.chance > 0.5)
+    leads_up = following and not wording.absent and sure and best.outcome != sure.outcome
+    return [sure] if sure and sure.refusal and not (is_other or leads_up) else ranked
 
 
 def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
@@ -97,7 +97,9 @@ def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
     small = [each for each in said if each.sort != "spoken" and each.plan and each.plan.free]
     listed = max((each.chance for each in said if each not in small), default=0)
     small = [e for e in small if e.sort == "chat" or e.chance > _LIKELY or e.evidence["keywords"]]
-    is_small = listed < _LIKELY and sum(each.chance for each in said) > CLEAR
+    is_small = (listed < _LIKELY or steps[0].sort == "chat") and sum(
+        each.chance for each in said
+    ) > CLEAR
     return small[0] if small and is_small else None
 
 
