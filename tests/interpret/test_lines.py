@@ -14,20 +14,20 @@ def shares(lines):
 
 
 def test_with_the_encoder(encoder):
-    found = shares(list(written())[::16])
-    assert found["right"] >= 0.75
-    assert found["right"] + found["offered"] >= 0.85
-    assert found["wrong"] <= 0.07
+    found = shares(list(written())[::24])
+    assert found["right"] >= 0.82
+    assert found["right"] + found["offered"] >= 0.9
+    assert found["wrong"] <= 0.05
 
 
 def test_without_the_encoder():
-    found = shares(list(written())[3::30])
-    assert found["right"] + found["offered"] >= 0.7
+    found = shares(list(written())[3::45])
+    assert found["right"] + found["offered"] >= 0.8
     assert found["wrong"] <= 0.08
 
 
 def test_the_batches_in_real_games(encoder):
     paths = sorted(FOLDER.glob("lines-scenes-*.toml"))
     found = Counter(each for path in paths for _, each in line_batch_scoring.verdicts(path, 53))
-    assert found["right"] >= 8
+    assert found["right"] >= 15
     assert found["wrong action"] <= 1
