@@ -63,7 +63,7 @@ def main(seeds=200, jobs=None):
 
 def report(games, lived, results):
     for group in sorted(games):
-        print(*group, f"{lived[group] / games[group]:.0%} of {games[group]} survive")
+        print(*group, f"{lived[group]} of {games[group]} survive")
     print(dict(results), flush=True)
 
 
