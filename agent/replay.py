@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from agent import table
-from agent.campaign import json_lines, transcript
+from agent.campaign import json_lines, transcript_files
 from agent.campaign.errors import CampaignError
 from agent.campaign.log_entry_types import Entry, Header
 from agent.campaign.store import Campaign
-from agent.desk import ruling_transcripts
+from agent.desk import record_and_replay_rulings
 from agent.graph.turn_draft import Draft
-from agent.model.call_log import RecordedModel
+from agent.model.call_limit_and_log import RecordedModel
 from agent.model.settings import MINIMUM_CONTEXT, Settings
 from agent.solo import new_campaign
 from agent.solo.session import Session
@@ -37,7 +37,7 @@ def replay(path: Path, *, reread: bool = False) -> str | None:
     """
     is_rulings = json_lines.format_of(path) == "overseer-rulings"
     try:
-        for where, then, now in (ruling_transcripts.comparisons if is_rulings else _game)(
+        for where, then, now in (record_and_replay_rulings.comparisons if is_rulings else _game)(
             path, reread
         ):
             if difference := next(_differences(then, now), ""):
@@ -49,7 +49,7 @@ def replay(path: Path, *, reread: bool = False) -> str | None:
 
 def record(path: Path, settings: Settings) -> int:
     """Play a transcript's lines afresh in today's edition, and rewrite it. Returns the turns."""
-    name, header, rows = transcript.read(path)
+    name, header, rows = transcript_files.read(path)
     if not (entries := list(rows)):
         raise ValueError(f"{path} ends before its game begins.")
     if not (model := next((each.model for each in entries if each.model), None)):
@@ -60,13 +60,13 @@ def record(path: Path, settings: Settings) -> int:
         if failures := [each.error for each in campaign.last.exchanges if each.error]:
             raise ValueError(f"{path} is unchanged, because the model failed: {failures[0]}")
     campaign.name, draft = name, path.with_name(f"{path.name}.new")
-    draft.write_text("".join(transcript.lines(campaign)), encoding="utf-8")
+    draft.write_text("".join(transcript_files.lines(campaign)), encoding="utf-8")
     draft.replace(path)
     return campaign.last.turn
 
 
 def _game(path: Path, reread: bool) -> Iterator[Comparison]:
-    _, header, entries = transcript.read(path)
+    _, header, entries = transcript_files.read(path)
     if not (first := next(entries, None)):
         raise ValueError(f"{path} ends before its game begins.")
     header = _todays_numbers(header)

@@ -35,7 +35,6 @@ from rules.systems.registry import RULE_SETS, rule_set
 from rules.world import (
     add_entities,
     attacks,
-    captivity,
     companions,
     crafting,
     deals,
@@ -51,6 +50,7 @@ from rules.world import (
     noted_facts,
     obstacle_attempts,
     oracle,
+    player_capture,
     rest_and_training,
     searching,
     story_clocks,
@@ -154,7 +154,7 @@ def plan(state: State, actor: str, action: Action, caller: Caller = "player") ->
             raise Refused("not-allowed", f"You do not play {who.name}.")
         if action.takes_turn:
             _require_turn(state, who)
-            captivity.require_free(who, action)
+            player_capture.require_free(who, action)
         if isinstance(action, actions.Improvise):
             return improvised_checks.plan_improvise(
                 state, who, action, by_player=caller == "player"
@@ -229,7 +229,7 @@ def _next_reaction(t: Turn, who: Character) -> bool:
     """Let one thing happen around a player, and say whether anything did."""
     place, before = str(who.place), len(t.events)
     wasteland.grow(t, who)
-    if captivity.review(t, who):
+    if player_capture.review(t, who):
         return True
     for where in dict.fromkeys(filter(None, (who.came_from, place))):
         if t.fight(where):

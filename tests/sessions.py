@@ -4,7 +4,7 @@ import json
 from collections import deque
 from pathlib import Path
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.model.request_types import Reply, ToolCall
 from agent.model.settings import Settings
 from agent.narrate.turn_listener import Audience
@@ -26,7 +26,7 @@ def session(
     )
     campaign = new_campaign.begin(header)
     return Session(
-        campaign_folder.keep(campaign, name) if name else campaign, Settings(**settings), model
+        saved_campaigns.keep(campaign, name) if name else campaign, Settings(**settings), model
     )
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
-from agent.model.call_log import Exchange
+from agent.model.call_limit_and_log import Exchange
 from agent.model.request_types import ToolCall
 from rules.actions import Action, Caller
 from rules.base_types import Frozen, Refusal

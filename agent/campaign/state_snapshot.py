@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any
 
-from agent.campaign.compression import Packer
 from agent.campaign.errors import explained
+from agent.campaign.save_row_compression import Packer
 from rules.base_types import Entity
 from rules.engine import KINDS, Character, Content, dump, fingerprint, patched
 from rules.events import Event

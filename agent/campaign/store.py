@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from itertools import takewhile
 from typing import Literal
 
-from agent.campaign.compression import Packer, dictionary_from
 from agent.campaign.errors import CampaignError, OutOfDate, explained
 from agent.campaign.log_entry_types import Entry, Header, Step, taken_back, unspent
 from agent.campaign.memory_search import Memory, Recollection
+from agent.campaign.save_row_compression import Packer, dictionary_from
 from agent.campaign.schema import migrate
 from agent.campaign.state_snapshot import Before, SavedEntities
 from rules import engine

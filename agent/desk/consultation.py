@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from agent.desk import rulings
 from agent.desk.question_form import QuestionForm
 from agent.desk.rulings import MAX_EARLIER, Ruling, Worked
-from agent.model.call_log import Exchange, ModelCalls
+from agent.model.call_limit_and_log import Exchange, ModelCalls
 from agent.model.request_types import Model
 from agent.model.settings import Settings
 from rules.base_types import Frozen

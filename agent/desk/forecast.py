@@ -6,7 +6,7 @@ from contextlib import closing
 from math import sqrt
 from statistics import fmean, stdev
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.desk.question_form import UNTRAINED
 from agent.desk.reading.parse_question import read
 from agent.desk.tools import Desk
@@ -64,7 +64,7 @@ def read_foes(text: str, rules: str) -> list[str]:
 
 def party_of(campaign: str) -> tuple[list[Build], House]:
     """The living characters of a saved game or table, unhurt, and its house switches."""
-    with closing(campaign_folder.load(campaign)) as saved:
+    with closing(saved_campaigns.load(campaign)) as saved:
         state = saved.state
         return [written_down(state, who.id) for who in state.party if not who.dead], state.house
 

@@ -12,7 +12,7 @@ from agent.desk.question_form import QuestionForm
 from agent.desk.rulings import Worked, work_out
 from agent.desk.tools import Desk, Finding, calculate, tools_for
 from agent.desk.tools.lookups import RuleSearch
-from agent.model.call_log import ModelCalls
+from agent.model.call_limit_and_log import ModelCalls
 from agent.model.portable_requests import flat
 from agent.model.request_types import Message, Request, Tool, ToolCall
 from agent.model.safe_text import inert

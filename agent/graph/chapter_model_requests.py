@@ -11,7 +11,7 @@ from typing import Any
 
 import prompts
 from agent.campaign.lore import Lore, relevant
-from agent.model.call_log import ModelCalls
+from agent.model.call_limit_and_log import ModelCalls
 from agent.model.portable_requests import flat
 from agent.model.request_types import Message, Model, Request, Tool
 from agent.model.settings import Settings

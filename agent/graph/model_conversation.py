@@ -14,7 +14,7 @@ from agent.campaign import lore
 from agent.campaign.log_entry_types import Style
 from agent.campaign.store import Campaign
 from agent.graph import story_recap, tools
-from agent.graph.chapter_pace import pace
+from agent.graph.chapter_pacing_hint import pace
 from agent.model.request_types import Message, Reply, Request, ToolCall
 from agent.model.token_estimate import tokens
 from rules.base_types import Refusal

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from agent.factcheck.check_narration import FactCheck
 from agent.graph.model_conversation import Briefing, Conversation
-from agent.model.call_log import ModelCalls
+from agent.model.call_limit_and_log import ModelCalls
 from agent.model.request_types import Listener, Model, Reply, Request
 from agent.narrate.turn_listener import Audience
 from rules.events import Event

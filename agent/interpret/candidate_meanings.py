@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from agent.interpret.clause_details import Wording
+from agent.interpret.clause_verb_and_objects import Wording
 from agent.interpret.phrasings import INTENTS, Intent, Sort
 from agent.language.similarity import echoes
 from agent.language.tokens import keywords

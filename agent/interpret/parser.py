@@ -9,8 +9,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from agent.interpret import clarifying_replies, question_answers
-from agent.interpret.clause_details import Wording
+from agent.interpret import answer_player_questions, ask_player_to_clarify
+from agent.interpret.clause_verb_and_objects import Wording
 from agent.interpret.confidence_threshold import CLEAR, SURE, is_clear
 from agent.interpret.nameable_things import Scene
 from agent.interpret.parser_types import Reading, Situation
@@ -33,10 +33,12 @@ def parse(line: str, situation: Situation) -> Reading:
         about = tuple(v for n, v in option.action if n in ("target", "person", "item") and v)
         return Reading("act", option.action, certain=True, about=about)
     if _ROLLED.search(line) and "?" not in line:
-        return Reading("answer", reply=question_answers.OWN_DICE, certain=True)
+        return Reading("answer", reply=answer_player_questions.OWN_DICE, certain=True)
     found, wordings = read_clauses(line, situation)
     if not wordings:
-        return Reading("answer", reply=question_answers.as_you_were(Scene(situation), bool(found)))
+        return Reading(
+            "answer", reply=answer_player_questions.as_you_were(Scene(situation), bool(found))
+        )
     exacts = [exact(each) for each in wordings]
     ranked = [_meanings(each, wordings, sure) for each, sure in zip(wordings, exacts, strict=True)]
     certain = len(wordings) == len(found) and all(
@@ -45,7 +47,7 @@ def parse(line: str, situation: Situation) -> Reading:
     )
     steps = first_steps(ranked)
     if not (best := _to_be_done(steps, certain)):
-        return clarifying_replies.reply(ranked, steps, certain)
+        return ask_player_to_clarify.reply(ranked, steps, certain)
     later = (each[0] for each in ranked[wordings.index(best.wording) + 1 :])
     rest = ", then ".join(each.wording.clause.written() for each in later if _follows(each, best))
     about = tuple(thing.id for thing in best.things)
@@ -53,7 +55,7 @@ def parse(line: str, situation: Situation) -> Reading:
         return Reading("act", best.action, rest, certain=certain, about=about)
     certain = certain or (best.refusal.code == "not-carried" and best.wording.wants_gear)
     refused = Reading("answer", None, rest, best.refusal.message, (), certain, about)
-    return clarifying_replies.with_choices(refused._replace(refused=best.refusal.code), steps)
+    return ask_player_to_clarify.with_choices(refused._replace(refused=best.refusal.code), steps)
 
 
 def read_clauses(line: str, situation: Situation) -> tuple[list[Clause], list[Wording]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from agent.language import encoder
-from agent.language.network import Network
+from agent.language.learnt_scoring_network import Network
 from agent.language.stems import stem
 from agent.language.tokens import CLASSES, tokens
 from rules.content import read_toml

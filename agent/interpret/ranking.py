@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from agent.interpret.candidate_meanings import Candidate, candidates
-from agent.interpret.clause_details import Wording
+from agent.interpret.clause_verb_and_objects import Wording
 from agent.interpret.phrasings import learnt
 from agent.interpret.ranking_evidence import ACTIONS, NUMBERED, Evidence, by_meaning, by_words
 from agent.language import encoder

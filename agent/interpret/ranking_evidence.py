@@ -7,7 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 
 from agent.interpret.candidate_meanings import Candidate, names_of
-from agent.interpret.clause_details import Wording
+from agent.interpret.clause_verb_and_objects import Wording
 from agent.interpret.nameable_things import Scene
 from agent.interpret.parser_types import Situation
 from agent.interpret.phrasings import INTENTS

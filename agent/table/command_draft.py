@@ -7,7 +7,7 @@ from agent.campaign.log_entry_types import Step
 from agent.campaign.store import Campaign
 from agent.graph.tools import action_of
 from agent.graph.turn_draft import Draft
-from agent.model.call_log import ModelCalls
+from agent.model.call_limit_and_log import ModelCalls
 from agent.narrate.builtin_narrator import narrate
 from agent.table.records import RoundOrder, TableState
 from rules.actions import Action, validated

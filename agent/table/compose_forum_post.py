@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from agent.campaign.log_entry_types import Entry
 from agent.campaign.store import Campaign
-from agent.table import dice_log, loot_summary, verify_dice
+from agent.table import dice_log, party_gains_and_losses, verify_dice
 from agent.table.name_lookup import occupied
 from agent.table.post_markup_styles import render
 from agent.table.records import Post, RollBlock, Style, TableState, read_table_state
@@ -65,7 +65,7 @@ def draft(campaign: Campaign, table: TableState) -> Post:
         title=_title(table, standing),
         narration="\n\n".join(filter(None, prose)),
         own=own(table),
-        gains=tuple(loot_summary.gains(open_events, state)),
+        gains=tuple(party_gains_and_losses.gains(open_events, state)),
         rolls=tuple(blocks),
         overrides=tuple(_overrides(standing, undone, table)),
         status=tuple(_status(state)),
@@ -173,7 +173,7 @@ def _status(state: State) -> Iterator[str]:
         fallen = map(state.character, fight.foes if fight else ())
         if dead := [the(each.name) for each in fallen if each.dead and each.place == place]:
             yield f"Dead: {listed(dead)}"
-        if not fight and (lying := loot_summary.on_the_ground(state, place)):
+        if not fight and (lying := party_gains_and_losses.on_the_ground(state, place)):
             yield f"On the ground: {listed(words for _, words in lying)}"
         if fight and (players := [each.name for each in due(state, place) if each.player]):
             yield f"To post for round {fight.round}: {listed(players)}"

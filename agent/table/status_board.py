@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from agent.campaign.log_entry_types import Entry
-from agent.table import loot_summary, order_syntax
+from agent.table import order_syntax, party_gains_and_losses
 from agent.table.command_draft import TableDraft, actions_of
 from agent.table.compose_forum_post import condition
 from agent.table.name_lookup import occupied
@@ -234,7 +234,7 @@ def _stage(draft: TableDraft, place: str) -> Stage:
         round=fight.round if fight else None,
         seats=tuple(seats),
         intents=tuple(intent(draft, who) for who in acting.values()),
-        ground=dict(loot_summary.on_the_ground(state, place)),
+        ground=dict(party_gains_and_losses.on_the_ground(state, place)),
     )
 
 

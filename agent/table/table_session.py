@@ -13,7 +13,7 @@ from agent.campaign.errors import CampaignError, OutOfDate
 from agent.campaign.log_entry_types import Entry, Header
 from agent.campaign.store import Campaign
 from agent.model import connect
-from agent.model.call_log import ModelCalls, RecordedModel
+from agent.model.call_limit_and_log import ModelCalls, RecordedModel
 from agent.model.safe_text import inert
 from agent.model.settings import Settings
 from agent.solo.new_campaign import fresh_seed

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from agent.campaign.transcript import Transcript
+from agent.campaign.transcript_files import Transcript
 from agent.table.records import ADVANCE, seed_hash
 from rules.dice import MAX_SIDES, Notation, face
 from rules.engine import Dice, key

@@ -25,9 +25,9 @@ class Format(StrEnum):
 
 def list_() -> None:
     """List saved campaigns, the latest first."""
-    from agent.campaign import campaign_folder
+    from agent.campaign import saved_campaigns
 
-    rows = [f"{each.name}: {each.problem or each.summary}" for each in campaign_folder.listings()]
+    rows = [f"{each.name}: {each.problem or each.summary}" for each in saved_campaigns.listings()]
     typer.echo(inert("\n".join(rows)) or "No campaigns yet. `overseer` starts one.")
 
 
@@ -36,11 +36,11 @@ def delete(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete a campaign for good."""
-    from agent.campaign import campaign_folder
+    from agent.campaign import saved_campaigns
 
-    if not yes and campaign_folder.exists(campaign):
+    if not yes and saved_campaigns.exists(campaign):
         typer.confirm(f"Delete {campaign} for good?", abort=True)
-    campaign_folder.delete(campaign)
+    saved_campaigns.delete(campaign)
     typer.echo(f"Deleted {campaign}.")
 
 
@@ -52,9 +52,9 @@ def branch(
     ] = None,
 ) -> None:
     """Start a new campaign from a turn of another."""
-    from agent.campaign import campaign_folder
+    from agent.campaign import saved_campaigns
 
-    with closing(campaign_folder.branch(campaign, new, turn)) as made:
+    with closing(saved_campaigns.branch(campaign, new, turn)) as made:
         typer.echo(f"Made {_how_to_go_on(made)}")
 
 
@@ -66,10 +66,10 @@ def export(
     ] = None,
 ) -> None:
     """Write a campaign, or its character, to standard output or a file."""
-    from agent.campaign import campaign_folder
+    from agent.campaign import saved_campaigns
     from agent.ui import campaign_export_formats
 
-    with closing(campaign_folder.load(campaign)) as saved:
+    with closing(saved_campaigns.load(campaign)) as saved:
         if format == Format.transcript:
             warning = (
                 "This transcript holds spoilers: the adventure's secrets, and the dice's seed."
@@ -87,11 +87,11 @@ def import_(
     campaign: Annotated[str | None, typer.Option(help="A name for it.")] = None,
 ) -> None:
     """Turn a transcript into a campaign."""
-    from agent.campaign import campaign_folder, transcript
+    from agent.campaign import saved_campaigns, transcript_files
 
-    restored = transcript.restore(file)
+    restored = transcript_files.restore(file)
     with closing(
-        campaign_folder.keep(restored, campaign or campaign_folder.unused_name(restored.name))
+        saved_campaigns.keep(restored, campaign or saved_campaigns.unused_name(restored.name))
     ) as kept:
         typer.echo(f"Imported {_how_to_go_on(kept)}")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agent.authoring.character_export import to_toml
-from agent.campaign import transcript
+from agent.campaign import transcript_files
 from agent.campaign.store import Campaign
 from agent.language.markup import BBCode, Markdown, Markup
 from agent.narrate.rolls_and_changes import changes, roll_line
@@ -14,7 +14,7 @@ from rules.view import view, visible, written_down
 def export(campaign: Campaign, form: str) -> Iterator[str]:
     """The text of a 'transcript', a 'character' file, or the story in 'markdown' or 'bbcode'."""
     if form == "transcript":
-        return transcript.lines(campaign)
+        return transcript_files.lines(campaign)
     if campaign.header.mode == "table":
         from agent.table.compose_forum_post import story
 

@@ -9,9 +9,9 @@ from agent.ui import (
     campaign_commands,
     desk,
     eval_command,
-    model_setup,
     play_command,
     serve_commands,
+    setup_and_doctor_commands,
     table_commands,
 )
 
@@ -40,8 +40,8 @@ app.command("verify")(table_commands.verify)
 app.command("web")(serve_commands.web)
 app.command("mcp")(serve_commands.mcp)
 app.command("eval")(eval_command.evaluate)
-app.command("setup")(model_setup.setup)
-app.command("doctor")(model_setup.doctor)
+app.command("setup")(setup_and_doctor_commands.setup)
+app.command("doctor")(setup_and_doctor_commands.doctor)
 app.add_typer(adventure_commands.app, name="adventure")
 
 

@@ -30,7 +30,7 @@ def evaluate(
     """Score the configured model, or the built-in parser, on players' lines."""
     from random import Random
 
-    from agent.evaluation import case_files, player_line_scores, scores
+    from agent.evaluation import case_files, eval_command_figures, player_line_scores
     from agent.model import connect
     from agent.model.safe_text import inert
     from agent.model.settings import load_settings
@@ -51,7 +51,11 @@ def evaluate(
     if failures:
         typer.echo(f"Where the model failed, the parser was scored. {failures[0]}", err=True)
     name = f"{reader.name}, {'alone' if alone else 'with the parser'}" if reader else "the parser"
-    found = {"Scored": inert(name)} | scores.of_lines(played)
-    found |= scores.of_fact_check(cases) | scores.of_fact_check("local") | scores.of_desk(cases)
+    found = {"Scored": inert(name)} | eval_command_figures.of_lines(played)
+    found |= (
+        eval_command_figures.of_fact_check(cases)
+        | eval_command_figures.of_fact_check("local")
+        | eval_command_figures.of_desk(cases)
+    )
     rows = (f"{label:<40}{value}" for label, value in found.items())
     typer.echo(json.dumps(found) if as_json else "\n".join(rows))

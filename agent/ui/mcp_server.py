@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from pydantic import Field, ValidationError
 
 import prompts
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.campaign.errors import CampaignError
 from agent.campaign.store import Campaign
 from agent.desk.rulings import answer
@@ -96,10 +96,10 @@ class McpHost:
         if name == "start":
             return self._start(Start.model_validate(arguments))
         if not self._campaign:
-            saved = [each.name for each in campaign_folder.listings() if each.mode == "solo"]
+            saved = [each.name for each in saved_campaigns.listings() if each.mode == "solo"]
             advice = "No campaign is open. Call start first, naming the one that you were playing."
             return _refused("not-started", advice, *saved[:_MOST_CAMPAIGNS_NAMED])
-        with closing(campaign_folder.load(self._campaign)) as campaign:
+        with closing(saved_campaigns.load(self._campaign)) as campaign:
             session = Session(campaign)
             if name == "look":
                 return _shown(campaign.name, session.report(_everything_known(session)))
@@ -108,9 +108,9 @@ class McpHost:
 
     def _start(self, asked: Start) -> types.CallToolResult:
         name = asked.campaign if asked.model_fields_set else self._launched_with
-        resumed = name and campaign_folder.exists(name)
+        resumed = name and saved_campaigns.exists(name)
         with closing(
-            campaign_folder.load(name) if name and resumed else _new(asked, name)
+            saved_campaigns.load(name) if name and resumed else _new(asked, name)
         ) as campaign:
             report = Session(campaign).opening()
         if self._launched_with == campaign.name:
@@ -126,7 +126,7 @@ class McpHost:
     def _rule(self, asked: RuleQuestion) -> types.CallToolResult:
         rules, sheet, house = str(asked.rules or ""), None, House()
         if self._campaign:
-            with closing(campaign_folder.load(self._campaign)) as campaign:
+            with closing(saved_campaigns.load(self._campaign)) as campaign:
                 if rules in ("", (state := campaign.state).rules.NAME):
                     rules, sheet, house = state.rules.NAME, state.party[0], state.house
         ruling = answer(asked.question, rules or None, sheet, house)
@@ -161,7 +161,7 @@ def _new(asked: Start, name: str | None) -> Campaign:
         [build], OWN_STORY if own_story else asked.adventure, story=story
     )
     campaign = new_campaign.begin(header)
-    return campaign_folder.keep(campaign, name or campaign_folder.unused_name(build.name))
+    return saved_campaigns.keep(campaign, name or saved_campaigns.unused_name(build.name))
 
 
 def _everything_known(session: Session) -> str:

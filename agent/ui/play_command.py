@@ -47,7 +47,7 @@ def play(
     """Play a solo game."""
     from agent.model.settings import load_settings
     from agent.solo.session import Session, warm_up
-    from agent.ui.start_campaign import StartOptions, start
+    from agent.ui.resume_or_start_campaign import StartOptions, start
 
     settings = load_settings(model, base_url, context)
     story = {"backstory": backstory, "goal": goal, "setting": setting, "tone": tone, "avoid": avoid}

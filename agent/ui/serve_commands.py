@@ -16,7 +16,7 @@ def mcp(
     """Serve the tools to an MCP client, over standard input and output."""
     from agent.solo.session import Session
     from agent.ui.mcp_server import serve
-    from agent.ui.start_campaign import StartOptions, start
+    from agent.ui.resume_or_start_campaign import StartOptions, start
 
     if campaign:
         with closing(start(StartOptions(campaign), asking=False, with_model=False)) as saved:

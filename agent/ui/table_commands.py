@@ -85,7 +85,7 @@ def verify(
     ] = None,
 ) -> None:
     """Check a table's dice against its revealed seeds. Exits 1 if one is wrong or missing."""
-    from agent.campaign import transcript
+    from agent.campaign import transcript_files
     from agent.table.verify_dice import MAX_TEXT, verify_posts, verify_transcript
 
     _keep_stray_bytes()
@@ -93,7 +93,7 @@ def verify(
         typer.echo("Paste the posts, and then press Ctrl-D on an empty line.", err=True)
     texts = [_read(each, MAX_TEXT) for each in files or ()] or [_utf8(sys.stdin.read(MAX_TEXT + 1))]
     if files and texts[0].startswith("{") and len(files) == 1:
-        verdict = verify_transcript(transcript.read(files[0]))
+        verdict = verify_transcript(transcript_files.read(files[0]))
     else:
         verdict = verify_posts("\n".join(texts), seed or [])
     typer.echo(inert("\n".join(verdict.lines)))
@@ -104,16 +104,16 @@ def _open(
     name: str, rules: str | None, adventure: str | None, seed: str | None, house: list[str]
 ) -> "Campaign":
     from agent import table as tables
-    from agent.campaign import campaign_folder
+    from agent.campaign import saved_campaigns
     from rules.content import DEFAULT_RULES
 
-    if not campaign_folder.exists(name):
+    if not saved_campaigns.exists(name):
         header = tables.new_header(rules or DEFAULT_RULES, adventure, seed, house)
-        saved = campaign_folder.keep(tables.begin(header, repeatable=seed is not None), name)
+        saved = saved_campaigns.keep(tables.begin(header, repeatable=seed is not None), name)
         about = f"{saved.state.rules.TITLE} rules, {header.content.adventure.title}"
         typer.echo(inert(f"Started the campaign {saved.name}: {about}."), err=True)
         return saved
-    saved = campaign_folder.load(name)
+    saved = saved_campaigns.load(name)
     then = saved.header
     now = tables.new_header(rules or then.content.rules, adventure, seed or then.seed)
     same_tale = not adventure or now.content.adventure.id == then.content.adventure.id

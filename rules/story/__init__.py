@@ -10,10 +10,10 @@ winnability     the proof that it can be finished, whoever dies and however the 
 from itertools import groupby
 
 from rules.actions import BeginChapter, TellEpilogue
+from rules.story.chapters_to_adventure_file import assume_played, merged
 from rules.story.compiler import compile_chapter
 from rules.story.epilogue import mended_epilogue, touched, won
 from rules.story.lenient_validation import salvaged
-from rules.story.merge_chapters import assume_played, merged
 from rules.story.outline import Epilogue, Outline
 from rules.story.outline_repair import Faults, mended
 from rules.story.played_history import History

@@ -5,7 +5,7 @@ from rules.story.outline import OutcomeIdea
 from rules.story.played_history import same_name
 from rules.story_state import Resolution
 from rules.world.name_matching import is_proper, the, words
-from rules.world.wasteland.scene_templates import Table
+from rules.world.wasteland.fill_scene_templates import Table
 
 PRICE = 40  # of an outcome that is paid for, for each tier
 _STANDING = {"allies": (-1, 1), "opposition": (3, -2), "neither": (0, 0)}  # with each side

@@ -7,7 +7,7 @@ from rules.story.compile_context import CompileContext
 from rules.story.outline import Knowledge, ObstacleIdea, PersonIdea
 from rules.world.companions import MAX_COMPANIONS
 from rules.world.name_matching import words
-from rules.world.wasteland.scene_templates import Table
+from rules.world.wasteland.fill_scene_templates import Table
 
 # The share of the player's health that it may cost to stand and fight each.
 FIGHTER, OBSTACLE, LEADER, HUNTER = 0.35, 0.6, 0.8, 0.8

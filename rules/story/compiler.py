@@ -11,7 +11,7 @@ from rules.story.outline import Distance, ObstacleIdea, Outline, WayIdea
 from rules.story.random_outline import Dealer, table
 from rules.story_state import Chapter, Compiled
 from rules.world.name_matching import sentence, the
-from rules.world.wasteland.scene_templates import Table
+from rules.world.wasteland.fill_scene_templates import Table
 
 MINUTES: dict[Distance, int] = {"steps": 5, "an-hour": 45, "a-day": 10 * 60, "days": 50 * 60}
 SLOW_HOURS = 3  # for the way past an obstacle that needs no roll

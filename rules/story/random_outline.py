@@ -13,7 +13,7 @@ from rules.story.played_history import History
 from rules.story_premise import NamedPerson, Premise
 from rules.world.factions import TRUSTED
 from rules.world.name_matching import listed, sentence, the
-from rules.world.wasteland.scene_templates import Table, rewritten
+from rules.world.wasteland.fill_scene_templates import Table, rewritten
 
 T = TypeVar("T")
 _SLOT = re.compile(r"\{([A-Za-z_]+\d?)\}")

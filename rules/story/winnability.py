@@ -4,9 +4,9 @@ from rules.adventure_format import Adventure, Person, Topic, Way
 from rules.catalogue import Catalogue
 from rules.story.outline_repair import SOURCES
 from rules.story_state import Compiled
+from rules.validation.adventure_as_steps import OUTSET, Chain, Dependency, Gain, steps
 from rules.validation.reachability import out_of_reach
 from rules.validation.references import broken_references
-from rules.validation.story_dependencies import OUTSET, Chain, Dependency, Gain, steps
 
 
 def flaws(compiled: Compiled, catalogue: Catalogue) -> list[str]:

@@ -8,8 +8,8 @@ from rules.adventure_format import Adventure, Way
 from rules.content import Catalogue
 from rules.content.user_file import Problem, suggest
 from rules.effects import Condition, Effects
+from rules.validation.adventure_as_steps import Chain, Dependency, Gain, GainKind, steps
 from rules.validation.references import flags_set, tables
-from rules.validation.story_dependencies import Chain, Dependency, Gain, GainKind, steps
 
 # How to speak of a fact that never comes about, and what to add if nothing even tries.
 _WORDS: dict[GainKind, tuple[str, str]] = {

@@ -17,9 +17,9 @@ from rules.validation.references import references
 from rules.world import wasteland
 from rules.world.add_entities import add_person, add_site
 from rules.world.arrival import arrive
+from rules.world.wasteland.fill_scene_templates import PLACES_A_TIER
 from rules.world.wasteland.grid import Cell, cell_id
 from rules.world.wasteland.scene_placement import stage
-from rules.world.wasteland.scene_templates import PLACES_A_TIER
 
 PLACES_WALKED = 40
 _ENGINE_WORDS = ("land", "lapsed", "parting")

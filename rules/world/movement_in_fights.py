@@ -8,12 +8,12 @@ from rules.character import Character
 from rules.check_odds import Challenge, Check
 from rules.events import Happened, Moved, Waited
 from rules.state import State
-from rules.world.captivity import plan_surrender
 from rules.world.evaluate_requirements import escapes
 from rules.world.fight_start_and_costs import alert, enemies, require_peace, spend
 from rules.world.name_matching import the
 from rules.world.passing_time import pass_time
 from rules.world.people_lookup import somebody
+from rules.world.player_capture import plan_surrender
 
 WAIT_MINUTES = 10
 

@@ -1,7 +1,7 @@
 """Long games, played by a bot through the whole product."""
 
 from agent.authoring.playtest_bots import RandomBot, SensibleBot
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.solo import new_campaign
 from agent.solo.session import Session
 from rules import content
@@ -12,7 +12,7 @@ def wasteland(name=None, model=None, settings=None, adventure="wasteland", seed=
     campaign = new_campaign.begin(
         new_campaign.new_header(party, adventure, seed, ["death=left-for-dead"])
     )
-    return Session(campaign_folder.keep(campaign, name) if name else campaign, settings, model)
+    return Session(saved_campaigns.keep(campaign, name) if name else campaign, settings, model)
 
 
 def moves(game, seed="1"):

@@ -12,7 +12,7 @@ from typing import TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.solo.session import Session
 from agent.ui.cli import SWEEP_AFTER
 from tests.bench.browser import times_to_open
@@ -87,7 +87,7 @@ def _peak_without_encoder(name, home):
 
 def _copy(name, copy, folder):
     (folder / f"{copy}.db").write_bytes((folder / f"{name}.db").read_bytes())
-    return Session(campaign_folder.load(copy))
+    return Session(saved_campaigns.load(copy))
 
 
 def _baseline(path):
@@ -102,7 +102,7 @@ def _baseline(path):
 def _resume(name, seed):
     """Each call leaves the game a turn further on, so that many scenes are sampled."""
     started = perf_counter()
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         game = Session(campaign)
         game.opening()
         resumed = perf_counter() - started

@@ -9,7 +9,7 @@ import time
 from contextlib import closing
 from random import Random
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.solo import new_campaign
 from agent.solo.session import Session
 from rules import content
@@ -26,7 +26,7 @@ def survives_kills(kills, home):
 
 
 def _play_for_ever(shown, random):
-    game = Session(campaign_folder.load(NAME))
+    game = Session(saved_campaigns.load(NAME))
     while True:
         undo = not game.options or random.random() < 0.1
         report = game.play("/undo" if undo else random.choice(game.options).command)
@@ -34,7 +34,7 @@ def _play_for_ever(shown, random):
 
 
 def _problems(shown):
-    with closing(campaign_folder.load(NAME)) as campaign:
+    with closing(saved_campaigns.load(NAME)) as campaign:
         saved = {f"{entry.number} {entry.state_hash}" for entry in campaign.entries()}
         yield from (f"lost {line}" for line in shown if line not in saved)
         state_hash = 0
@@ -49,7 +49,7 @@ def _problems(shown):
 def _main(kills):
     header = new_campaign.new_header([content.character("juno", "special")], seed="1")
     Session(new_campaign.begin(header)).play("1")  # so that each child starts with its imports done
-    campaign_folder.keep(new_campaign.begin(header), NAME).close()
+    saved_campaigns.keep(new_campaign.begin(header), NAME).close()
     random, problems = Random(1), []
     for kill in range(kills):
         hears, says = os.pipe()

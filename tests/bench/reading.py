@@ -7,7 +7,7 @@ import sys
 from statistics import fmean
 from time import process_time
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.language import encoder
 from agent.solo import new_campaign
 from agent.solo.session import Session
@@ -30,7 +30,7 @@ WALK = [
 
 def game(name):
     header = new_campaign.new_header([content.character("juno", "special")], "short-weight", "1")
-    return Session(campaign_folder.keep(new_campaign.begin(header), name))
+    return Session(saved_campaigns.keep(new_campaign.begin(header), name))
 
 
 def measured():

@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.campaign.errors import CampaignError
 from agent.campaign.schema import MIGRATIONS
 from agent.solo.session import Session
@@ -33,12 +33,12 @@ def test_a_fight_won_stays_won():
     while not game.view.place.people[0].dead:
         game.play("/dice 1")
         assert game.play("attack raider mode=aimed").events
-    resumed = Session(campaign_folder.load("halt"))
+    resumed = Session(saved_campaigns.load("halt"))
     assert resumed.view == game.view and not resumed.view.fight and resumed.view.sheet.xp
 
 
 def test_a_full_disk_refuses_the_turn_and_play_goes_on_once_there_is_room(save):
-    game = Session(campaign_folder.load("halt"))
+    game = Session(saved_campaigns.load("halt"))
     game.campaign.db.execute("PRAGMA max_page_count = 1")
     for number in range(99):
         before = game.report()
@@ -90,11 +90,11 @@ def test_a_newer_save_is_left_alone(save):
     with sqlite3.connect(save) as db:
         db.execute(f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
     with pytest.raises(CampaignError, match="newer Overseer"):
-        campaign_folder.load("halt")
+        saved_campaigns.load("halt")
 
 
 def test_of_two_players_on_one_campaign_the_one_behind_is_told(save):
-    first, second = Session(campaign_folder.load("halt")), Session(campaign_folder.load("halt"))
+    first, second = Session(saved_campaigns.load("halt")), Session(saved_campaigns.load("halt"))
     first.play("go north")
     stale = second.play("drop the key")
     assert stale.refusal.code == "out-of-date" and stale.view.place.id == "office"
@@ -103,10 +103,10 @@ def test_of_two_players_on_one_campaign_the_one_behind_is_told(save):
 
 
 def test_a_race_between_them_is_caught_when_the_turn_is_saved(save, monkeypatch):
-    first, second = Session(campaign_folder.load("halt")), Session(campaign_folder.load("halt"))
+    first, second = Session(saved_campaigns.load("halt")), Session(saved_campaigns.load("halt"))
     append = second.campaign.append
     monkeypatch.setattr(second.campaign, "append", lambda e: (first.play("go north"), append(e)))
     assert second.play("drop the key").refusal.code == "out-of-date"
-    assert [entry.input for entry in campaign_folder.load("halt").entries("turns")][1:] == [
+    assert [entry.input for entry in saved_campaigns.load("halt").entries("turns")][1:] == [
         "go north"
     ]

@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from agent.campaign import campaign_folder, lore
+from agent.campaign import lore, saved_campaigns
 from agent.model.portable_requests import portable
 from agent.model.settings import Settings
 from agent.model.token_estimate import request_tokens, tokens
@@ -239,11 +239,11 @@ def test_lore_outlives_its_file_through_export_import_and_replay(tmp_path):
     (saved := tmp_path / "mine.jsonl").write_text(
         overseer("export", "mine", "--format", "transcript").out
     )
-    campaign_folder.delete("mine")
+    saved_campaigns.delete("mine")
     missing = overseer(*start)
-    assert missing.code and "notes.md as lore" in missing.err and not campaign_folder.exists("mine")
+    assert missing.code and "notes.md as lore" in missing.err and not saved_campaigns.exists("mine")
     assert overseer("import", str(saved)).code == overseer("replay", str(saved)).code == 0
-    assert campaign_folder.load("mine").header.lore == expected
+    assert saved_campaigns.load("mine").header.lore == expected
 
 
 def test_with_no_model_a_question_is_answered_from_the_lore_unless_the_game_knows():

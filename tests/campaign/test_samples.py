@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from agent.campaign import campaign_folder, json_lines, transcript
+from agent.campaign import json_lines, saved_campaigns, transcript_files
 from agent.campaign.schema import MIGRATIONS
 from agent.model.settings import saved_settings
 from agent.solo.session import Session
@@ -18,10 +18,10 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 def opened(sample, home):
     if sample.endswith(".jsonl"):
-        return transcript.restore(SAMPLES / sample)
+        return transcript_files.restore(SAMPLES / sample)
     (home / "campaigns").mkdir(parents=True)
     shutil.copy(SAMPLES / sample, home / "campaigns" / "old.db")
-    return campaign_folder.load("old")
+    return saved_campaigns.load("old")
 
 
 def test_the_current_versions_have_samples():

@@ -7,7 +7,7 @@ import bbcode
 import pytest
 
 import prompts
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.interpret import exact_choices
 from agent.model.request_types import ModelError
 from agent.replay import replay
@@ -60,7 +60,7 @@ def test_an_import_is_the_same_campaign_and_reruns_no_rule(exported, monkeypatch
     exported.write_bytes((start + exported.read_text().replace("\n", end)).encode())
     stronger_pistols(monkeypatch)
     assert "halt-2" in overseer("import", exported).out
-    first, second = campaign_folder.load("halt"), campaign_folder.load("halt-2")
+    first, second = saved_campaigns.load("halt"), saved_campaigns.load("halt-2")
     assert first.header == second.header
     assert list(first.entries()) == list(second.entries())
     for table in ("entity", "memory", "log"):
@@ -195,7 +195,7 @@ def test_a_broken_transcript_is_refused_whole(exported, number, change, named):
     edit(exported, number, change)
     result = overseer("import", exported)
     assert result.code == 2 and named in result.err
-    assert [each.name for each in campaign_folder.listings()] == ["halt"]
+    assert [each.name for each in saved_campaigns.listings()] == ["halt"]
 
 
 @pytest.mark.parametrize("text", ["", "[" * 100_000, "x" * 5_000_000, "7\n"], ids=len)
@@ -219,5 +219,5 @@ def test_a_character_goes_on_to_another_adventure(exported, tmp_path):
         overseer("export", "halt", "--format", "character").out
     )
     first = overseer("--json", "--character", sheet, "--adventure", "short-weight").lines[0]
-    then = campaign_folder.load("halt").state.party[0]
+    then = saved_campaigns.load("halt").state.party[0]
     assert (first["sheet"]["name"], first["sheet"]["caps"]) == ("Juno", then.caps)

@@ -7,7 +7,7 @@ import pytest
 
 from agent.desk import model_answer_check
 from agent.desk.consultation import Consultation
-from agent.desk.ruling_transcripts import Recorder
+from agent.desk.record_and_replay_rulings import Recorder
 from agent.desk.rulings import MODEL_SAYS, answer
 from agent.desk.tools import Finding
 from agent.model import connect

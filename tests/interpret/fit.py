@@ -16,7 +16,7 @@ from zlib import crc32
 import numpy as np
 
 from agent.evaluation.case_files import FOLDER
-from agent.interpret import phrasings, question_answers, ranking
+from agent.interpret import answer_player_questions, phrasings, ranking
 from agent.interpret.candidate_meanings import candidates
 from agent.interpret.parser import parse, read_clauses
 from agent.interpret.ranking_evidence import by_words, written
@@ -54,7 +54,7 @@ def is_right(line, meaning):
     if line.accepts(meaning.action):
         return meaning.is_step and not (meaning.sort == "chat" and meaning.evidence["finds-topic"])
     if line.answer and meaning.sort == "answer":
-        return line.answer in question_answers.answer(
+        return line.answer in answer_player_questions.answer(
             meaning.candidate.verb, meaning.wording, meaning.things
         )
     if line.answer:

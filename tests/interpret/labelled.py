@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.evaluation import line_batch_scoring
+from agent.evaluation import builtin_reader_scores
 from agent.evaluation import player_line_scores as evaluation
 from agent.evaluation.case_files import cases
 from agent.interpret.parser_types import Situation, situation
@@ -88,7 +88,7 @@ def batch(path):
     """A batch that has been scored at first sight, and may now be fitted to."""
     found, scenes = read_toml(path), {}
     for each in found["scene"]:
-        game = line_batch_scoring.played(each, [])
+        game = builtin_reader_scores.played(each, [])
         scenes[each["id"]] = situation(game.campaign.state, game.actor, game.campaign.last.about)
     for line in found["line"]:
         sort = {"improvise": "stunt", "nothing": "still"}.get(line["label"], "")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from agent.evaluation import line_batch_scoring
+from agent.evaluation import builtin_reader_scores
 from agent.evaluation.case_files import FOLDER
 from agent.interpret.parser import parse
 from tests.interpret.labelled import verdict, written
@@ -28,6 +28,6 @@ def test_without_the_encoder():
 
 def test_the_batches_in_real_games(encoder):
     paths = sorted(FOLDER.glob("lines-scenes-*.toml"))
-    found = Counter(each for path in paths for _, each in line_batch_scoring.verdicts(path, 53))
+    found = Counter(each for path in paths for _, each in builtin_reader_scores.verdicts(path, 53))
     assert found["right"] >= 15
     assert found["wrong action"] <= 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agent.language.network import Network
+from agent.language.learnt_scoring_network import Network
 
 
 def table(cases, names):

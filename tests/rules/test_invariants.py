@@ -18,7 +18,7 @@ from rules.engine import REVISION
 from rules.events import Event
 from rules.house_rules import SWITCHES, House
 from rules.state import Content, Site, apply
-from rules.validation.story_dependencies import Chain, steps
+from rules.validation.adventure_as_steps import Chain, steps
 from rules.view import known_map, view, visible, written_down
 from tests.rules.tales import FEATURES, PEOPLE, PLACES, Teller, random_tale
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from agent.campaign import transcript
+from agent.campaign import transcript_files
 from agent.model.request_types import Cancelled, ToolCall
 from agent.model.token_estimate import request_tokens
 from agent.replay import replay
@@ -216,7 +216,7 @@ def test_undo_export_import_and_replay_work_across_chapters(tmp_path):
     pick(game, "Take the ledger")
     reach_the_choice(game)
     path = tmp_path / "story.jsonl"
-    path.write_text("".join(transcript.lines(game.campaign)), encoding="utf-8")
+    path.write_text("".join(transcript_files.lines(game.campaign)), encoding="utf-8")
     assert replay(path) is None
     assert replay(path, reread=True) is None
-    assert transcript.restore(path).last.state_hash == game.campaign.last.state_hash
+    assert transcript_files.restore(path).last.state_hash == game.campaign.last.state_hash

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from agent import replay
-from agent.campaign import campaign_folder, transcript
+from agent.campaign import saved_campaigns, transcript_files
 from agent.graph.tools import permitted
 from agent.model.settings import Settings
 from agent.table import MAX_LINE, Table, begin, new_header, own_rulings
@@ -152,10 +152,10 @@ def test_each_scene_has_a_fresh_seed_that_a_replay_keeps(tmp_path):
         run(game, "roll d6", "scene", "roll 9d20")
     assert games[0].board.seed_hash != games[1].board.seed_hash
     path = tmp_path / "table.jsonl"
-    path.write_text("".join(transcript.lines(games[0].campaign)), encoding="utf-8")
+    path.write_text("".join(transcript_files.lines(games[0].campaign)), encoding="utf-8")
     assert replay.replay(path) is None
     replay.record(path, Settings())
-    recorded = [each.state_hash for each in transcript.read(path).entries]
+    recorded = [each.state_hash for each in transcript_files.read(path).entries]
     assert recorded == [each.state_hash for each in games[0].campaign.entries()]
 
 
@@ -186,7 +186,7 @@ def test_pending_posts_and_rulings_survive_export_and_import(overseer, tmp_path)
     assert [json.loads(line)["refusal"] for line in out.splitlines()] == [None] * 6
     (tmp_path / "out.jsonl").write_text(overseer("export table")[1], encoding="utf-8")
     assert overseer("import out.jsonl --campaign copy")[0] == code == 0
-    copy = Table(campaign_folder.load("copy"))
+    copy = Table(saved_campaigns.load("copy"))
     assert intent(copy, "Juno").said == ("She takes cover.",)
     assert own_rulings(copy.campaign) == ["No."]
     copy.campaign.close()
@@ -213,7 +213,7 @@ def test_verify_exits_1_for_a_forgery_and_2_for_nothing_to_check(overseer):
 
 def test_a_round_is_not_resolved_over_posts_from_another_window(overseer):
     overseer("table", "add juno\nfoe raider\nfight\nJuno: wait\n")
-    game = Table(campaign_folder.load("table"))
+    game = Table(saved_campaigns.load("table"))
     overseer("table Juno: shoots the raider")
     assert game.play("resolve").refusal.code == "out-of-date"
     assert not game.play("resolve").refusal

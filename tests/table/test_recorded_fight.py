@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from agent import replay
-from agent.campaign import transcript
+from agent.campaign import transcript_files
 from agent.table import Table, rerun
 from agent.table.verify_dice import verify_posts, verify_transcript
 from agent.ui import campaign_export_formats
@@ -22,7 +22,7 @@ DIE = re.compile(r"#(\d+) d(\d+)=(\d+)")
 
 @pytest.fixture(scope="module")
 def game():
-    return Table(transcript.restore(FIGHT))
+    return Table(transcript_files.restore(FIGHT))
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def test_a_replay_keeps_each_reading_unless_told_to_read_again(tmp_path):
     text = FIGHT.read_text(encoding="utf-8").replace("fired twice at Raider 1", "fired at Gaffer")
     copy.write_text(text, encoding="utf-8")
     assert replay.replay(copy) is None
-    _, header, entries = transcript.read(copy)
+    _, header, entries = transcript_files.read(copy)
     played = rerun(header, entries, reread=True)
     assert any(then.state_hash != now.last.state_hash for then, now in played)
 
@@ -75,7 +75,7 @@ def test_it_verifies_in_every_form_that_a_player_may_have(game, thread):
     broken = re.sub(r"\w{50}", "\\g<0> ", thread)
     for text in (thread, broken, thread.replace("\n", "\r\n"), markdown, *rendered):
         assert verify_posts(text).sound
-    assert verify_transcript(transcript.read(FIGHT)).sound
+    assert verify_transcript(transcript_files.read(FIGHT)).sound
 
 
 def test_changing_dropping_or_renumbering_any_one_die_fails(thread):
@@ -120,4 +120,4 @@ def test_a_forged_transcript_fails(tmp_path, forgery, secret):
         roll["numbers"][0] += 1
     copy = tmp_path / "forged.jsonl"
     copy.write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-    assert not verify_transcript(transcript.read(copy)).sound
+    assert not verify_transcript(transcript_files.read(copy)).sound

@@ -3,7 +3,7 @@
 import pytest
 
 from agent import replay
-from agent.campaign import transcript
+from agent.campaign import transcript_files
 from tests.table.tables import attacks, run, start, who
 
 KILL = ("Juno: shoot Scar", "dice Juno 1 20", "Ox: wait", "resolve")
@@ -67,7 +67,9 @@ def test_overruling_a_death_puts_right_what_followed(others, tmp_path):
     assert game.draft == told
     run(game, "set Scar hp 1", *KILL)
     assert game.draft.gains == told.gains
-    (path := tmp_path / "t.jsonl").write_text("".join(transcript.lines(game.campaign)), "utf-8")
+    (path := tmp_path / "t.jsonl").write_text(
+        "".join(transcript_files.lines(game.campaign)), "utf-8"
+    )
     assert replay.replay(path) is None
 
 

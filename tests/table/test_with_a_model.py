@@ -3,7 +3,7 @@
 import pytest
 
 from agent import replay
-from agent.campaign import transcript
+from agent.campaign import transcript_files
 from agent.table import Table
 from tests.model_server import ModelServer, calls, error
 from tests.table.tables import commands, intent, run, start
@@ -48,7 +48,9 @@ def test_a_post_becomes_validated_calls_and_nothing_is_rolled(game, server, tmp_
     assert game.campaign.last.state_hash == before
     run(game, "Ox: move wait", "Scar: shoots Ox, laughing all the while as he does so", "resolve")
     assert len(server.requests) == 2
-    (path := tmp_path / "t.jsonl").write_text("".join(transcript.lines(game.campaign)), "utf-8")
+    (path := tmp_path / "t.jsonl").write_text(
+        "".join(transcript_files.lines(game.campaign)), "utf-8"
+    )
     assert replay.replay(path) is replay.replay(path, reread=True) is None
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.campaign import campaign_folder, transcript
+from agent.campaign import saved_campaigns, transcript_files
 from agent.model.settings import Settings
 from agent.replay import replay
 from agent.solo.session import Session
@@ -77,7 +77,7 @@ def test_language_and_length_last_through_an_undo_and_a_reload():
     assert game.play("tell it in French from now on").narration == french
     game.play("/length long")
     game.play("/undo")
-    again = Session(campaign_folder.load("styled"), Settings(), model)
+    again = Session(saved_campaigns.load("styled"), Settings(), model)
     report = again.play("go north")
     assert "Write in French." in last_sent(model) and "200 to 350 words" in last_sent(model)
     assert report.narration == MOOD  # with none of the author's English
@@ -109,7 +109,7 @@ def test_the_model_remembers_an_edit_and_not_what_it_replaced(tmp_path):
     assert "heron" in model.sent and "magpie" not in model.sent
     assert game.campaign.recall("magpie heron", 5, 99) == ["A heron watches. It is patient."]
     path = tmp_path / "edited.jsonl"
-    path.write_text("".join(transcript.lines(game.campaign)), encoding="utf-8")
+    path.write_text("".join(transcript_files.lines(game.campaign)), encoding="utf-8")
     assert replay(path, reread=True) is None
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.campaign import transcript
+from agent.campaign import transcript_files
 from agent.replay import replay
 from tests.sessions import session
 
@@ -22,5 +22,7 @@ def test_a_throwaway_roll_does_not_use_up_a_bad_die(rules, throwaway, tmp_path):
     assert faces(game.play("search how=here")) == first
     assert not game.campaign.last.undone
 
-    (path := tmp_path / "game.jsonl").write_text("".join(transcript.lines(game.campaign)), "utf-8")
+    (path := tmp_path / "game.jsonl").write_text(
+        "".join(transcript_files.lines(game.campaign)), "utf-8"
+    )
     assert replay(path) is None

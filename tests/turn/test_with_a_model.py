@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.campaign import campaign_folder, transcript
+from agent.campaign import saved_campaigns, transcript_files
 from agent.model.request_types import Cancelled, ModelError, Rejected, ToolCall
 from agent.solo.session import Session
 from tests.model_server import ModelServer, calls, error
@@ -262,13 +262,13 @@ def test_when_the_model_fails_the_turn_finishes_with_one_notice(fault):
 def test_the_outcome_is_on_disk_before_the_model_narrates():
     class Peeking(Scripted):
         def next_reply(self, request):
-            self.saved = campaign_folder.load("peek").last
+            self.saved = saved_campaigns.load("peek").last
             return MOOD
 
     model = Peeking()
     report = session(model, name="peek").play("pick the lock")
     assert model.saved.state_hash == report.state_hash and model.saved.narration
-    assert campaign_folder.load("peek").last.narration == report.narration
+    assert saved_campaigns.load("peek").last.narration == report.narration
 
 
 def test_a_retelling_takes_a_note_and_replaces_what_is_remembered():
@@ -293,7 +293,7 @@ def test_a_whole_turn_through_the_real_client_leaves_no_key_behind():
         failed = game.play("go north")
     assert (report.narration, report.model_calls) == (MOOD, 2)
     assert failed.notice and failed.view.place.id == "office"
-    assert key not in "".join(transcript.lines(game.campaign))
+    assert key not in "".join(transcript_files.lines(game.campaign))
 
 
 def test_a_deed_that_the_model_only_talks_about_is_still_done():
@@ -315,7 +315,7 @@ def test_a_yes_is_still_awaited_after_a_question_and_on_coming_back():
     game = session(Scripted(STUNT), name="waiting")
     asked = game.play(UNFORESEEN).narration
     game.play("what am I carrying?")
-    again = Session(campaign_folder.load("waiting"))
+    again = Session(saved_campaigns.load("waiting"))
     assert again.opening().narration.endswith(asked)
     assert "improvised" in kinds(again.play("yes"))
 
@@ -323,14 +323,14 @@ def test_a_yes_is_still_awaited_after_a_question_and_on_coming_back():
 def test_half_a_surrogate_pair_in_a_call_can_be_saved():
     broken = ToolCall(id="1", name="note", arguments='{"text": "A clock \\ud83d"}')
     assert session(Scripted(broken), name="half").play(UNFORESEEN).narration
-    assert campaign_folder.load("half").last.input == UNFORESEEN
+    assert saved_campaigns.load("half").last.input == UNFORESEEN
 
 
 def test_coming_back_shows_the_prose_as_last_retold():
     game = session(Scripted(MOOD, "A heron watches from the gutter."), name="retold")
     for line in ("take the key", "/retell", "what am I carrying?"):
         game.play(line)
-    assert Session(campaign_folder.load("retold")).opening().narration.endswith("from the gutter.")
+    assert Session(saved_campaigns.load("retold")).opening().narration.endswith("from the gutter.")
 
 
 @pytest.mark.parametrize(("answer", "done"), [("Geronimo!", True), ("hmm, maybe not", False)])

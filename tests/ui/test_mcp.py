@@ -5,7 +5,7 @@ import json
 
 from mcp import Client, StdioServerParameters, types
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.replay import replay
 from agent.ui.mcp_server import McpHost
 from tests.command_line import OVERSEER, overseer
@@ -95,7 +95,7 @@ def test_a_restarted_server_asks_for_start_and_makes_no_save():
     for tool in ("search", "look", "no-such-tool"):
         refusal = ask(restarted, tool)["refusal"]
         assert (refusal["code"], refusal["choices"]) == ("not-started", ["first"])
-    assert [each.name for each in campaign_folder.listings()] == ["first"]
+    assert [each.name for each in saved_campaigns.listings()] == ["first"]
     assert ask(restarted, "start", campaign="first")["resumed"]
 
 

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from agent.ui.start_campaign import StartOptions, start
+from agent.ui.resume_or_start_campaign import StartOptions, start
 from agent.ui.terminal import character_wizard
 from rules import engine
 from rules.house_rules import House

@@ -3,7 +3,7 @@ import typer
 from typer.testing import CliRunner
 
 from agent.model.settings import Settings, load_settings, save_settings, settings_file
-from agent.ui import model_setup as setup
+from agent.ui import setup_and_doctor_commands as setup
 from tests.model_server import ModelServer, Raw, calls, error
 
 PASS = (calls(("go", {"place": "barn"})), "You reach the barn.")

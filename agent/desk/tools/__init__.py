@@ -7,10 +7,10 @@ from agent.desk.tools import (
     special_attacks,
     special_checks,
     special_criticals,
+    special_damage_and_wear,
     special_sheet,
-    special_wounds,
     two_d6_checks,
-    two_d6_sheet,
+    two_d6_damage_and_sheet,
 )
 from agent.desk.tools.calculator_base import Calculator, Desk, Finding, Missing, calculate
 from rules.engine import RULE_SETS
@@ -28,21 +28,21 @@ _OWN: dict[str, tuple[type[Calculator], ...]] = {
     "special": (
         special_checks.SpecialCheck,
         special_attacks.SpecialAttack,
-        special_wounds.SpecialDamage,
+        special_damage_and_wear.SpecialDamage,
         special_criticals.Criticals,
-        special_wounds.SpecialBleeding,
+        special_damage_and_wear.SpecialBleeding,
         special_sheet.SpecialDerived,
         special_sheet.Levels,
         special_sheet.Learning,
-        special_wounds.Wear,
+        special_damage_and_wear.Wear,
         special_attacks.Handling,
         special_sheet.Overview,
     ),
     "2d6": (
         two_d6_checks.TwoD6Check,
-        two_d6_sheet.TwoD6Damage,
-        two_d6_sheet.TwoD6Derived,
-        two_d6_sheet.Training,
+        two_d6_damage_and_sheet.TwoD6Damage,
+        two_d6_damage_and_sheet.TwoD6Derived,
+        two_d6_damage_and_sheet.Training,
     ),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from agent.language import inflection
 from agent.solo import info_pages
-from agent.table import compose_forum_post, loot_summary, name_lookup
+from agent.table import compose_forum_post, name_lookup, party_gains_and_losses
 from agent.table.command_draft import TableDraft
 from agent.table.commands.arguments import counted, flagged, head_and_fields
 from agent.table.overruled_death import overrule
@@ -168,7 +168,7 @@ def _revives(field: str, value: str) -> int:
 
 
 def _gains(draft: TableDraft) -> str:
-    return " ".join(loot_summary.gains(draft.events, draft.state))
+    return " ".join(party_gains_and_losses.gains(draft.events, draft.state))
 
 
 def _thing(draft: TableDraft, text: str) -> tuple[str, list[str], str]:

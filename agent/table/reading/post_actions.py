@@ -8,7 +8,7 @@ from agent.language.inflection import wordlist
 from agent.table.deeds_to_orders import GUESS, Deed, add_deed
 from agent.table.reading.post_clauses import PostClause, clauses, story_and_aside
 from agent.table.reading.post_referents import Referents
-from agent.table.reading.post_words import Tagger, Token, first_of, joined, pattern, shows
+from agent.table.reading.post_word_tagging import Tagger, Token, first_of, joined, pattern, shows
 from rules.base_types import Task
 from rules.engine import Character, State
 

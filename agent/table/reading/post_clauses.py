@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from agent.language.markup import unquoted, untagged
-from agent.table.reading.post_words import Tagger, Token, joined, shows
+from agent.table.reading.post_word_tagging import Tagger, Token, joined, shows
 
 MAX_SENTENCES = 150
 SPEECH = re.compile(

@@ -1,7 +1,7 @@
 """Whom and what a post means by "him", "the wounded raider" or "her blade"; and any doubt."""
 
 from agent.table.deeds_to_orders import VAGUE
-from agent.table.reading.post_words import Token, joined, shows, tag_of
+from agent.table.reading.post_word_tagging import Token, joined, shows, tag_of
 from rules.engine import Character, State
 from rules.overseer import enemies
 from rules.view import the

@@ -71,12 +71,12 @@ def _in_campaign(
     name: str, rules: str | None, character: str | None, house: list[str]
 ) -> "Consultation":
     """The sheet is that of whoever is named, or of a party of one."""
-    from agent.campaign import campaign_folder
+    from agent.campaign import saved_campaigns
     from agent.desk.consultation import Consultation
     from agent.table import own_rulings
     from rules.view import words
 
-    with closing(campaign_folder.load(name)) as saved:
+    with closing(saved_campaigns.load(name)) as saved:
         state, party = saved.state, saved.state.party
         if rules not in (None, state.rules.NAME):
             raise ValueError(f"{saved.name} is played under the {state.rules.NAME} rules.")
@@ -91,7 +91,7 @@ def _converse(
     talk: "Consultation", question: list[str] | None, as_json: bool, record: Path | None
 ) -> None:
     """Answer one question or, with none, every line that is typed."""
-    from agent.desk.ruling_transcripts import Recorder
+    from agent.desk.record_and_replay_rulings import Recorder
 
     recorder, notice = Recorder(record, talk) if record else None, ""
     for line in [" ".join(question)] if question else _questions(as_json):

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from agent.solo import character_creation, info_pages
-from agent.ui.terminal import setup_questions as ask
+from agent.ui.terminal import ask_and_validate as ask
 from rules.base_types import slug, title
 from rules.engine import Build, House, Origin, RuleSet
 

@@ -1,8 +1,8 @@
 """The questions that a game begins with, where the flags leave them open."""
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.solo.character_creation import EXAMPLE_GOALS, OWN_STORY, STORY_QUESTIONS, introduction
-from agent.ui.terminal import setup_questions as ask
+from agent.ui.terminal import ask_and_validate as ask
 from rules import content, engine
 from rules.engine import Build, House
 
@@ -10,7 +10,7 @@ _MOST_TO_CONTINUE = 4
 
 
 def continued() -> str | None:
-    saves = [each for each in campaign_folder.listings() if each.mode == "solo" and not each.ended]
+    saves = [each for each in saved_campaigns.listings() if each.mode == "solo" and not each.ended]
     if not saves:
         ask.say("\nOVERSEER. The bombs fell long ago. The dice are honest.", "bold yellow")
         return None

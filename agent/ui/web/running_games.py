@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Depends, HTTPException, Request
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.campaign.errors import OutOfDate
 from agent.campaign.store import Campaign
 from agent.model.settings import Settings
@@ -83,7 +83,7 @@ class Games:
 
     def show(self, name: str) -> Json:
         """Read afresh, through a connection that no turn is using."""
-        with self._lock, closing(campaign_folder.load(name)) as campaign:
+        with self._lock, closing(saved_campaigns.load(name)) as campaign:
             turn = self._running(campaign.name)
             campaign.refresh()  # a turn may have ended since it was opened
             game = _game(Session(campaign, self.settings))
@@ -139,7 +139,7 @@ class Games:
 
     def _up_to_date(self, name: str, after: int) -> Session:
         """A game may be changed only by a player who has seen all of it."""
-        campaign = campaign_folder.load(name)
+        campaign = saved_campaigns.load(name)
         if self._running(campaign.name):
             campaign.close()
             raise HTTPException(409, "A turn is being played, so that line was not.")
@@ -154,7 +154,7 @@ class Games:
 
     def _session(self, saved: Campaign) -> Session:
         """The last turn's session, whose model has its conversation cached, if that still fits."""
-        file_id = campaign_folder.file_id(saved.name)
+        file_id = saved_campaigns.file_id(saved.name)
         if kept := self._sessions.get(saved.name):
             same = (
                 kept.file_id == file_id and kept.session.campaign.last.number == saved.last.number

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from rules.adventure_format import Feature
 from rules.stake_syntax import Stake
 from rules.state import Captivity
-from rules.world.captivity import CAPTIVE
+from rules.world.player_capture import CAPTIVE
 from rules.world.stakes import (
     attitudes_and_favours,
     goods,

@@ -12,7 +12,6 @@ from rules.events import Haggled
 from rules.state import State
 from rules.world import deals, fight_start_and_costs, improvisation_limits
 from rules.world.add_entities import fresh_id
-from rules.world.captivity import CAPTIVE
 from rules.world.companions import lent_mark
 from rules.world.evaluate_requirements import is_open
 from rules.world.inventory import (
@@ -33,6 +32,7 @@ from rules.world.inventory import (
 from rules.world.name_matching import matches, matches_plural, the, words
 from rules.world.obstacle_attempts import obstacles, ways
 from rules.world.people_lookup import others
+from rules.world.player_capture import CAPTIVE
 from rules.world.stakes.places import by_other_means
 from rules.world.stakes.stake_types import AGAINST, CEILING, Terms, Try, cannot
 from rules.world.stealing import HANDFUL

@@ -7,7 +7,7 @@ from rules.adventure_format import Person, Place
 from rules.base_types import Hazard
 from rules.character import Character
 from rules.events import Happened, Moved
-from rules.world import captivity, fight_start_and_costs
+from rules.world import fight_start_and_costs, player_capture
 from rules.world.apply_conditions import afflict, cure
 from rules.world.apply_effects import open_obstacle, set_attitude
 from rules.world.attacks import provoke
@@ -45,7 +45,7 @@ def disable(attempt: Try) -> Terms:
 def kill_(attempt: Try) -> Terms:
     victim = attempt.person(down=True)
     text = f"{the(victim.name)} dies"
-    if not victim.standing or captivity.CAPTIVE in victim.conditions:
+    if not victim.standing or player_capture.CAPTIVE in victim.conditions:
         return Terms(text, lambda t: kill(t, victim), costly=True)
     return _finishing(attempt, victim, text, kill)._replace(grade=2 - _off_guard(attempt, victim))
 
@@ -53,16 +53,16 @@ def kill_(attempt: Try) -> Terms:
 def capture(attempt: Try) -> Terms:
     state, who = attempt.state, attempt.who
     if attempt.side != "win" or attempt.target == who:
-        captors = captivity.captors(state, who) if state.hostiles(who.place) else []
+        captors = player_capture.captors(state, who) if state.hostiles(who.place) else []
         captors = captors or [attitudes_and_favours.bystander(attempt)]
-        captivity.require_takers(state, who, captors)
+        player_capture.require_takers(state, who, captors)
         return Terms(
             f"{the(captors[0].name)} takes you prisoner",
-            lambda t: captivity.take_prisoner(t, who, captors),
+            lambda t: player_capture.take_prisoner(t, who, captors),
             costly=True,
         )
     victim = attempt.person(down=True)
-    if captivity.CAPTIVE in victim.conditions:
+    if player_capture.CAPTIVE in victim.conditions:
         raise cannot(f"{the(victim.name)} is your prisoner already.", code="already-done")
     text = f"{the(victim.name)} is disarmed and tied up"
     resists = victim.standing and not state.mark(f"defeated/{victim.id}")
@@ -81,7 +81,7 @@ def capture(attempt: Try) -> Terms:
             set_attitude(t, held, "wary")
             if held.knocked_out:
                 wake_up(t, t.update(held, aside=True), "beaten")
-            afflict(t, held, captivity.CAPTIVE)
+            afflict(t, held, player_capture.CAPTIVE)
 
     return terms._replace(run=run, removes=True)
 

@@ -10,7 +10,7 @@ from rules.character import Character
 from rules.effects import Effects
 from rules.events import Searched, Told
 from rules.state import State
-from rules.world import captivity, fight_start_and_costs
+from rules.world import fight_start_and_costs, player_capture
 from rules.world.apply_effects import apply_effects, depart, open_obstacle
 from rules.world.arrival import arrive, reveal, spring_traps
 from rules.world.blocking_exits import barricade
@@ -62,7 +62,7 @@ def get_past(attempt: Try, people: list[Character], text: str, then: Fate = "as-
             raise cannot(f"{the(each.name)} is not in your way.", code="already-done")
         gated = any(way.opens for way in role.ways.values()) and not attempt.as_released
         authored = each.id in state.content.adventure.people
-        foe = each.hostile or captivity.is_captor(state, who, each)
+        foe = each.hostile or player_capture.is_captor(state, who, each)
         if not (foe or role in allowed) and (authored or gated):
             nearest = (f"{effect} {each.name}" for effect in ("befriend", "distract", "disable"))
             raise cannot(f"{the(each.name)} will not be moved.", *nearest)

@@ -17,9 +17,9 @@ from rules.world.arrival import arrive
 from rules.world.improvisation_limits import Allowance, charge
 from rules.world.name_matching import is_proper, the
 from rules.world.noted_facts import index_name
+from rules.world.wasteland.fill_scene_templates import Casting, deal, tables
 from rules.world.wasteland.grid import cell_id, empty_cell
 from rules.world.wasteland.scene_placement import bring_back, stage
-from rules.world.wasteland.scene_templates import Casting, deal, tables
 
 STRAYING = 4  # new places in a row, outside a chapter, after which it is given up
 KEPT = 16  # of people, clues and factions from earlier chapters, so that no list grows for ever

@@ -8,8 +8,8 @@ from rules.state import Echo, Frontier, Plot, State
 from rules.world import improvisation_limits
 from rules.world.name_matching import is_proper
 from rules.world.wasteland.chapter_start_and_end import storyline
+from rules.world.wasteland.fill_scene_templates import deal
 from rules.world.wasteland.scene_placement import stage
-from rules.world.wasteland.scene_templates import deal
 
 MAX_ECHOES = 6
 DELAYS = (3, 4, 5, 7)  # in places found

@@ -15,9 +15,9 @@ from rules.world.apply_effects import apply_effects
 from rules.world.companions import MAX_COMPANIONS
 from rules.world.wasteland import delayed_consequences
 from rules.world.wasteland.chapter_start_and_end import storyline
+from rules.world.wasteland.fill_scene_templates import deal, tables
 from rules.world.wasteland.grid import cell_id, roads
 from rules.world.wasteland.scene_placement import stage
-from rules.world.wasteland.scene_templates import deal, tables
 
 MAX_QUESTS = 8
 ROAD_MINUTES = 120

@@ -14,8 +14,8 @@ from rules.world.apply_effects import apply_effects
 from rules.world.inventory import added, count, packed
 from rules.world.name_matching import is_proper
 from rules.world.noted_facts import index_name
+from rules.world.wasteland.fill_scene_templates import Casting, deal, tables
 from rules.world.wasteland.grid import Cell, cell_id, empty_cell
-from rules.world.wasteland.scene_templates import Casting, deal, tables
 
 
 class WastelandScene(Frozen):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from rules.engine import Story
 from tests.command_line import overseer
 from tests.model_server import STALL, ModelServer, calls
@@ -27,7 +27,7 @@ def in_dialog(page, name):
 
 
 def names():
-    return {each.name for each in campaign_folder.listings()}
+    return {each.name for each in saved_campaigns.listings()}
 
 
 def test_branching_renaming_deleting_and_importing(page, site, audit, tmp_path):

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.model.settings import Settings, save_settings, saved_settings, settings_file
 from agent.ui.web.app import create_app
 from agent.ui.web.running_games import Games
@@ -36,7 +36,7 @@ def test_the_command_listens_on_loopback_and_stops_cleanly_in_mid_turn(model):
             process.send_signal(signal.SIGINT)
         assert b'"gone"' in stream.read()
         assert (process.wait(), process.stderr.read()) == (0, "")
-    assert campaign_folder.listings()[0].turn == 1
+    assert saved_campaigns.listings()[0].turn == 1
 
 
 def test_a_port_in_use_is_explained(site):
@@ -166,7 +166,7 @@ def test_a_page_cannot_name_a_file(site, home):
     fight = {"rules": "special", "party": [str(sheet)], "foes": "raider"}
     assert site.ask("/api/forecasts", fight).status == 400
     assert site.ask("/../server.py").status == 404
-    assert [each.name for each in campaign_folder.listings()] == ["halt"]
+    assert [each.name for each in saved_campaigns.listings()] == ["halt"]
     site.ask("/api/tables", {"rules": "special"})
     for line in (f"add {sheet}", f"add < {sheet}"):
         assert site.ask("/api/tables/table/commands", {"line": line, "after": 0}).json["refused"]
@@ -184,7 +184,7 @@ def test_every_route_is_guarded(site):
         assert site.ask(path, body, Host="rebound.example").status == 403
         if "post" in methods:
             assert site.ask(path, body, Content_Type="multipart/form-data").status == 415
-    assert [(each.name, each.turn) for each in campaign_folder.listings()] == [("halt", 0)]
+    assert [(each.name, each.turn) for each in saved_campaigns.listings()] == [("halt", 0)]
 
 
 @pytest.mark.parametrize(

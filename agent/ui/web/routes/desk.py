@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.desk import form_controls, rule_search, rulings
 from agent.desk.consultation import Consultation
 from agent.desk.forecast import forecast, party_of, read_foes, typed_character
@@ -104,7 +104,7 @@ def find(rules: str, words: Annotated[str, Query(max_length=MAX_QUESTION)]) -> J
 
 @router.get("/forecasts/parties")
 def parties() -> list[Json]:
-    saved = (each for each in campaign_folder.listings() if each.party and not each.problem)
+    saved = (each for each in saved_campaigns.listings() if each.party and not each.problem)
     return [{"name": each.name, "rules": each.rules, "party": each.party} for each in saved]
 
 

@@ -8,10 +8,10 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from agent.campaign import campaign_folder, lore
+from agent.campaign import lore, saved_campaigns
 from agent.solo import character_creation, new_campaign
 from agent.ui.house_rule_descriptions import HOUSE_RULES
-from agent.ui.start_campaign import named_character
+from agent.ui.resume_or_start_campaign import named_character
 from agent.ui.web.routes.request_bodies import RequestBody, Words, bundled, ready_made
 from agent.ui.web.running_games import Open
 from agent.ui.web.story_json import Json
@@ -142,8 +142,8 @@ def start(new: NewGame, games: Open) -> Json:
         header = new_campaign.new_header(
             [build], adventure, new.seed or None, new.house, story, world
         )
-    name = new.campaign or campaign_folder.unused_name(build.name)
-    with closing(campaign_folder.keep(new_campaign.begin(header), name)) as campaign:
+    name = new.campaign or saved_campaigns.unused_name(build.name)
+    with closing(saved_campaigns.keep(new_campaign.begin(header), name)) as campaign:
         return {"name": campaign.name}
 
 

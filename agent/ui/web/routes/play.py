@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.solo.session import Session
 from agent.solo.slash_commands import COMMANDS
 from agent.ui.web import story_json
@@ -35,26 +35,26 @@ def show(name: str, games: Open) -> Json:
 
 @router.get("/games/{name}/story")
 def story(name: str, first_turn: Annotated[int, Query(ge=0, lt=2**31)]) -> list[Json]:
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         return story_json.page_from(first_turn, campaign, Session(campaign).view)
 
 
 @router.get("/games/{name}/search")
 def search(name: str, words: Annotated[str, Query(max_length=200)]) -> Json:
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         return story_json.search(words, campaign)
 
 
 @router.get("/games/{name}/memory")
 def memory(name: str) -> Json:
     """Asked for only when it is opened, as it grows with the game."""
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         return {"facts": [each.model_dump() for each in reversed(facts(campaign.state))]}
 
 
 @router.get("/games/{name}/acquaintances")
 def acquaintances(name: str) -> Json:
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         people = journal(campaign.state, campaign.state.game.party[0]).people
     return {"people": [each.model_dump() for each in reversed(people)]}
 

@@ -8,7 +8,7 @@ from typing import get_args
 from fastapi import APIRouter
 from pydantic import Field
 
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.campaign.errors import OutOfDate
 from agent.table import Table, begin, new_header
 from agent.table.compose_forum_post import has_news
@@ -39,20 +39,20 @@ class PastedSheets(RequestBody):
 @router.post("", status_code=201)
 def start(new: NewTable) -> Json:
     header = new_header(new.rules, bundled(new.adventure) if new.adventure else None)
-    name = new.campaign or campaign_folder.unused_name("table")
-    with closing(campaign_folder.keep(begin(header), name)) as campaign:
+    name = new.campaign or saved_campaigns.unused_name("table")
+    with closing(saved_campaigns.keep(begin(header), name)) as campaign:
         return {"name": campaign.name}
 
 
 @router.get("/{name}")
 def show(name: str, games: Open) -> Json:
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         return _standing(Table(campaign, games.settings))
 
 
 @router.get("/{name}/posts/{number}")
 def earlier_post(name: str, number: int) -> Json:
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         if not (found := [each for each in Table(campaign).posts if each.number == number]):
             raise ValueError(f"There is no post {number}.")
         return _shown(found[0])
@@ -60,7 +60,7 @@ def earlier_post(name: str, number: int) -> Json:
 
 @router.post("/{name}/sheets")
 def preview_sheets(name: str, given: PastedSheets) -> list[Json]:
-    with closing(campaign_folder.load(name)) as campaign:
+    with closing(saved_campaigns.load(name)) as campaign:
         try:
             found = Table(campaign).read_sheets(given.fields or given.text)
         except Refused as refused:
@@ -70,7 +70,7 @@ def preview_sheets(name: str, given: PastedSheets) -> list[Json]:
 
 @router.post("/{name}/commands")
 def command(name: str, given: Line, games: Open) -> Json:
-    with _one_command_at_a_time[slug(name)], closing(campaign_folder.load(name)) as campaign:
+    with _one_command_at_a_time[slug(name)], closing(saved_campaigns.load(name)) as campaign:
         if campaign.last.number != given.after:
             raise OutOfDate
         table = Table(campaign, games.settings)

@@ -8,7 +8,7 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 
-from agent.campaign import campaign_folder, lore, transcript
+from agent.campaign import lore, saved_campaigns, transcript_files
 from agent.solo.character_creation import introduction
 from agent.ui.web.running_games import Open
 from agent.ui.web.story_json import Json
@@ -42,9 +42,9 @@ async def upload(
 
 
 def _imported(path: Path) -> Json:
-    restored = transcript.restore(path)
+    restored = transcript_files.restore(path)
     with closing(
-        campaign_folder.keep(restored, campaign_folder.unused_name(restored.name))
+        saved_campaigns.keep(restored, saved_campaigns.unused_name(restored.name))
     ) as kept:
         return {"name": kept.name, "mode": kept.header.mode, "turn": kept.last.turn}
 

@@ -6,7 +6,7 @@ import { address, branch, campaignMenu, firstLines } from "../campaigns.js";
 import { announce, fill, h, sentence, toast } from "../dom.js";
 import { kept } from "../unsent-text.js";
 import { button, form, once, worker } from "../widgets.js";
-import { editDialog, helpDialog, searchDialog, styleDialog } from "./dialogs.js";
+import { editDialog, helpDialog, searchDialog, styleDialog } from "./search-edit-style-dialogs.js";
 import { battlefield } from "./fight.js";
 import { narratorLine } from "./narrator-status.js";
 import { numbered, options } from "./options.js";

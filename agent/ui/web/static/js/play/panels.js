@@ -6,7 +6,7 @@ import { journalPanel, quests } from "./journal.js";
 import { centre, drawnMap } from "./map.js";
 import { memoryPanel, oraclePanel } from "./noted-facts.js";
 import { actions, entry, listed, section, vitals } from "./panel-parts.js";
-import { people } from "./people.js";
+import { people } from "./people-here.js";
 
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 

@@ -4,7 +4,7 @@ import { h, sentence } from "../dom.js";
 import { button, gauge, select } from "../widgets.js";
 import { openSheet } from "./sheet.js";
 import { openTurn } from "./order-editor.js";
-import { withoutCommands } from "./command-hints-as-buttons.js";
+import { withoutCommands } from "./next-step-advice.js";
 
 const SOURCES = { default: "default", proposed: "proposed", awaited: "no post yet" };
 

@@ -4,7 +4,7 @@ import { post } from "../api.js";
 import { h, refill, sentence, titled } from "../dom.js";
 import { discard, kept } from "../unsent-text.js";
 import { button, field, menu, select, worker } from "../widgets.js";
-import { withoutCommands } from "./command-hints-as-buttons.js";
+import { withoutCommands } from "./next-step-advice.js";
 
 const ACTIONS = {
   "attack once": "Attack",

@@ -6,7 +6,7 @@ import { button, once, worker } from "../widgets.js";
 import { board } from "./board.js";
 import { postPreview } from "./post.js";
 import { toolbar } from "./tools.js";
-import { nextStep, withoutCommands } from "./command-hints-as-buttons.js";
+import { nextStep, withoutCommands } from "./next-step-advice.js";
 
 export async function tablePage(signal, name) {
   const path = `tables/${encodeURIComponent(name)}`;

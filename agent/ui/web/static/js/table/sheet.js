@@ -4,7 +4,7 @@ import { h, refill, sentence, titled } from "../dom.js";
 import { button, closeDialog, field, figures, form, menu, select, worker } from "../widgets.js";
 import { itemPicker, tick } from "./controls.js";
 import { seatOf } from "./order-editor.js";
-import { withoutCommands } from "./command-hints-as-buttons.js";
+import { withoutCommands } from "./next-step-advice.js";
 
 const FIELDS = {
   "max-hp": "Maximum HP",

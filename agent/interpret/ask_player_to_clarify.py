@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from agent.interpret import question_answers
+from agent.interpret import answer_player_questions
 from agent.interpret.parser_types import Reading
 from agent.interpret.ranking import DOINGS, Meaning, merged
 from rules.actions import Conclude, Improvise, command
@@ -45,7 +45,7 @@ def with_choices(reading: Reading, meanings: Iterable[Meaning]) -> Reading:
     others = [each for each in _worth_offering(meanings) if each.sort != "chat"][: MOST_CHOICES - 1]
     if not (choices := tuple(map(_option, others))):
         return reading
-    told = all(question_answers.lowered(each.label) in reading.reply for each in choices)
+    told = all(answer_player_questions.lowered(each.label) in reading.reply for each in choices)
     reply = reading.reply if told else f"{reading.reply} Or do you want to {_either(choices)}?"
     return reading._replace(reply=reply, choices=(*reading.choices, *choices))
 
@@ -73,7 +73,9 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     """To a line that tries nothing, given the best meaning of each of its clauses."""
     last, kinds = bests[-1].wording, {each.wording.clause.kind for each in bests}
     if asked := [each for each in bests if each.sort == "answer"][-2:]:
-        told = (question_answers.answer(e.candidate.verb, e.wording, e.things) for e in asked)
+        told = (
+            answer_player_questions.answer(e.candidate.verb, e.wording, e.things) for e in asked
+        )
         tried = (
             not certain and kinds & {"attempt", "speech"} and asked[-1].candidate.verb != "claim"
         )
@@ -90,16 +92,18 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     if mused := [each for each in bests if each.plan and not each.is_step]:
         return Reading(
             "answer",
-            reply=question_answers.could(question_answers.with_odds(_option(e)) for e in mused),
+            reply=answer_player_questions.could(
+                answer_player_questions.with_odds(_option(e)) for e in mused
+            ),
         )
     if last.clause.kind == "attempt" and last.intents["go"] >= _TRAVEL:
-        return Reading("remark", reply=question_answers.exits(last.scene))
+        return Reading("remark", reply=answer_player_questions.exits(last.scene))
     gestures = [each.wording for each in bests if each.candidate.intent.name == "gesture"]
     if gestures and gestures[-1].clause.kind == "attempt":
-        return Reading("remark", reply=question_answers.gesture(gestures[-1].clause))
+        return Reading("remark", reply=answer_player_questions.gesture(gestures[-1].clause))
     if last.clause.kind in ("question", "supposition", "aside"):
-        return Reading("answer", reply=question_answers.answer("wonder", last, ()))
-    return Reading("remark", reply=question_answers.answer("idle", last, ()))
+        return Reading("answer", reply=answer_player_questions.answer("wonder", last, ()))
+    return Reading("remark", reply=answer_player_questions.answer("idle", last, ()))
 
 
 def _worth_offering(meanings: Iterable[Meaning]) -> list[Meaning]:
@@ -114,7 +118,7 @@ def _least(meaning: Meaning) -> float:
 
 
 def _either(choices: Sequence[Option]) -> str:
-    return listed((question_answers.lowered(each.label) for each in choices), "or")
+    return listed((answer_player_questions.lowered(each.label) for each in choices), "or")
 
 
 def _option(meaning: Meaning) -> Option:
@@ -124,7 +128,9 @@ def _option(meaning: Meaning) -> Option:
     label = {"goal": "Take up a {}", "conclude": "End the chapter: {}"}.get(action.verb(), "{}")
     return Option(
         command=command(action),
-        label=label.format(question_answers.lowered(plan.label) if label != "{}" else plan.label),
+        label=label.format(
+            answer_player_questions.lowered(plan.label) if label != "{}" else plan.label
+        ),
         chance=chance,
         group="story",
         action=action,

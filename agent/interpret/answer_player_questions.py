@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from agent.interpret.clause_details import Wording
+from agent.interpret.clause_verb_and_objects import Wording
 from agent.interpret.nameable_things import Scene
 from agent.language.clauses import Clause
 from agent.language.similarity import similarities

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, field
 
-from agent.campaign import campaign_folder, lore
+from agent.campaign import lore, saved_campaigns
 from agent.campaign.store import Campaign
 from agent.solo import new_campaign
 from agent.solo.character_creation import OWN_STORY
@@ -34,7 +34,7 @@ def start(chosen: StartOptions, *, asking: bool, with_model: bool) -> Campaign:
     for topic, text in chosen.story.items():
         if len(text) > LONGEST_WISH:
             raise ValueError(f"Keep --{topic} to {LONGEST_WISH} characters.")
-    if chosen.campaign is not None and campaign_folder.exists(chosen.campaign):
+    if chosen.campaign is not None and saved_campaigns.exists(chosen.campaign):
         return _resume(chosen.campaign, rules, warn=chosen.new_game)
     world = lore.read(chosen.lore)
     seed = new_campaign.fresh_seed() if chosen.seed is None else chosen.seed.strip()
@@ -44,7 +44,7 @@ def start(chosen: StartOptions, *, asking: bool, with_model: bool) -> Campaign:
         from agent.ui.terminal import new_game_menus as menus
 
         if not (chosen.campaign or chosen.new_game) and (name := menus.continued()):
-            return campaign_folder.load(name)
+            return saved_campaigns.load(name)
         if not adventure and story.get("goal", "").strip():
             adventure = OWN_STORY
         elif not adventure:
@@ -63,13 +63,13 @@ def start(chosen: StartOptions, *, asking: bool, with_model: bool) -> Campaign:
     )
     if world:
         print(lore.summary(world), file=sys.stderr)
-    return campaign_folder.keep(
-        new_campaign.begin(header), chosen.campaign or campaign_folder.unused_name(build.name)
+    return saved_campaigns.keep(
+        new_campaign.begin(header), chosen.campaign or saved_campaigns.unused_name(build.name)
     )
 
 
 def _resume(name: str, rules: str | None, *, warn: bool) -> Campaign:
-    campaign = campaign_folder.load(name)
+    campaign = saved_campaigns.load(name)
     if rules not in (None, played := campaign.header.content.rules):
         campaign.close()
         raise ValueError(f"Campaign {name} is played under the {played} rules. Leave out --rules.")

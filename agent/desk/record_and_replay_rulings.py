@@ -10,7 +10,7 @@ from agent.campaign import json_lines
 from agent.desk import model_answer_check, rulings
 from agent.desk.consultation import Answered, Consultation
 from agent.desk.tools import Desk
-from agent.model.call_log import RecordedModel
+from agent.model.call_limit_and_log import RecordedModel
 from agent.model.settings import MINIMUM_CONTEXT, Settings
 from rules import engine
 from rules.base_types import Frozen

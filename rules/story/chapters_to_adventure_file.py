@@ -12,7 +12,7 @@ from rules.story.random_outline import Dealer
 from rules.story_state import Compiled, Resolution
 from rules.world.name_matching import is_proper
 from rules.world.wasteland.chapter_start_and_end import close, storyline
-from rules.world.wasteland.scene_templates import Table
+from rules.world.wasteland.fill_scene_templates import Table
 
 _TABLES = ("places", "features", "items", "quests", "clues", "factions", "clocks", "triggers")
 

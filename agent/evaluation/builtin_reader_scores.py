@@ -1,6 +1,6 @@
 """Scoring a batch of lines typed in scenes of the bundled adventures, with no language model.
 
-`python -m agent.evaluation.line_batch_scoring FILE` prints the counts. Each line is played
+`python -m agent.evaluation.builtin_reader_scores FILE` prints the counts. Each line is played
 through a real game from its scene, and compared with its labels by the state that it leaves.
 """
 
