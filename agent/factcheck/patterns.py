@@ -40,6 +40,7 @@ def patterns(claim: str) -> list[re.Pattern[str]]:
 def plain(text: str) -> str:
     """Lower case, with each word in the form that the lists use."""
     text = _AUXILIARY.sub(lambda match: "not " * bool(match[1]), in_figures(text.lower()))
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)  # or 9,000 would be two clauses
     return re.sub(r"[a-z]+(?:'[a-z]+)?", lambda match: _base(match[0]), text)
 
 

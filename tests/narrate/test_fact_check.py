@@ -83,6 +83,11 @@ def test_the_built_in_narrator_always_passes(game):
         assert problem(events, view, prose) is None, prose
 
 
+@pytest.mark.parametrize("name", NARRATIONS)
+def test_a_sum_with_a_comma_is_one_figure(name):
+    assert problem(*scene(name), "You grin, and find 9,000 caps.")
+
+
 def test_the_problem_states_the_fact():
     found = problem(*scene("both-miss"), "The rat sinks its teeth into your leg.")
     assert found == "The player was not hit by the giant rat."
