@@ -65,6 +65,11 @@ def read(
         return _to("interpret", draft=draft, given=state["entry"].input)
 
     about = (*reading.about, *state.get("about", ()))
+    is_open = not reading.about if reading.kind == "answer" else reading.open_question
+    asked = is_open and "?" in line and not (reading.certain or reading.refused)
+    if known := lore.called_for(turn.campaign.header.lore, line) if asked else []:
+        reply = lore.worded(known[0], draft.view.sheet.name)
+        return _to("save", about=about, reply=reply, refusal=None)
     if reading.action:
         steps, guess = [Step.of(reading.action)], state.get("guess", reading)
         return _to("resolve", steps=steps, unread=reading.rest, guess=guess, about=about)
@@ -79,12 +84,7 @@ def read(
     if refusal and (reading.refused or refusal.code not in _MODELS_FAULT):
         answered["reply"] = _cut_short(refusal, reading.rest)
         return _to("save", **answered | {"refusal": refusal})
-    unsure = reading.kind == "answer" and not reading.certain
-    known = lore.called_for(turn.campaign.header.lore, line) if unsure and "?" in line else []
-    if known:
-        answered = {"about": about}
-    reply = lore.worded(known[0], draft.view.sheet.name) if known else reading.reply
-    return _to("save", **answered | {"reply": reply, "refusal": None})
+    return _to("save", **answered | {"reply": reading.reply, "refusal": None})
 
 
 def interpret(

@@ -146,10 +146,11 @@ def names_of(thing: Thing) -> str:
 def _from_pool(pool: Sequence[Thing], wording: Wording) -> list[Filler]:
     found, likeliest = [], _likeliest(wording, pool)
     named = [m for each in pool if (m := wording.mention(each))]
+    named = [each for each in named if not wording.is_particle(each.span)] or named
     for thing in pool:
         if thing.id in wording.addressed:
             found.append(Filler(thing.id, thing, "named", 1))
-        elif mention := wording.mention(thing):
+        elif mention := next((each for each in named if each.thing is thing), None):
             first = _likeliest(wording, [each.thing for each in named if each.span == mention.span])
             outdone = first is not None and first is not thing  # "the rat" is the nearest rat
             found.append(Filler(thing.id, thing, "named", mention.fit, mention.span, outdone))

@@ -52,13 +52,8 @@ class Wording:
     def _things(self) -> tuple[list[Mention], list[Mention]]:
         """Those that are here, and gear that is named but is not."""
         scene, here = self.scene, set(map(id, self.scene.present))
-        elsewhere = [
-            *scene.situation.gear,
-            *scene.situation.recipes,
-            *scene.pools["skill"],
-            *scene.pools["haunt"],
-        ]
-        found = mentions(self.words, [*scene.present, *elsewhere])
+        elsewhere = (each for pool in ("recipe", "skill", "haunt") for each in scene.pools[pool])
+        found = mentions(self.words, [*scene.present, *scene.situation.gear, *elsewhere])
         named = [each for each in found if id(each.thing) in here]
         absent = [each for each in found if id(each.thing) not in here and each.fit >= HEAD]
         return named, absent
@@ -95,6 +90,10 @@ class Wording:
         """As "ask Fitch where the weight is" is, which does nothing to the weight."""
         people = (each for each in self.named if isinstance(each.thing, PersonView))
         return "ask" in self.verbs and any(min(each.span) <= 2 for each in people)
+
+    def is_particle(self, span: frozenset[int]) -> bool:
+        """Such a word names an exit less often than it seems to: "back to the square"."""
+        return {self.words[n] for n in span} in ({"up"}, {"down"}, {"back"}, {"out"})
 
     def mention(self, thing: Thing) -> Mention | None:
         return self._best.get(id(thing))

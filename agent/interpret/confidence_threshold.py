@@ -1,24 +1,29 @@
 """Whether a meaning is clear enough to act on. The bar is higher for what cannot be taken back."""
 
 import re
+from collections.abc import Sequence
 
 from agent.interpret.ranking import Meaning
 from rules.actions import Attack
 
-CLEAR_IF_PLAIN, CLEAR, SURE = 0.6, 0.7, 0.8
+HARMLESS, WAY, CLEAR, SURE = 0.5, 0.6, 0.7, 0.8
+_UNFORESEEN = 0.15  # with a ruling this likely, the line may only share a way's words
 
 
-def is_clear(best: Meaning, certain: bool) -> bool:
+def is_clear(steps: Sequence[Meaning], certain: bool) -> bool:
+    best, unforeseen = steps[0], sum(each.chance for each in steps if each.sort == "stunt")
     if not best.plan:
-        return best.chance >= (SURE if best.evidence["missing"] else 0.5)
+        return best.chance >= (SURE if best.evidence["missing"] else HARMLESS)
     if _needs_a_yes(best, set() if certain else set(best.wording.words)):
         return False
     plain = best.evidence["verb"] and best.evidence["named"] and not best.candidate.choice
-    if (_is_costly(best) and not plain) or best.wording.clause.kind == "statement":
+    if best.wording.clause.kind == "statement":
         return best.chance >= SURE
-    return best.chance >= (
-        CLEAR_IF_PLAIN if best.sort == "topic" or (plain and not _is_costly(best)) else CLEAR
-    )
+    if _is_costly(best):
+        return best.chance >= (CLEAR if plain else SURE)
+    if best.candidate.verb == "attempt":
+        return best.chance >= WAY and unforeseen < _UNFORESEEN
+    return best.chance >= (CLEAR if best.sort in ("topic", "chat") else HARMLESS)
 
 
 def _needs_a_yes(best: Meaning, words: set[str]) -> bool:

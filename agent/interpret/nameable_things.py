@@ -1,7 +1,7 @@
 """Everything that a player could name just now, in the pools that a phrasing's slots draw on."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from agent.interpret.parser_types import Situation
@@ -17,17 +17,7 @@ class Scene:
     def __init__(self, situation: Situation) -> None:
         self.situation, self.view = situation, situation.view
         place, sheet = self.view.place, self.view.sheet
-        taken = _words(place.people)
-        everyone = [
-            _also(
-                each,
-                "hostile" * each.hostile,
-                "hurt" * (each.hp < each.max_hp),
-                each.pronoun,
-                but=taken,
-            )
-            for each in place.people
-        ]
+        everyone = list(_described(place.people))
         self.people = [each for each in everyone if isinstance(each, PersonView) and not each.dead]
         foes = [each for each in self.people if each.hostile]
         friends = [each for each in self.people if not each.hostile]
@@ -141,6 +131,13 @@ def _also(thing: PersonView | Route | ItemView, *sorts: str, but: Collection[str
     """With the words for its sort among its aliases: any hostile is "the enemy"."""
     extra = [word for sort in sorts for word in SORTS.get(sort, ()) if word not in but]
     return thing.model_copy(update={"aliases": (*thing.aliases, *extra)})
+
+
+def _described(people: Sequence[PersonView]) -> Iterator[Thing]:
+    taken, nearest = _words(people), next((e for e in people if e.hostile and not e.dead), None)
+    for each in people:
+        sorts = {"hostile": each.hostile, "nearest": each is nearest, "hurt": each.hp < each.max_hp}
+        yield _also(each, *filter(sorts.get, sorts), each.pronoun, but=taken)
 
 
 def _items(stacks: Iterable[ItemView]) -> list[ItemView]:

@@ -23,7 +23,7 @@ from rules.actions import Go
 from rules.view import Option
 
 MOST_CLAUSES = 12  # of a longer post, the first and the last are read
-_LIKELY = 0.25  # a topic at least this likely is offered, before a shrug is risked
+_LIKELY = 0.25  # a topic at least this likely comes before a shrug
 _ROLLED = re.compile(r"(?i)\b(?:roll(?:ed|s)?|nat(?:ural)?) (?:an? |nat(?:ural)? )*\d+\b(?! caps)")
 
 
@@ -40,19 +40,24 @@ def parse(line: str, situation: Situation) -> Reading:
             "answer", reply=answer_player_questions.as_you_were(Scene(situation), bool(found))
         )
     exacts = [exact(each) for each in wordings]
+    while exacts[1:] and exacts[0] and exacts[0].evidence["needless"]:
+        del wordings[0], exacts[0]  # "draw my pistol and fire", with the pistol in hand
     ranked = [_meanings(each, wordings, sure) for each, sure in zip(wordings, exacts, strict=True)]
     certain = len(wordings) == len(found) and all(
         sure and sure.outcome == meanings[0].outcome and not sure.wording.mended
         for sure, meanings in zip(exacts, ranked, strict=True)
     )
     steps = first_steps(ranked)
+    is_open = all(e.wording.clause.kind == "question" and not e.evidence["keywords"] for e in steps)
     if not (best := _to_be_done(steps, certain)):
-        return ask_player_to_clarify.reply(ranked, steps, certain)
+        return ask_player_to_clarify.reply(ranked, steps, certain)._replace(open_question=is_open)
     later = (each[0] for each in ranked[wordings.index(best.wording) + 1 :])
     rest = ", then ".join(each.wording.clause.written() for each in later if _follows(each, best))
     about = tuple(thing.id for thing in best.things)
     if not best.refusal:
-        return Reading("act", best.action, rest, certain=certain, about=about)
+        return Reading(
+            "act", best.action, rest, certain=certain, about=about, open_question=is_open
+        )
     certain = certain or (best.refusal.code == "not-carried" and best.wording.wants_gear)
     refused = Reading("answer", None, rest, best.refusal.message, (), certain, about)
     return ask_player_to_clarify.with_choices(refused._replace(refused=best.refusal.code), steps)
@@ -93,16 +98,14 @@ def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -
 
 def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
     """A clear winner. Small talk changes nothing, so the likeliest of it will do for the rest."""
-    if steps and steps[0].sort in DOINGS and is_clear(steps[0], certain):
+    if steps and steps[0].sort in DOINGS and is_clear(steps, certain):
         return steps[0]
     said = [each for each in steps if each.plan and each.sort in ("topic", "chat", "spoken")]
+    likely = [each for each in said if each.sort != "chat" and each.chance > _LIKELY]
     small = [each for each in said if each.sort != "spoken" and each.plan and each.plan.free]
-    listed = max((each.chance for each in said if each not in small), default=0)
-    small = [e for e in small if e.sort == "chat" or e.chance > _LIKELY or e.evidence["keywords"]]
-    is_small = (listed < _LIKELY or steps[0].sort == "chat") and sum(
-        each.chance for each in said
-    ) > CLEAR
-    return small[0] if small and is_small else None
+    apt = likely or [each for each in small if each.sort == "chat" or each.evidence["keywords"]]
+    is_small = apt and apt[0] in small and len(likely) < 2
+    return apt[0] if is_small and sum(each.chance for each in said) > CLEAR else None
 
 
 def _follows(later: Meaning, done: Meaning) -> bool:

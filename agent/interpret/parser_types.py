@@ -95,3 +95,4 @@ class Reading(NamedTuple):
     certain: bool = False  # every word was accounted for, so a model would add nothing
     about: tuple[str, ...] = ()  # the ids that the line referred to
     refused: str = ""  # a refusal's code, when the answer is to an order that cannot be carried out
+    open_question: bool = False  # a question to nobody in particular, in no topic's own words

@@ -19,7 +19,7 @@ _PLANNED = 12  # the most candidates that the engine is asked about
 _HOPELESS = 5  # this far behind the best, a candidate is under a hundredth as likely
 _SOME_SKILL = 0.15  # the least likelihood of a stunt at which its skill is likely the right one
 _LOOSE_ENDS = ("unread", "guessed", "missing", "lacking", "outdone")
-_NEEDLESS = ("already-done", "no-fight")
+_NEEDLESS = ("already-done", "already-there", "no-fight")
 
 
 class Meaning(NamedTuple):
@@ -94,9 +94,8 @@ def possible(wording: Wording, line: Sequence[Wording], sure: Meaning | None) ->
     for each in found if sure else ():
         assert sure
         same = each.candidate.intent is sure.candidate.intent and each.things == sure.things
-        each.evidence[
-            "exact" if same and each.candidate.choice == sure.candidate.choice else "inexact"
-        ] = 1
+        same = same and each.candidate.choice == sure.candidate.choice
+        each.evidence["exact" if same else "inexact"] = 1
     return found
 
 
@@ -146,11 +145,10 @@ def planned(meaning: Meaning) -> Meaning:
     elif kind := ACTIONS.get(candidate.verb):
         fields: dict[str, object] = {name: value for name, (value, _) in wording.details.items()}
         if wording.count is not None:
-            price = (
-                wording.words[wording.count + 1 :][:1] == ["caps"]
-                and candidate.intent.name != "give"
-            )
-            fields |= dict.fromkeys(["caps"] if price else NUMBERED, wording.words[wording.count])
+            before, number, after = ["", *wording.words, ""][wording.count :][:3]
+            price = after == "caps" or (before == "for" and candidate.verb == "trade")
+            names = ["caps"] if price and candidate.intent.name != "give" else NUMBERED
+            fields |= dict.fromkeys(names, number)
         elif {"all", "both"} & set(wording.words) and meaning.things:
             fields["count"] = getattr(meaning.things[0], "count", 1)
         for name, each in candidate.slots.items():

@@ -20,7 +20,6 @@ from rules.view import Choice, ItemView, PersonView, Thing
 Evidence = defaultdict[str, float]
 ACTIONS = {kind.verb(): kind for kind in PLANNERS}
 NUMBERED = ("count", "caps", "hours")
-_PARTICLES = [{"up"}, {"down"}, {"back"}, {"out"}]  # they name an exit less often than they seem to
 _FIELDS = {verb: frozenset(kind.model_fields) for verb, kind in ACTIONS.items()}
 
 
@@ -45,7 +44,7 @@ def by_words(candidate: Candidate, wording: Wording) -> tuple[Evidence, set[int]
     for each in fillers:
         seen[each.how] += (each.fit or 1) * (each.how != "fixed")
         seen["outdone"] += each.outdone
-        seen["particle"] += not verb and {wording.words[n] for n in each.span} in _PARTICLES
+        seen["particle"] += not verb and wording.is_particle(each.span)
         seen["verb-as-name"] += each.span == {0} and len(wording.words) > 1
     unread = wording.content - read
     strays = {each.span for each in wording.named if each.fit > 0.5 and each.span <= unread}

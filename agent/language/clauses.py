@@ -27,6 +27,8 @@ _ORDER = re.compile(
     r"(?:tell|told|order|ask|yell)\w* (?P<to>(?:(?!about|if|wh|how)\w+ ){1,5}?)to (?P<what>.+)"
 )
 _TAG = re.compile(r"(?:ask|say|said|tell|told|demand|add)\w*(?: the)?(?: \w+)?(?: , .*)?")
+_DEED = re.compile(r"(?:do|does|ha(?:ve|s) (?:a|some))\b")  # no helping verb, after a subject
+_DEED_ALONE = re.compile(r"(?:do it|have it|has a)\b")  # and with none: "*has a look*"
 _NOUN_NEXT = CLASSES["determiners"] | {"2", "3", "4", "5"}
 _HAILS = {"hey", "hi", "hello", "morning", "mr", "mrs", "miss", "ms", "dr", "old", "so", "ok"}
 
@@ -97,11 +99,8 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
     text, to = _addressed(whole := _plain(sentence), names)
     told = _HOLDS["saying"].match(_opened(text, names)[1]) and not text.startswith("tell me")
     if to and not told:
-        yield Clause(
-            "speech",
-            re.sub(r"^(?:please|(?:can|could|will) you(?= [^,]*please)) ", "", text),
-            to=to,
-        )
+        plea = r"^(?:please|(?:can|could|will) you(?= [^,]*please)) "
+        yield Clause("speech", re.sub(plea, "", text), to=to)
         return
     pieces = ["", *_JOINT.split(whole.replace("no , wait", "no wait"))]
     parts = list(zip(pieces[::2], pieces[1::2], strict=True))
@@ -153,25 +152,14 @@ def _opened(text: str, names: Names) -> tuple[str, str]:
     deed, subject = text, False
     while deed:
         first, _, rest = deed.partition(" ")
-        if (
-            not subject
-            and rest
-            and (first in ("i", "we", "she", "he", "you") or first in names.own)
-        ):
+        request = _OPENS["request"].match(deed)
+        openings = (_OPENS[name].match(deed) for name in ("setting", "manners", "intent"))
+        if not subject and rest and first in ("i", "we", "she", "he", "you", *names.own):
             deed, subject = rest, rest.partition(" ")[0] not in names.own
-        elif _OPENS["supposition"].match(deed) and not _OPENS["request"].match(deed):
+        elif _OPENS["supposition"].match(deed) and not request:
             break
-        elif opening := next(
-            filter(
-                None, (_OPENS[n].match(deed) for n in ("request", "setting", "manners", "intent"))
-            ),
-            None,
-        ):
-            if (
-                not subject
-                and first in CLASSES["auxiliaries"]
-                and not _OPENS["request"].match(deed)
-            ):
+        elif opening := request or next(filter(None, openings), None):
+            if not subject and first in CLASSES["auxiliaries"] and not request:
                 break
             deed = deed[opening.end() :]
         else:
@@ -185,19 +173,13 @@ def _kind(lead: str, deed: str, names: Names) -> Kind:
     if _OPENS["negation"].match(deed) and not (helper and words[2] in ("i", "you", "we")):
         return "negation"
     asked = words[1] in CLASSES["pronouns"] | {"there"} or words[0] not in ("do", "have", "could")
-    if helper and not subject and asked and words[:2] not in (["do", "it"], ["have", "it"]):
+    if helper and not subject and asked and not _DEED_ALONE.match(deed):
         return "question"
     if _OPENS["supposition"].match(deed) or _HOLDS["another-time"].search(deed):
         return "supposition"
     if words[0] in CLASSES["asking"] and not subject:
         return "question"
-    if (
-        helper
-        and subject
-        and "will" not in subject
-        and words[0] not in ("do", "does")
-        and not (words[0] in ("have", "has") and words[1] in ("a", "some"))
-    ):
+    if helper and subject and "will" not in subject and not _DEED.match(deed):
         return "statement"
     other = words[0] in CLASSES["determiners"] | {"it", "they", "there"} or words[0] in names.people
     if (other and not subject and not _is_thing(deed, names)) or words[0] == "already":

@@ -207,3 +207,14 @@ def test_choices_offered_can_be_played():
 def test_an_option_can_be_typed_out(name):
     for option in scene(name).view.options:
         assert parse(option.label.lower(), scene(name)).action == option.action
+
+
+def test_a_first_step_that_is_done_already_is_passed_over():
+    assert parse("draw my pistol", scene("rats")).refused == "already-done"
+    assert parse("draw my pistol and shoot the bald rat", scene("rats")).action.target == "bald-rat"
+    assert parse("go to the market and buy a rope", scene("market")).action.item == "rope"
+
+
+def test_a_price_is_not_taken_for_a_count():
+    action = parse("sell the herbs for 2", scene("market")).action
+    assert (action.how, action.item, action.count) == ("sell", "herbs", 1)
