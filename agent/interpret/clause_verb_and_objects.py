@@ -126,6 +126,11 @@ class Wording:
     def unknown(self) -> str:
         return " ".join(self.words[n] for n in self.unplaced)
 
+    @property
+    def new_name(self) -> bool:
+        """Whether it has a proper name that belongs to nothing here."""
+        return any(map(str.istitle, self.scene.as_typed(self.unknown).split()))
+
     @cached_property
     def lacking(self) -> str:
         """What is wielded, and is not here: "with my banjo"."""

@@ -91,7 +91,8 @@ def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -
         return [sure]
     ranked = rank(possible(wording, line, sure))
     best = ranked[0]
-    is_other = best.plan and best.sort in DOINGS and (best.candidate.choice or best.chance > 0.5)
+    likely = best.chance > 0.5 and not best.evidence["lacking"]
+    is_other = best.plan and best.sort in DOINGS and (best.candidate.choice or likely)
     leads_up = following and not wording.absent and sure and best.outcome != sure.outcome
     return [sure] if sure and sure.refusal and not (is_other or leads_up) else ranked
 
@@ -103,7 +104,9 @@ def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
     said = [each for each in steps if each.plan and each.sort in ("topic", "chat", "spoken")]
     likely = [each for each in said if each.sort != "chat" and each.chance > _LIKELY]
     small = [each for each in said if each.sort != "spoken" and each.plan and each.plan.free]
-    apt = likely or [each for each in small if each.sort == "chat" or each.evidence["keywords"]]
+    likely = [each for each in likely if each.evidence["keywords"] or not each.wording.new_name]
+    shrugs = [each for each in small if each.sort == "chat" and each.chance > _LIKELY]
+    apt = likely or [each for each in small if each.evidence["keywords"]] or shrugs
     is_small = apt and apt[0] in small and len(likely) < 2
     return apt[0] if is_small and sum(each.chance for each in said) > CLEAR else None
 

@@ -203,7 +203,7 @@ def test_the_budget_holds_and_one_long_entry_leaves_room_for_the_next(budget):
 
 def test_a_turn_recalls_by_the_line_and_the_company_and_sends_each_entry_once():
     played = game(parsed(NOTES.encode(), "notes.md"), model := Scripted(), 32_000)
-    played.play("Who is Deacon Sull?")
+    played.play("Tell me about Deacon Sull.")
     assert "one child in ten" in model.sent and "station bell" in model.sent  # Ruth is here
     played.play("go north")
     played.play("Is Sull about?")

@@ -212,7 +212,7 @@ def test_an_option_can_be_typed_out(name):
 def test_a_first_step_that_is_done_already_is_passed_over():
     assert parse("draw my pistol", scene("rats")).refused == "already-done"
     assert parse("draw my pistol and shoot the bald rat", scene("rats")).action.target == "bald-rat"
-    assert parse("go to the market and buy a rope", scene("market")).action.item == "rope"
+    assert parse("go to the market and buy a stimpak", scene("market")).action.item == "stimpak"
 
 
 def test_a_price_is_not_taken_for_a_count():
