@@ -15,7 +15,7 @@ from rules.content import read_toml
 from rules.engine import PLANNERS
 from tests.interpret.scenes import scene
 
-LINES = Path(__file__).with_name("lines.txt")
+LINES, BLIND_LINES = (Path(__file__).with_name(f"{each}.txt") for each in ("lines", "blind-lines"))
 KINDS = {kind.verb(): kind for kind in PLANNERS}
 
 
@@ -67,8 +67,8 @@ def written(path=LINES):
             kind, _, answer = label.partition(" ")
             if kind == "shrug":
                 yield Line(text, name, scene(name), [f"talk*{answer} topic=*"], sort="chat")
-            elif kind in ("nothing", "answer", "ask", "idle"):
-                sort = "stunt" if answer == "ruling" else kind * (label in ("answer", "idle"))
+            elif kind in ("nothing", "answer", "ask", "idle", "still"):
+                sort = "stunt" if answer == "ruling" else kind * (label in ("answer", "idle", "still"))
                 yield Line(text, name, scene(name), [], answer * (not sort), kind == "ask", sort)
             else:
                 wanted = [each.rstrip(" +~") for each in label.split(" | ")]

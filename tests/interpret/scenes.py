@@ -26,6 +26,9 @@ class Scene(NamedTuple):
     fight: bool = False
     companion: str = ""
     met: str = ""
+    flags: str = ""
+    clues: str = ""
+    who: str = "juno"
 
 
 PUMP, WEIGHT = "the-last-pump", "short-weight"
@@ -94,6 +97,30 @@ SCENES = {
         WEIGHT, f"{TOWN} weigh-house", "tin-bowl", talk=Talk(person="fitch"), met=TOWNSFOLK
     ),
     "late-widow": Scene(WEIGHT, f"{TOWN} garnet-house", "tin-bowl", met=TOWNSFOLK),
+    "homecoming": Scene(
+        PUMP, "glasshouse pump-yard", "governor", flags="governor-taken names-read", who="ox"
+    ),
+    "empty-handed": Scene(PUMP, "cistern glasshouse pump-yard", clues="chalk-names", who="pell"),
+    "flowing": Scene(PUMP, "glasshouse pump-yard", flags="main-open", who="sable"),
+    "valve": Scene(PUMP, "glasshouse gallery", "valve-key", who="pell"),
+    "grit": Scene(PUMP, "shed", "rope", flags="grit-found", clues="grit", who="sable"),
+    "contract": Scene(PUMP, "glasshouse station", flags="grit-found", who="ox"),
+    "favour": Scene(PUMP, "road toll-bridge", flags="boy-freed", who="sable"),
+    "moving": Scene(PUMP, "barrel", flags="lugg-told boy-freed valve-known", who="ox"),
+    "rail": Scene(PUMP, "works-gate tanks", "grenade", flags="knows-rail", who="sable"),
+    "confession": Scene(PUMP, "tanks glasshouse", "tank-key", flags="ansa-told log-read"),
+    "ox-rats": Scene(PUMP, "cistern", "stimpak", fight=True, who="ox"),
+    "dog-fight": Scene(PUMP, "market road", "knife", fight=True, who="sable"),
+    "ox-market": Scene(PUMP, "market", who="ox"),
+    "filing": Scene(WEIGHT, "loft weigh-house", "cupboard-key", flags="filed", who="pell"),
+    "cupboard": Scene(WEIGHT, "weigh-house loft", "cupboard-key", who="ox"),
+    "trunk": Scene(WEIGHT, "garnet-house", flags="label-read", who="sable"),
+    "house-call": Scene(WEIGHT, "shambles surgery", flags="boy-seen syrup", who="pell"),
+    "cornered": Scene(
+        WEIGHT, "shambles kitchen", flags="poisoned cowbane visitor-known grain-known", who="ox"
+    ),
+    "sabra": Scene(WEIGHT, "kitchen lean-tos", "tin-bowl", flags="boy-cured", who="pell"),
+    "landing": Scene(WEIGHT, "workings landing", flags="poisoned confessed", who="sable"),
     "jetty": Scene(PRACTICE, ""),
     "tannery": Scene(PRACTICE, "tannery", lying="rope knife whiskey"),
     "lock-gate": Scene(PRACTICE, "lock-gate"),
@@ -109,10 +136,13 @@ SCENES = {
 @cache
 def scene(name, rules="special"):
     setting = SCENES[name]
-    table = Table(setting.tale, rules)
+    table = Table(setting.tale, rules, setting.who)
     t = Turn.on(table.state, table.id)
     for each in setting.dead.split():
         t.update(t.character(each), hp=0, dead=True)
+    for each in setting.flags.split():
+        t.set_mark(each, 1)
+    t.update(t.game, clues=tuple(setting.clues.split()))
     for each in setting.met.split():
         t.update(t.character(each), met=True)
     for each in setting.hurt.split():
