@@ -26,10 +26,6 @@ def _left(facts: TurnFacts, ids: Ids) -> bool:
     return bool(moved or away or not facts.attacks or facts.all("improvised", "attempted"))
 
 
-def _stayed(facts: TurnFacts, ids: Ids) -> bool:
-    return len(ids) > 1 or not facts.did(ids, "joined", "fled", "left")
-
-
 def _is_unhurt(facts: TurnFacts, ids: Ids) -> bool:
     wounds = [each for each in facts.befell(ids, "hurt") if each.detail != "bleeding"]
     return len(ids) > 1 or not wounds or len(facts.befell(ids, "attacked")) > len(wounds)
@@ -42,7 +38,6 @@ _STATES: dict[str, tuple[Callable[[TurnFacts, Ids], bool], str]] = {
     "speaking": (_lived, "{} is dead."),
     "acting": (_lived, "{} is dead."),
     "fleeing": (_left, "{} did not leave."),
-    "staying": (_stayed, "{} did not stay."),
     "unscathed": (_is_unhurt, "{} was hurt."),
 }
 
