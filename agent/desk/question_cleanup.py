@@ -85,7 +85,9 @@ def tidy(question: str) -> str:
     text = re.sub(r"\b(?:t|tier-?)(\d)\b", r"tier \1", text)
     text = re.sub(r"\b(\d)x\b", r"\1 times", text)
     text = re.sub(r"\b(plus|minus) (?=\d)", lambda sign: "+-"[sign[1] == "minus"], text)
-    text = re.sub(r"(?<=\d)(?=[special]\d)", " ", text)
+    text = re.sub(
+        r"\b(?:[speciald]\d\d?){2,}\b", lambda run: re.sub(r"(?<=\d)(?=\D)", " ", run[0]), text
+    )
     text = re.sub(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?!mm\b|th\b|[nr]d\b)(?=[a-z]{2}|m\b)", " ", text)
     text = re.sub(r"(?<=[a-z]{2})-(?=\d+ [a-z])(?!\d+ (?:for|from))|(?<=\d)-(?=[a-z])", " ", text)
     text = re.sub(r"[a-z]{6,}", lambda word: _respelt(word[0]), text)
@@ -125,6 +127,7 @@ def _with_stats_named(text: str, stats: Sequence[str]) -> str:
     text = re.sub(rf"(?<![\d=])\d\d?(?:(?:, ?|[ /-]| / )\d\d?){{{len(stats) - 1}}}\b", row, text)
     both = rf"(?<!\d )({name}) (?:and|&) ({name}) (?:are )?(?:both|at) (?:at )?(\d+)"
     text = re.sub(both, r"\1=\3 \2=\3", text)
+    text = re.sub(rf"\b(\d+) in (?:both )?({name}) and ({name})", r"\2=\1 \3=\1", text)
     rest = r"\b(?:all(?: stats)?|rest|everything(?: else)?) (?:(?:is|are|at) )?(\d\d?)s?"
     rest += r"(?= ?[,.;]|$| and| with)"
     if found := re.search(rf"{rest}|\b(\d\d?)s? (?:in everything|across the board)", text):

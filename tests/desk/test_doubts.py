@@ -30,6 +30,8 @@ OTHER_PEOPLE = [
 ]
 FIGURES = [
     ("special", "P6 A6 sorry A7, lockpick, easy lock odds", "13/20"),
+    ("special", "A7 P6 small guns, agility is down 2 from a wound, odds", "11/20"),
+    ("special", "luck 5 gambling t1, luck boosted to 7, odds at cards", "7/10"),
     ("special", "A7 P6 small guns, a penalty of 2 for fog, odds", "11/20"),
     ("special", "target 13, -2 for cover, chance", "11/20"),
     ("2d6", "int 7 science 1, minus one for wounds, odds", "5/12"),
@@ -71,9 +73,6 @@ def test_it_is_read(rules, question, chance):
     [
         ("special", "A7 P6 doesnt know how to shoot, odds to hit", "doesnt know"),
         ("special", "A7 P6 small guns, 40 feet up, odds to hit", "40"),
-        ("special", "A7 P6 small guns, agility is down 1 from a wound, odds", "1"),
-        ("special", "luck 5 gambling t1, luck boosted to 7, odds at cards", "boosted"),
-        ("special", "A7 P6 small guns, 10mm, he is out of range, odds", "range"),
         ("special", "A7 P6 small guns, shooting in the dark, odds", "dark"),
         ("special", "A7 P6 small guns, with advantage, odds", "advantage"),
         ("special", "P6 A7 lockpick t1, master lock odds", "master"),

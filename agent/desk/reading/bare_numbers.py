@@ -32,6 +32,11 @@ def place(text: Text, desk: Desk, fields: Fields) -> None:
         fields[name] = int(loose[0][0])
     if "hit-points" in said and fields.get("levels") and text.take("at (?:the )?start and"):
         fields["levels"] = (0, *fields["levels"])
+    if "item" in fields and not fields.keys() & {"range", "metres"} and text.take("<beyond-range>"):
+        beyond = desk.item(fields["item"]).range + 1
+        name = "metres" if desk.rules.NAME == "2d6" else "range"
+        fields[name] = beyond if name == "metres" else RANGES[min(4, beyond)]
+        fields["assumed"].append(name)
     if desk.rules.NAME == "special" and text.says("sneak attack") and not desk.character:
         fields["skills"] = {"sneak": 2} | fields.get("skills", {})
     if "damage" in said and fields.get("task") == "unarmed" and "damage" not in fields:

@@ -113,6 +113,7 @@ def _numbers(text: Text, desk: Desk, found: list[Figure], fields: Fields) -> Non
         describes_a_thing = pattern(" <graded-thing>").match(text.whole, each.end)
         if each.name == "tier" and not (describes_a_thing or has_a_tier):
             found[n] = each._replace(name=ANY_SKILL)
+    _amend(text, found)
     on_a_sheet = (*creation.stats, *creation.skills, ANY_SKILL, "levels")
     sheet = [each for each in found if each.name in on_a_sheet]
     own, theirs = labelled_numbers.split_off_opponent(text, sheet)
@@ -134,11 +135,23 @@ def _numbers(text: Text, desk: Desk, found: list[Figure], fields: Fields) -> Non
         name = _SAME.get(each.name, each.name)
         if name in _LISTS:
             fields[name] = (*fields.get(name, ()), each.value)
+        elif name == "xp" and name in fields and text.says("<gaining>"):
+            fields[name] += each.value
         elif name not in on_a_sheet and fields.setdefault(name, each.value) != each.value:
             fields["unread"].append(text.whole[each.start : each.end])
     for part in text.take(r"(\d+) ?(?:/|of|out of) ?(?:(\d+)(?= ~)|(?=~))"):
         if "hp" in fields:
             fields |= {"hp": int(part[1]), "max_hp": int(part[2] or fields["hp"])}
+
+
+def _amend(text: Text, found: list[Figure]) -> None:
+    """'agility is down 2', 'luck boosted to 7'."""
+    for change in pattern("(<stat>) <amended>").finditer(text.left):
+        if given := next((each for each in found if each.name == change[1]), None):
+            step = int(change[4]) * (1 if change[2] else -1)
+            value = int(change[4]) if change[3] else given.value + step
+            found[found.index(given)] = given._replace(value=value)
+            text.strike(*change.span())
 
 
 def _modifiers(text: Text, desk: Desk, fields: Fields) -> None:

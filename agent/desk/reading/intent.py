@@ -8,7 +8,9 @@ from agent.desk.question_form import QuestionForm
 from agent.desk.reading.extract_fields import Fields
 from agent.desk.reading.labelled_numbers import skills_named
 from agent.desk.tools import Desk
+from agent.language import encoder
 
+_CLEAR_TASK = 0.3  # the encoder's similarity
 _GUNS = ("small-guns", "energy-weapons", "big-guns", "heavy-weapons", "guns")
 _PHRASE_FACTS = ("odds", "rolling", "choosing", "asks-damage-too", "how-much", "failure")
 _ALONE = 9  # the first so many of the vocabulary's asks are answered by themselves
@@ -43,7 +45,7 @@ def choose_task(text: Text, desk: Desk, fields: Fields) -> None:
 
 def guess_task(text: Text, reading: QuestionForm, desk: Desk) -> str:
     """For a roll with no task in the rules' own words."""
-    rules = desk.rules.NAME
+    rules, words = desk.rules.NAME, " ".join(text.words_left())
     if reading.aimed or reading.unseen or reading.cover or text.says("<attacking>"):
         usual = "melee" if reading.stats.keys() == {"strength", "agility"} else "small-guns"
         in_hand = desk.item(desk.character.weapon).task if desk.character else None
@@ -52,11 +54,18 @@ def guess_task(text: Text, reading: QuestionForm, desk: Desk) -> str:
         return task_named("repair" if reading.purpose == "craft" else "prospecting", rules)
     if rules == "2d6":
         return ""  # the sum is the same for every task
-    if len(reading.stats) < 2:
-        return "" if text.words_left() else task_named(min(reading.stats, default=""), rules)
-    # Tasks that roll the same two stats have the same target.
-    alike = (t for t in vocabulary()["tasks"] if reading.stats.keys() == {*rolled_stats(t, rules)})
-    return next(alike, "")
+    known, deeds = desk.who(reading.stats).stats.keys(), vocabulary()["tasks"]
+    tasks = [task for task in deeds if known >= {*rolled_stats(task, rules)}]
+    exact = [task for task in tasks if reading.stats.keys() == {*rolled_stats(task, rules)}]
+    if words and tasks and (model := encoder.load()):
+        tasks = exact or tasks
+        meanings = [" ".join((task, *re.findall("[a-z]{4,}", deeds[task]))) for task in tasks]
+        score, task = max(zip(model.similarities(words, meanings), tasks, strict=True))
+        if score >= _CLEAR_TASK or (exact and len(reading.stats) > 1):
+            return str(task)
+    if exact and len(reading.stats) > 1:
+        return str(exact[0])  # they all have the same target
+    return task_named(min(reading.stats), rules) if len(reading.stats) == 1 and not words else ""
 
 
 def choose_outcome(text: Text, fields: Fields) -> None:

@@ -11,7 +11,6 @@ from agent.language import encoder
 
 _ALIKE = 0.6  # the encoder's similarity of two words
 _NUMBERED = r"\b(?:day|week|room|floor|vault|session|page|age|turn|round) $"
-_MEASURE = r" (?:less|more|point|level|tier)"
 _STRAY_NOT = r"<not>(?: \w+){0,2} (?:know|idea|good|train\w*|learn\w*|~+)|(?<=~ )<not>"
 _COUNTED = r" (?!(?:lock|terminal|check|roll|point|rank|level|tier|step|chance|odd)s)[a-z]{2,}s\b"
 
@@ -21,8 +20,7 @@ def weighty(text: Text, reading: QuestionForm, asks: list[str], desk: Desk) -> I
     item = desk.item(reading.item) if reading.item else None
     for found in re.finditer(r"(?<![\w.])\d+(?!\w)", text.left):
         before, after = text.whole[: found.start()], text.whole[found.end() :]
-        is_a_change = re.search(r"\b(?:up|down|by|to) $", before)
-        is_one = found[0] == "1" and not (is_a_change or re.match(_MEASURE, after))
+        is_one = found[0] == "1" and not re.match(r" (?:less|more|point|level|tier)", after)
         if not (is_one or re.search(_NUMBERED, before) or re.match(_COUNTED, after)):
             yield found[0][:20]
     if "legal-build" in asks:  # any item of a list may be meant as a skill
