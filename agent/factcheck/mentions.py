@@ -20,6 +20,7 @@ _PRONOUNS = {
     "their": "they",
 }  # fmt: skip
 _TOKEN = re.compile(rf"@(\d+)|\b({'|'.join(_PRONOUNS)})\b(?:'(s|re|ve|ll|d)\b)?", re.IGNORECASE)
+_REACH = 3  # sentences. Further on, a pronoun may be for someone whom only the prose knows
 _SHORTENED = {"s": " is", "re": " are", "ve": " have", "ll": " will", "d": " would", "": ""}
 
 
@@ -101,7 +102,8 @@ class MentionReader:
         ]
         # "He" or "she" is the player only once they have been called by name.
         ids = {each.id for each in fitting if each.id != me or pronoun in ("he", "she")}
-        recent = next((ids & named for named in reversed(self._recent) if ids & named), None)
+        lately = self._recent[-_REACH:]
+        recent = next((ids & named for named in reversed(lately) if ids & named), None)
         here = {each.id for each in fitting if each.here and each.id != me}
         return frozenset((recent | here if me in recent else recent) if recent else here)
 

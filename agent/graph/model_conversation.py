@@ -121,6 +121,7 @@ class Conversation:
             briefing = replace(briefing, line="", facts=[], read_aloud="", refusal=None)
         mode = {"roomy": self._roomy, "whole": self.whole, "style": self.style}
         mode["pace"] = pace(self.campaign, briefing.view) if self._roomy else ""
+        mode["typed"] = len(briefing.line.split())
         scene = prompts.render("scene", **vars(briefing), **mode, sent=self._known).splitlines()
         scene, recalled = self._news(scene), self._recall(briefing, " ".join([*story, *lately]))
         facts, line, notes = list(briefing.facts), briefing.line, self._lore(briefing)

@@ -94,7 +94,7 @@ def interpret(
     model, draft, guess = runtime.context.model, state["draft"], state["guess"]
     readings, refusal = state.get("readings", 0) + 1, state.get("refusal")
     is_barred = refusal and refusal.code not in _MODELS_FAULT
-    if model and model.whole and readings > MOST_READINGS and is_barred:
+    if model and model.whole and readings > MOST_READINGS and (is_barred or draft.steps):
         return _to("save")  # the parser's guess would be some other deed
     if not model or readings > MOST_READINGS:
         return _without_model(state)

@@ -15,7 +15,16 @@ WIDTH = 76
 _BASES = {"written": "as written", "ruling": "a ruling", "house": "a house rule"}
 
 _SHOWN_FOR_THE_DOER = ("gained", "lost", "caps", "xp", "haggled", "worn", "broke")
-_KEPT_ELSEWHERE = ("learned", "xp", "attitude", "standing", "rewarded", "joined", "deal")
+_KEPT_ELSEWHERE = (
+    "learned",
+    "xp",
+    "attitude",
+    "standing",
+    "rewarded",
+    "joined",
+    "deal",
+    "levelled",
+)
 
 
 def roll_line(event: Event) -> str:
@@ -64,15 +73,17 @@ def explain(event: Event, rules: str) -> list[str]:
 
 
 def story_roll_line(event: Event, following: Event | None) -> str:
-    """A roll with what it was for, and without the working that `explain` gives."""
+    """A roll with what it was for, and with its modifiers summed. `explain` gives the working."""
     assert event.roll
     if following and following.kind in ("improvised", "attempted"):
         purpose = sentence(following.detail.partition(" (")[0].rstrip("."))
     elif following and following.kind == "said":
         purpose = f"Press {the(following.who.name)}"
     else:
-        return roll_line(event)
-    dice = re.sub(r" \(.*\)", "", describe_roll(event.roll))
+        purpose = sentence(event.who.name) if event.who else ""
+    check = event.roll.check
+    added = check.bonus - Notation.parse(check.dice).bonus
+    dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
     return f"{shorten(purpose, 2 * WIDTH, placeholder='...')} · {event.roll.check.name}, {dice}"
 
 
@@ -94,7 +105,7 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
             continue
         if event.kind == "standing" and standings[event.what.id] is not event:
             continue  # only where it ends up
-        if event.kind == "attitude" and event.who in dead:
+        if event.kind in ("attitude", "cured") and (event.whom or event.who) in dead:
             continue
         if event.kind == "quest" and event.what.id.startswith("chapter-"):
             continue  # a heading says so

@@ -68,7 +68,9 @@ def written(path=LINES):
             if kind == "shrug":
                 yield Line(text, name, scene(name), [f"talk*{answer} topic=*"], sort="chat")
             elif kind in ("nothing", "answer", "ask", "idle", "still"):
-                sort = "stunt" if answer == "ruling" else kind * (label in ("answer", "idle", "still"))
+                sort = (
+                    "stunt" if answer == "ruling" else kind * (label in ("answer", "idle", "still"))
+                )
                 yield Line(text, name, scene(name), [], answer * (not sort), kind == "ask", sort)
             else:
                 wanted = [each.rstrip(" +~") for each in label.split(" | ")]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from agent.narrate.rolls_and_changes import changes, explain, roll_line
+from agent.narrate.rolls_and_changes import changes, explain, roll_line, story_roll_line
 from rules.view import view, visible
 from tests.games import Table
 from tests.narrate.scenes import PICK, WORLD, scene
@@ -24,6 +24,15 @@ def test_a_roll_over_shows_its_dice_and_total():
     line = roll_line(picking("2d6", [1, 2])[0][0])
     assert "2d6 [1 2]" in line
     assert line.endswith("needs 8+: fail")
+
+
+def test_beside_a_story_a_roll_says_what_it_was_for_and_adds_up():
+    roll, attempt, *_ = picking("2d6", [1, 2])[0]
+    line = story_roll_line(roll, attempt)
+    added, total = re.fullmatch(
+        r"Pick .* 2d6 \[1 2\] (\S+) = (\d+), needs 8\+: fail", line
+    ).groups()
+    assert 1 + 2 + int(added) == int(total)
 
 
 def test_why_cites_each_modifier_and_the_exact_chance():

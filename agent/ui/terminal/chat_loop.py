@@ -88,7 +88,7 @@ class Terminal(Spinner):
     def _menu_is_folded(self) -> bool:
         """A menu would only steer such a story."""
         asked = any(each.group == "answer" for each in self._session.options)
-        return self._is_told and not (self._wants_menu or asked or self._session.view.fight)
+        return self._is_told and not (self._wants_menu or asked)
 
     def _play(self, line: str) -> Report:
         with self._stoppable():
@@ -164,6 +164,8 @@ class Terminal(Spinner):
             self._listed = ()
         elif self._menu_is_folded:
             self._listed = ()
+            if report.events and report.view.fight:
+                self._situation(report)
         elif report.options != self._listed or (report.events and report.view.fight):
             self._situation(report)
             show_options(screen, self._menu)
@@ -190,7 +192,9 @@ class Terminal(Spinner):
         view = self._session.view
         me = view.sheet
         parts = (f"{me.name} {me.hp}/{me.max_hp} HP", *me.conditions, f"{me.caps} caps")
-        where = () if self._is_told else (sentence(view.place.name), view.clock)  # prose runs ahead
+        where: tuple[str, ...] = (sentence(view.place.name), view.clock)
+        if self._is_told:  # its prose runs ahead of those, and says nothing of levels
+            where = (f"level {me.level}, see /sheet",) * bool(me.picks)
         scene = " · ".join((*parts, *where))
         narrator = self._session.narrator
         if narrator.failure:
