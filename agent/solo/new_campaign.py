@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
+from textwrap import shorten
 
 from agent.campaign.log_entry_types import Entry, Header, LoreEntry
 from agent.campaign.store import Campaign
@@ -27,6 +28,8 @@ def new_header(
 ) -> Header:
     """`adventure` is a name or a file, and the party's first character decides the rules."""
     rules = engine.rule_set(party[0].rules).NAME
+    if story and story.backstory:
+        party = [_with_own_past(party[0], story.backstory), *party[1:]]
     return Header(
         seed=fresh_seed() if seed is None else seed,
         house=House().switched(house),
@@ -41,6 +44,13 @@ def new_header(
             story=story or Story(),
         ),
     )
+
+
+def _with_own_past(build: Build, backstory: str) -> Build:
+    """A ready-made character's past would contradict the player's."""
+    if build.background not in (e.background for e in content.ready_made(build.rules).values()):
+        return build
+    return build.model_copy(update={"background": shorten(backstory, 400, placeholder="...")})
 
 
 def begin(header: Header) -> Campaign:

@@ -129,11 +129,17 @@ def _losses(attempt: Try, stakes: Sequence[Stake]) -> list[Terms]:
 
 
 def _reopens(attempt: Try, won: Sequence[Terms]) -> bool:
-    """Whether it is a second try at something. That takes another skill, and there is no third."""
+    """Whether it is a second try at something. That takes another skill, and there is no third.
+
+    In a fight there is no limit, if each try stakes a wound as well as an action.
+    """
     state, skill = attempt.state, attempt.action.skill
     keys = [f"improvised/{key}" for each in won for key in each.keys]
     hurdles = [hurdle for each in won for hurdle in each.hurdles]
     failed = [key for key in keys if state.mark(key) < 0]
+    if failed and attempt.fighting and Stake("hurt", "me") in map(Stake.read, attempt.action.lose):
+        return True
+    bolder = ["the same, with lose: hurt me"] * (attempt.fighting and not attempt.as_released)
     if any(state.mark(key) == FAILED_TWICE for key in failed) or (failed and attempt.as_released):
         slower = (
             f"achieve {hurdle.thing.name}: {way.id} (their idea works, at that way's cost)"
@@ -141,12 +147,11 @@ def _reopens(attempt: Try, won: Sequence[Terms]) -> bool:
             for way in hurdle.ways
             if not (way.task or way.price or way.needs)
         )
-        raise Refused(
-            "already-tried", "You have tried for that, and failed. Find another way.", slower
-        )
+        message = "You have tried for that, and failed. Find another way."
+        raise Refused("already-tried", message, [*bolder, *slower])
     if any(state.mark(f"{key}/by/{skill}") for key in failed):
         message = "You have tried that, and failed. Only a quite different approach could work."
-        raise Refused("already-tried", message, ["the same stakes, with another skill"])
+        raise Refused("already-tried", message, [*bolder, "the same stakes, with another skill"])
     if any(state.mark(key) == state.day for key in keys):
         raise Refused("already-done", "That will not work twice in a day.")
     listed_way = [improvised_odds.has_failed(state, attempt.who, h, skill) for h in hurdles]

@@ -166,6 +166,15 @@ def test_every_way_of_getting_a_foe_to_give_up_is_one_try(game):
         assert game.attempt(trick(target="turret", success=success)).code == "already-tried"
 
 
+def test_in_a_fight_a_failure_can_be_tried_again_at_the_risk_of_a_wound(game):
+    game.do(Go(to="pit"))
+    game.lose(target="turret", success="open")
+    assert game.state.fight("pit")
+    assert game.attempt(trick(win="open turret")).choices[0] == "the same, with lose: hurt me"
+    bolder = trick(win="open turret", lose="hurt me")
+    assert "harm" in game.plan(bolder, "model").stakes.partition("If it fails")[2]
+
+
 def test_revealing_finds_only_what_a_search_would(game):
     shown = game.win(success="reveal") + game.win(target="ann", success="reveal")
     assert [e.what.id for e in shown if e.kind == "revealed"] == ["cache"]

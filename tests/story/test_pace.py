@@ -1,5 +1,8 @@
 """How a capable model is helped to tell a story at a player's pace. Its replies are scripted."""
 
+from agent.solo.new_campaign import new_header
+from rules import content
+from rules.engine import Story
 from tests.sessions import call, kinds
 from tests.story.scripts import Novelist, pick, reach_the_choice, story
 
@@ -174,3 +177,10 @@ def test_when_a_capable_model_runs_out_of_readings_the_parser_adds_no_guess():
     assert kinds(report).count("arrived") == 3
     assert "attacked" not in kinds(report)
     assert not [each for each in game.options if each.group == "answer"]
+
+
+def test_a_backstory_replaces_a_ready_made_past_but_not_the_players_own():
+    juno, wishes = content.character("juno", "special"), Story(backstory="I was a lineman.")
+    own = juno.model_copy(update={"background": "A beekeeper."})
+    pasts = [new_header([each], story=wishes).party[0].background for each in (juno, own)]
+    assert pasts == ["I was a lineman.", "A beekeeper."]
