@@ -198,9 +198,11 @@ class Conversation:
         """Every call needs a result. The last one's carries the news."""
         if not (calls := self._unanswered):
             self._add(Message(role="user", content=text))
+        left = list(results)
         for place, call in enumerate(calls):
-            made = place < len(results)
-            refusal = made and results[place]
+            is_step = call.name != "style"
+            made = bool(left) or not is_step
+            refusal = made and is_step and left.pop(0)
             status = prompts.render("call_result", made=made, refusal=refusal, awaiting=awaiting)
             content = f"{status}\n{text}".strip() if place == len(calls) - 1 else status
             self._add(Message(role="tool", call_id=call.id, content=content))

@@ -83,6 +83,13 @@ def test_language_and_length_last_through_an_undo_and_a_reload():
     assert report.narration == MOOD  # with none of the author's English
 
 
+def test_a_deed_that_follows_a_change_of_style_is_reported_as_done():
+    model = Scripted([call("style", manner="slowly"), call("go", to="north")], MOOD)
+    session(model, **ROOMY).play("((slower, please)) off I wander, to see what is northerly")
+    results = [each.content for each in model.requests[-1].messages if each.role == "tool"]
+    assert [each.split()[0] for each in results] == ["Done.", "Done."]
+
+
 def test_english_patterns_are_not_applied_to_another_language():
     prose = "Ruth, die Händlerin, nickt. Ruth die Alte lacht."
     game = session(Scripted(MOOD, prose))
