@@ -239,7 +239,7 @@ class Conclude(Action):
     """End the chapter in the player's own way. The next is written from it.
 
     With a skill: their own plan to settle it, or to take the story elsewhere. With none: they
-    give it up, change sides, or have settled it already.
+    give it up, or change sides.
     """
 
     callers = ("player", "model")

@@ -41,8 +41,10 @@ def mended_epilogue(draft: Epilogue, history: History) -> tuple[Epilogue, Faults
     for name, fate in written.items():
         if history.is_dead(name) and not fate.dead:
             del fates[name]
+    told = " ".join([draft.closing, *(each.text for each in fates.values())]).lower()
     for name, status in touched(history):
-        if not same_name(name, fates):
+        in_passing = not history.person(name) and name.lower().removeprefix("the ") in told
+        if not (in_passing or same_name(name, fates)):
             fault = f"{name} is dead." if same_name(name, written) else f"{name} is missing."
             faults.setdefault("fates", []).append(fault)
             dealt[status] += 1

@@ -151,6 +151,6 @@ class Fate(Idea):
 class Epilogue(Idea):
     """Write the epilogue."""
 
-    fates: tuple[Fate, ...] = Field((), description="At least one for each name listed")
+    fates: tuple[Fate, ...] = Field((), description="One for each person listed")
     closing: Passage = Field("", description="The last word, about the player's character")
     next_goals: tuple[Label, ...] = Field((), description="3, each as the player might put it")

@@ -1,7 +1,10 @@
 """How a capable model is helped to tell a story at a player's pace. Its replies are scripted."""
 
+from fractions import Fraction
+
 from agent.solo.new_campaign import new_header
-from rules import content
+from rules import content, engine
+from rules.actions import Improvise
 from rules.engine import Story
 from tests.sessions import call, kinds
 from tests.story.scripts import Novelist, pick, reach_the_choice, story
@@ -65,6 +68,23 @@ def test_an_epilogue_keeps_the_players_own_threads_and_leaves_out_the_unnamed():
     assert "The mule retires." in epilogue
     assert "Ada" in epilogue  # the opening named her
     assert "Voss" not in epilogue  # he was there, but the narrator never said so
+
+
+def test_a_place_that_a_fate_names_in_passing_gets_no_line_of_its_own():
+    def epilogue(text):
+        class Closer(Novelist):
+            def next_reply(self, request):
+                if request.tools and request.tools[0].name == "write_epilogue":
+                    fates = [{"name": "Ada", "text": text}]
+                    return call("write_epilogue", fates=fates, closing="You sleep.")
+                return super().next_reply(request)
+
+        game = at_the_last_choice(Closer())
+        pick(game, "Take the ledger")
+        return game.play("I go home").narration.partition("Epilogue")[2]
+
+    assert epilogue("Ada grows old.").count("Well 1") == 1
+    assert epilogue("Ada grows old at Well 1.").count("Well 1") == 1
 
 
 def test_a_long_road_takes_days_and_does_not_fill_the_clock():
@@ -165,7 +185,7 @@ def test_a_player_who_types_little_is_told_less():
         return model.requests[-1].messages[-1].content.partition("NARRATE in ")[2]
 
     assert asked_for("wave my hat about lol").startswith("70 to 140 words")
-    assert asked_for("I wave my hat about, and " * 10 + "grin").startswith("130 to 260 words")
+    assert asked_for("I wave my hat about, and " * 10 + "grin").startswith("120 to 240 words")
 
 
 def test_when_a_capable_model_runs_out_of_readings_the_parser_adds_no_guess():
@@ -184,3 +204,15 @@ def test_a_backstory_replaces_a_ready_made_past_but_not_the_players_own():
     own = juno.model_copy(update={"background": "A beekeeper."})
     pasts = [new_header([each], story=wishes).party[0].background for each in (juno, own)]
     assert pasts == ["I was a lineman.", "A beekeeper."]
+
+
+def test_what_someone_holds_back_is_drawn_out_at_the_skills_own_odds():
+    def guarded(written):
+        held = {"about": "the mule", "says": '"I ate it."', "terms": "if-persuaded"}
+        written["people"][0]["knows"] = [*written["people"][0].get("knows", ()), held]
+        return written
+
+    game, _ = story(Novelist(guarded), context=32_000)
+    ruling = Improvise(what="Watch her", skill="notice", win=["learn Ada: the mule"])
+    plan = engine.plan(game.campaign.state, game.actor, ruling, caller="model")
+    assert plan.check.chance == Fraction(14, 20)  # twice Juno's Perception, where Speech gives 2

@@ -194,7 +194,7 @@ class Terminal(Spinner):
         parts = (f"{me.name} {me.hp}/{me.max_hp} HP", *me.conditions, f"{me.caps} caps")
         where: tuple[str, ...] = (sentence(view.place.name), view.clock)
         if self._is_told:  # its prose runs ahead of those, and says nothing of levels
-            where = (f"level {me.level}, see /sheet",) * bool(me.picks)
+            where = ("a skill to improve, see /sheet",) * bool(me.picks)
         scene = " · ".join((*parts, *where))
         narrator = self._session.narrator
         if narrator.failure:

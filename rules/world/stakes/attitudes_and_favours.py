@@ -197,6 +197,8 @@ def _told(attempt: Try, person: Person, topic: Topic) -> Terms:
     # The same name as `talk` gives a failure, so that neither repeats the other's try.
     asking = Way(id=topic.id, label="", success="", task=topic.task, grade=topic.grade)
     hurdles = [Hurdle(person, [asking.model_copy(update={"id": f"topic/{topic.id}"})])]
+    if storyline(state).chapters:  # no author weighed these odds, so they are no limit
+        hurdles = []
     return told._replace(keys=[f"{person.id}/topic/{topic.id}"], ceiling=CEILING, hurdles=hurdles)
 
 
