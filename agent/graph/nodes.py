@@ -37,7 +37,7 @@ _Node = TypeVar("_Node", bound=str)
 
 def read(
     state: TurnState, runtime: Runtime[TurnContext]
-) -> Command[Literal["interpret", "resolve", "save"]]:
+) -> Command[Literal["read", "interpret", "resolve", "save"]]:
     """Take the next step from the line with no model, or decide that it needs one."""
     turn, draft, line = runtime.context, state["draft"], state["unread"]
     if not line:
@@ -55,7 +55,8 @@ def read(
             "resolve", entry=entry, steps=exact.steps, unread=rest, agreed=True, parser_only=True
         )
 
-    reading = turn.parse(line, _situation(state, turn.campaign))
+    offered = tuple(each.label for each in turn.offers if each.group == "answer")
+    reading = turn.parse(line, _situation(state, turn.campaign)._replace(offered=offered))
     if turn.model and _needs_model(state, reading, whole=turn.model.whole):
         if not draft.steps or _has_arrived(draft):
             return _to("interpret", guess=reading, given=line)
@@ -64,9 +65,10 @@ def read(
         draft = Draft.of(turn.campaign)
         return _to("interpret", draft=draft, given=state["entry"].input)
 
+    if not (reading.action or draft.steps) and exact_choices.affirms(line, turn.offers):
+        return _to("read", unread="yes")
     about = (*reading.about, *state.get("about", ()))
-    is_open = not reading.about if reading.kind == "answer" else reading.open_question
-    asked = is_open and "?" in line and not (reading.certain or reading.refused)
+    asked = reading.open_question and "?" in line and not (reading.certain or reading.refused)
     if known := lore.called_for(turn.campaign.header.lore, line) if asked else []:
         reply = lore.worded(known[0], draft.view.sheet.name)
         return _to("save", about=about, reply=reply, refusal=None)
@@ -78,8 +80,8 @@ def read(
     refusal = state.get("refusal")  # the engine's, of the model's reading
     if reading.refused:
         refusal = Refusal(code=reading.refused, message=reading.reply)
-    offered = map(exact_choices.offer_of, reading.choices)
-    choices = tuple(each.model_copy(update={"group": "answer"}) for each in offered)
+    offers = map(exact_choices.offer_of, reading.choices)
+    choices = tuple(each.model_copy(update={"group": "answer"}) for each in offers)
     answered: TurnState = {"about": about, "offers": choices} if choices else {"about": about}
     if refusal and (reading.refused or refusal.code not in _MODELS_FAULT):
         answered["reply"] = _cut_short(refusal, reading.rest)

@@ -101,7 +101,7 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     gestures = [each.wording for each in bests if each.candidate.intent.name == "gesture"]
     if gestures and gestures[-1].clause.kind == "attempt":
         return Reading("remark", reply=answer_player_questions.gesture(gestures[-1].clause))
-    if last.clause.kind in ("question", "supposition", "aside"):
+    if last.clause.kind in ("question", "permission", "supposition", "aside"):
         return Reading("answer", reply=answer_player_questions.answer("wonder", last, ()))
     return Reading("remark", reply=answer_player_questions.answer("idle", last, ()))
 
@@ -113,8 +113,9 @@ def _worth_offering(meanings: Iterable[Meaning]) -> list[Meaning]:
 
 def _least(meaning: Meaning) -> float:
     """Any words would make a goal or an ending. Small talk is in no menu, and may be a spoiler."""
-    grave = meaning.candidate.verb in ("goal", "conclude") or meaning.evidence["small-talk"]
-    return 0.3 if grave else WORTH_OFFERING
+    if meaning.candidate.verb in ("goal", "conclude"):
+        return 0.3
+    return 0.15 if meaning.evidence["small-talk"] else WORTH_OFFERING
 
 
 def _either(choices: Sequence[Option]) -> str:

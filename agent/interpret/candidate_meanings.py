@@ -11,7 +11,7 @@ from agent.language.similarity import echoes
 from agent.language.tokens import keywords
 from rules.view import Choice, ItemView, PersonView, Thing
 
-_GUESSES = 3  # things tried in a slot that the clause does not fill by name
+_GUESSES = 4  # things tried in a slot that the clause does not fill by name
 _CLEAR_LEAD = 0.1
 _UNLIKELY = 0.004  # an intent less likely than this is not tried, unless its verb is there
 _ALWAYS = ("go", "look", "attack", "ask", "gesture", "comment", "wonder", "try-luck")
@@ -51,7 +51,11 @@ def candidates(wording: Wording, *, exact: bool) -> Iterator[Candidate]:
     for intent in INTENTS.values():
         if intent.verb == "-" or intent.name not in likely:
             continue
-        if intent.sort == "stunt" and wording.clause.kind not in ("attempt", "speech"):
+        if intent.sort == "stunt" and wording.clause.kind not in (
+            "attempt",
+            "permission",
+            "speech",
+        ):
             continue
         for slot in set(intent.fields.values()) - fillers.keys():
             fillers[slot] = _fillers(slot, wording, exact)
@@ -111,7 +115,7 @@ def _fillers(slot: str, wording: Wording, exact: bool) -> list[Filler]:
     rest.sort(key=lambda e: -e.lead - 0.2 * (e.how == "implied") - (e.value in scene.in_line))
     nearest = max((each.likeness for each in rest), default=0)
     missing = [Filler(wording.stranger, how="missing", likeness=nearest)]
-    kept = rest[: 1 if named or exact else _GUESSES]
+    kept = rest[: 1 if exact else _GUESSES - 2 * bool(named)]
     return [*named, *kept, *missing * bool(wording.stranger and not named)]
 
 
@@ -172,7 +176,8 @@ def _likeliest(wording: Wording, pool: Sequence[Thing]) -> Thing | None:
     weapons = all(isinstance(each, ItemView) and each.kind == "weapon" for each in pool)
     pointing = {"it", "that", "there", "them", "one", "some"} & set(wording.words)
     in_line = [e for e in pool if e.id in scene.in_line and (pointing or isinstance(e, PersonView))]
-    pointed = recent if foes or pointing else []
+    living = [each for each in recent if not getattr(each, "dead", False)]
+    pointed = living if foes else recent * bool(pointing)
     spoken_to = [ids[each] for each in [scene.listener()] if each in ids]
     only = pool if len(pool) == 1 else []
     return next(iter([*in_line, *pointed, *foes, *spoken_to, *held * weapons, *only]), None)

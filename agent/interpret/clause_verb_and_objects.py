@@ -85,12 +85,6 @@ class Wording:
                 return frozenset(places[at : at + len(phrase)])
         return frozenset()
 
-    @property
-    def is_put_to_someone(self) -> bool:
-        """As "ask Fitch where the weight is" is, which does nothing to the weight."""
-        people = (each for each in self.named if isinstance(each.thing, PersonView))
-        return "ask" in self.verbs and any(min(each.span) <= 2 for each in people)
-
     def is_particle(self, span: frozenset[int]) -> bool:
         """Such a word names an exit less often than it seems to: "back to the square"."""
         return {self.words[n] for n in span} in ({"up"}, {"down"}, {"back"}, {"out"})
@@ -126,11 +120,6 @@ class Wording:
     def unknown(self) -> str:
         return " ".join(self.words[n] for n in self.unplaced)
 
-    @property
-    def new_name(self) -> bool:
-        """Whether it has a proper name that belongs to nothing here."""
-        return any(map(str.istitle, self.scene.as_typed(self.unknown).split()))
-
     @cached_property
     def lacking(self) -> str:
         """What is wielded, and is not here: "with my banjo"."""
@@ -152,7 +141,7 @@ class Wording:
         """With pronouns for the names, so that what is learnt holds in any adventure."""
         masks = {
             n: _pronoun(each.thing)
-            for each in (*self.absent, *self.named[::-1])
+            for each in (*(e for e in self.absent if e.fit == WHOLE), *self.named[::-1])
             for n in each.span
             if n and n in self.naming and self.words[n] not in (*CLASSES["prepositions"], "back")
         }

@@ -1,29 +1,23 @@
 """Whether a meaning is clear enough to act on. The bar is higher for what cannot be taken back."""
 
 import re
-from collections.abc import Sequence
 
 from agent.interpret.ranking import Meaning
 from rules.actions import Attack
 
-HARMLESS, WAY, CLEAR, SURE = 0.5, 0.6, 0.7, 0.8
-_UNFORESEEN = 0.15  # with a ruling this likely, the line may only share a way's words
+# On held-out lines, about one reading in six is wrong at 0.85, and one in three below 0.8.
+HARMLESS, CLEAR, SURE = 0.5, 0.85, 0.9
 
 
-def is_clear(steps: Sequence[Meaning], certain: bool) -> bool:
-    best, unforeseen = steps[0], sum(each.chance for each in steps if each.sort == "stunt")
+def is_clear(best: Meaning, certain: bool) -> bool:
     if not best.plan:
-        return best.chance >= (SURE if best.evidence["missing"] else HARMLESS)
+        return best.chance >= (CLEAR if best.evidence["missing"] else HARMLESS)
     if _needs_a_yes(best, set() if certain else set(best.wording.words)):
         return False
-    plain = best.evidence["verb"] and best.evidence["named"] and not best.candidate.choice
-    if best.wording.clause.kind == "statement":
-        return best.chance >= SURE
-    if _is_costly(best):
-        return best.chance >= (CLEAR if plain else SURE)
-    if best.candidate.verb == "attempt":
-        return best.chance >= WAY and unforeseen < _UNFORESEEN
-    return best.chance >= (CLEAR if best.sort in ("topic", "chat") else HARMLESS)
+    if best.sort == "chat" and best.plan.free:
+        return best.chance >= HARMLESS
+    is_doubtful = _is_costly(best) or best.wording.clause.kind in ("question", "statement")
+    return best.chance >= (SURE if is_doubtful else CLEAR)
 
 
 def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
@@ -41,7 +35,13 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     )
     lacking = seen["lacking"] and best.candidate.verb == "attack"
     always = best.candidate.intent.costly == "always" and (seen["verb"] or not seen["named"])
-    if denied or lacking or always:
+    # "Turn out your pockets" is a demand, which may be met. It is no theft.
+    task = best.candidate.choice and best.candidate.choice.task
+    is_crime = task == "steal" or (best.sort == "deed" and _is_costly(best))
+    only_said = wording.clause.kind == "permission" or (
+        wording.clause.kind == "speech" and is_crime
+    )
+    if denied or lacking or always or only_said:
         return True
     reserved = words & {"no", "nothing", "if", "unless", "myself"}
     if wording.clause.kind in ("question", "statement") and not wording.says_you:

@@ -10,7 +10,7 @@ from rules.engine import PLANNERS
 from rules.view import Option, words
 
 _SYNONYMS = {
-    "yes": r"y|yes|yeah|yep|yup|aye|ok|okay|sure|fine|al+ ?right|very well|why not|confirm"
+    "yes": r"y|yes|yeah|yep|yup|aye|ok|okay|sure|fine|al+ ?right|very well|why not|confirm|i do"
     r"|(let\W?s |i\W?ll |i )?(do it|try( it)?|risk it|go (on|ahead|for it)|roll( it)?)",
     "no": r"n|no|nope|nah|cancel|wait|never ?mind|forget it",
 }
@@ -47,6 +47,13 @@ def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
             if found and not (rest and (hedged or not offer.steps)):
                 return offer, rest
     return None, ""
+
+
+def affirms(line: str, offers: Sequence[Offer]) -> bool:
+    """Whether a line that does nothing else opens with a plain yes: "sure, worth a shot"."""
+    is_ranked = bool(offers) and offers[0].group == "answer" and not seeks_consent(offers)
+    is_yes = re.match(r"(?i)(?:ye[spah]+|aye|sure)[,.!] ", line)
+    return is_ranked and bool(is_yes) and not re.search(rf"{_HEDGES}|n't|\?", line, re.I)
 
 
 def repeats(line: str, steps: Sequence[Step], offers: Sequence[Offer]) -> bool:

@@ -88,6 +88,7 @@ class Scene:
         choices = [each for owner in self.owners for each in owner.ways]
         choices += [each for person in self.people for each in person.topics]
         written = " ".join(word for each in choices for word in (each.label, *each.words))
+        written += " ".join(f" {each.text}" for each in (self.view.place, *self.owners))
         known = _words([*self.pools["skill"], *self.situation.recipes])
         return VOCABULARY.union(self.names.things, known, tokens(written))
 

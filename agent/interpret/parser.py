@@ -11,7 +11,7 @@ from itertools import takewhile
 
 from agent.interpret import answer_player_questions, ask_player_to_clarify
 from agent.interpret.clause_verb_and_objects import Wording
-from agent.interpret.confidence_threshold import CLEAR, SURE, is_clear
+from agent.interpret.confidence_threshold import is_clear
 from agent.interpret.nameable_things import Scene
 from agent.interpret.parser_types import Reading, Situation
 from agent.interpret.ranking import DOINGS, Meaning, exact, first_steps, possible, rank
@@ -23,7 +23,7 @@ from rules.actions import Go
 from rules.view import Option
 
 MOST_CLAUSES = 12  # of a longer post, the first and the last are read
-_LIKELY = 0.25  # a topic at least this likely comes before a shrug
+_FOLLOWS = 0.8  # a later clause this likely to be a deed is read again in its turn
 _ROLLED = re.compile(r"(?i)\b(?:roll(?:ed|s)?|nat(?:ural)?) (?:an? |nat(?:ural)? )*\d+\b(?! caps)")
 
 
@@ -49,8 +49,10 @@ def parse(line: str, situation: Situation) -> Reading:
     )
     steps = first_steps(ranked)
     is_open = all(e.wording.clause.kind == "question" and not e.evidence["keywords"] for e in steps)
-    if not (best := _to_be_done(steps, certain)):
+    is_open = is_open and not wordings[0].scene.in_line
+    if not (steps and steps[0].sort in DOINGS and is_clear(steps[0], certain)):
         return ask_player_to_clarify.reply(ranked, steps, certain)._replace(open_question=is_open)
+    best = steps[0]
     later = (each[0] for each in ranked[wordings.index(best.wording) + 1 :])
     rest = ", then ".join(each.wording.clause.written() for each in later if _follows(each, best))
     about = tuple(thing.id for thing in best.things)
@@ -84,37 +86,31 @@ def _typed_out(line: str, options: Sequence[Option]) -> Option | None:
     return next((o for o, label in labels if typed == tokens(label.replace(",", " "))), None)
 
 
+def is_settled(sure: Meaning, following: Sequence[Wording]) -> bool:
+    """An author's keyword settles nothing: "unlock it" may be with the key or without."""
+    leads_up = any(each.clause.joint != "then" or not sure.is_step for each in following)
+    return not (sure.refusal or sure.candidate.choice or leads_up)
+
+
 def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -> list[Meaning]:
-    """An exact clause is ranked only if it may lead up to the next, or cannot be obeyed."""
+    """An order that cannot be obeyed stands, unless something else is likely to be meant."""
     following = line[line.index(wording) + 1 :][:1]
-    if sure and not sure.refusal and all(each.clause.joint == "then" for each in following):
+    if sure and is_settled(sure, following):
         return [sure]
     ranked = rank(possible(wording, line, sure))
     best = ranked[0]
-    likely = best.chance > 0.5 and not best.evidence["lacking"]
-    is_other = best.plan and best.sort in DOINGS and (best.candidate.choice or likely)
-    leads_up = following and not wording.absent and sure and best.outcome != sure.outcome
-    return [sure] if sure and sure.refusal and not (is_other or leads_up) else ranked
-
-
-def _to_be_done(steps: Sequence[Meaning], certain: bool) -> Meaning | None:
-    """A clear winner. Small talk changes nothing, so the likeliest of it will do for the rest."""
-    if steps and steps[0].sort in DOINGS and is_clear(steps, certain):
-        return steps[0]
-    said = [each for each in steps if each.plan and each.sort in ("topic", "chat", "spoken")]
-    likely = [each for each in said if each.sort != "chat" and each.chance > _LIKELY]
-    small = [each for each in said if each.sort != "spoken" and each.plan and each.plan.free]
-    likely = [each for each in likely if each.evidence["keywords"] or not each.wording.new_name]
-    shrugs = [each for each in small if each.sort == "chat" and each.chance > _LIKELY]
-    apt = likely or [each for each in small if each.evidence["keywords"]] or shrugs
-    is_small = apt and apt[0] in small and len(likely) < 2
-    return apt[0] if is_small and sum(each.chance for each in said) > CLEAR else None
+    if not (sure and sure.refusal):
+        return ranked
+    is_other = (
+        best.plan and best.chance > 0.5 and (best.candidate.choice or sure.evidence["missing"])
+    )
+    return [sure] if wording.lacking or not (is_other or following) else ranked
 
 
 def _follows(later: Meaning, done: Meaning) -> bool:
     """What is unclear here may be plain in the next place. A deed told twice is done once."""
     wording, moved = later.wording, isinstance(done.action, Go)
-    sure = bool(later.plan) and later.sort in DOINGS and later.chance > SURE
+    sure = bool(later.plan) and later.sort in DOINGS and later.chance > _FOLLOWS
     same = (
         later.things[:1] in (done.things[:1], done.things[-1:])
         and later.candidate.verb == done.candidate.verb

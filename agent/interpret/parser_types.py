@@ -36,6 +36,7 @@ class Situation(NamedTuple):
     recent: tuple[str, ...] = ()  # ids last acted on or mentioned, newest first, for pronouns
     last: Action | None = None  # what "again" repeats
     continuing: bool = False  # the line has done something already, and this is the rest of it
+    offered: tuple[str, ...] = ()  # the labels of the choices that the game has just asked about
 
 
 def haunts(state: State, who_id: str) -> list[Thing]:
@@ -95,4 +96,4 @@ class Reading(NamedTuple):
     certain: bool = False  # every word was accounted for, so a model would add nothing
     about: tuple[str, ...] = ()  # the ids that the line referred to
     refused: str = ""  # a refusal's code, when the answer is to an order that cannot be carried out
-    open_question: bool = False  # a question to nobody in particular, in no topic's own words
+    open_question: bool = False  # a question about nothing here, in no topic's own words

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from agent.interpret.candidate_meanings import Candidate, candidates
 from agent.interpret.clause_verb_and_objects import Wording
+from agent.interpret.learnt_associations import associations, inputs, tags
 from agent.interpret.phrasings import learnt
 from agent.interpret.ranking_evidence import ACTIONS, NUMBERED, Evidence, by_meaning, by_words
 from agent.language import encoder
@@ -18,6 +19,8 @@ DOINGS = ("deed", "spoken", "topic", "chat")
 _PLANNED = 12  # the most candidates that the engine is asked about
 _HOPELESS = 5  # this far behind the best, a candidate is under a hundredth as likely
 _SOME_SKILL = 0.15  # the least likelihood of a stunt at which its skill is likely the right one
+_OFFERED = 2.5  # an answer to "this or that?" is a dozen times likelier to mean one of them
+_FAINT = 0.12  # a clause no likelier to be a deed is scenery, of which a long post has plenty
 _LOOSE_ENDS = ("unread", "guessed", "missing", "lacking", "outdone")
 _NEEDLESS = ("already-done", "already-there", "no-fight")
 
@@ -64,6 +67,9 @@ def exact(wording: Wording) -> Meaning | None:
         if seen["needed"] and (seen["unread"] or not seen["verb"]):
             return None  # it names what an author's way calls for, in other words than the way's
         bare = not wording.verbs and seen["named"] and each.intent.name == "go"
+        bare = bare and not {"it", "him", "her", "them", "a"} & set(
+            wording.words
+        )  # "step up to it"
         whole = not any(seen[name] for name in _LOOSE_ENDS)
         whole = whole and "{words}" not in (each.intent.fields.values() if not each.choice else ())
         if seen["missing"]:  # "drop the anvil" is plain, and "take a breath" is not
@@ -101,6 +107,9 @@ def possible(wording: Wording, line: Sequence[Wording], sure: Meaning | None) ->
 
 def rank(found: Sequence[Meaning]) -> list[Meaning]:
     """A clause's meanings, the likeliest first. A gesture and a ruling are always among them."""
+    every = [tags(each.candidate) for each in found]
+    for each, more in zip(found, associations(inputs(found[0].wording), every), strict=True):
+        each.evidence.update(more)
     network = learnt("ranking" if encoder.load() else "ranking-by-words")
     hopes = network.scores([each.evidence for each in found])[:, 0].tolist()
     kept: list[tuple[float, Meaning]] = []
@@ -112,18 +121,23 @@ def rank(found: Sequence[Meaning]) -> list[Meaning]:
         if hopeful or fallback:
             each = planned(each)
             changed = each.refusal or each.evidence["finds-topic"]
-            kept.append((float(network.scores([each.evidence])[0, 0]) if changed else hope, each))
+            score = float(network.scores([each.evidence])[0, 0]) if changed else hope
+            offered = each.plan and each.plan.label in each.wording.scene.situation.offered
+            kept.append((score + _OFFERED * bool(offered), each))
     total = sum(math.exp(score) for score, _ in kept)
     return merged(each._replace(chance=math.exp(score) / total) for score, each in kept)
 
 
-def first_steps(ranked: Iterable[Sequence[Meaning]]) -> list[Meaning]:
+def first_steps(ranked: Sequence[Sequence[Meaning]]) -> list[Meaning]:
     """A clause gives the line's first step only so far as those before it give none."""
     found, unspent = [], 1.0
-    for meanings in ranked:
+    for n, meanings in enumerate(ranked, 1):
         steps = [each for each in meanings if each.is_step]
+        if any(later[0].sort in ("topic", "chat") for later in ranked[n:]):  # it greets them too
+            steps = [each for each in steps if each.candidate.intent.name != "greet"]
         found += [each._replace(chance=each.chance * unspent) for each in steps]
-        unspent *= 1 - sum(each.chance for each in steps)
+        if (spent := sum(each.chance for each in steps)) > _FAINT:
+            unspent *= 1 - spent
     return merged(found)
 
 

@@ -115,6 +115,9 @@ def by_meaning(
             seen[f"lead {each.how}"] += each.lead
             seen["described"] += each.described
             seen["nothing-to-gain"] += each.value == "nothing"
+            if each.span:
+                seen["comes-first"] += min(each.span) <= 2
+                seen["spoken-of"] += "about" in wording.words[: min(each.span)]
             if thing := each.thing:
                 seen["forestalled"] += thing.id in scene.needed
                 seen["has-ways"] += bool(getattr(thing, "ways", ()))

@@ -8,7 +8,9 @@ from agent.language.markup import without_bbcode
 from agent.language.numbers import in_figures
 from agent.language.tokens import CLASSES, GRAMMAR, SMALL, tokens
 
-Kind = Literal["attempt", "question", "speech", "statement", "negation", "supposition", "aside"]
+Kind = Literal[
+    "attempt", "permission", "question", "speech", "statement", "negation", "supposition", "aside"
+]
 
 _OPENS = {name: re.compile(rf"(?:{each})\b ?") for name, each in GRAMMAR["opens"].items()}
 _HOLDS = {name: re.compile(each) for name, each in GRAMMAR["holds"].items()}
@@ -118,7 +120,7 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
             kind = "question"
         # What is asked, supposed or reported runs on, and so does a list of parts.
         musing = kind == "supposition" and not deed.startswith("could ")
-        runs_on = kind == "question" or musing or _HOLDS["saying"].match(deed)
+        runs_on = kind in ("question", "permission") or musing or _HOLDS["saying"].match(deed)
         while parts and "then" not in parts[0][0] + "then" * (
             not runs_on and not _goes_on(deed, parts[0], names)
         ):
@@ -152,7 +154,7 @@ def _opened(text: str, names: Names) -> tuple[str, str]:
     deed, subject = text, False
     while deed:
         first, _, rest = deed.partition(" ")
-        request = _OPENS["request"].match(deed)
+        request = _OPENS["request"].match(deed) or _OPENS["permission"].match(deed)
         openings = (_OPENS[name].match(deed) for name in ("setting", "manners", "intent"))
         if not subject and rest and first in ("i", "we", "she", "he", "you", *names.own):
             deed, subject = rest, rest.partition(" ")[0] not in names.own
@@ -168,8 +170,11 @@ def _opened(text: str, names: Names) -> tuple[str, str]:
 
 
 def _kind(lead: str, deed: str, names: Names) -> Kind:
-    words, subject = [*deed.split(), "", ""], set(lead.split()) - CLASSES["fillers"]
+    words = [*deed.split(), "", ""]
+    subject = {w for w in lead.split() if not _OPENS["manners"].fullmatch(w)} - CLASSES["fillers"]
     helper = words[0] in CLASSES["auxiliaries"]
+    if _OPENS["permission"].search(lead):
+        return "permission"
     if _OPENS["negation"].match(deed) and not (helper and words[2] in ("i", "you", "we")):
         return "negation"
     asked = words[1] in CLASSES["pronouns"] | {"there"} or words[0] not in ("do", "have", "could")

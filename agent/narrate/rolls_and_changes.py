@@ -99,7 +99,7 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
     props = {each.id for each in view.sheet.inventory if each.kind == "stuff"}
     for event in events:
         prop = event.kind == "gained" and event.what.id in props
-        edge = event.kind in ("afflicted", "cured") and event.what.id == "prepared"
+        edge = event.what and event.what.id == "prepared"
         if brief and (prop or edge or event.kind in _KEPT_ELSEWHERE):
             if event.kind == "learned" and event.what:
                 notes.append(f"Journal: {event.what.name}")

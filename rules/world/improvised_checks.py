@@ -92,7 +92,7 @@ def plan_improvise(
     )
 
 
-_NO_NUMBERS = Terms("you get your way, though no number changes")
+_NO_NUMBERS = Terms("it goes as you meant")
 
 
 def _stakes(old_word: str, given: Iterable[str]) -> list[Stake]:

@@ -16,6 +16,7 @@ from rules.engine import PLANNERS
 from tests.interpret.scenes import scene
 
 LINES, BLIND_LINES = (Path(__file__).with_name(f"{each}.txt") for each in ("lines", "blind-lines"))
+_SORTS = ("answer", "idle", "still", "refused")
 KINDS = {kind.verb(): kind for kind in PLANNERS}
 
 
@@ -26,8 +27,8 @@ class Line(NamedTuple):
     wanted: list[str]  # commands, with * for anything; none when nothing should change
     answer: str = ""
     optional: bool = False  # doing nothing is right too
-    sort: str = ""  # what a line that is no listed action is: stunt, chat, idle, answer or still
-    blind: bool = False  # written without sight of the code
+    sort: str = ""  # of a line that is no listed action: stunt, chat, or one of _SORTS
+    unpadded: str = ""  # the line that this is a longer copy of
 
     def accepts(self, action):
         return bool(action) and any(self._is(action, each) for each in self.wanted)
@@ -67,10 +68,8 @@ def written(path=LINES):
             kind, _, answer = label.partition(" ")
             if kind == "shrug":
                 yield Line(text, name, scene(name), [f"talk*{answer} topic=*"], sort="chat")
-            elif kind in ("nothing", "answer", "ask", "idle", "still"):
-                sort = (
-                    "stunt" if answer == "ruling" else kind * (label in ("answer", "idle", "still"))
-                )
+            elif kind in ("nothing", "answer", "ask", "idle", "still", "refused"):
+                sort = "stunt" if answer == "ruling" else kind * (label in _SORTS)
                 yield Line(text, name, scene(name), [], answer * (not sort), kind == "ask", sort)
             else:
                 wanted = [each.rstrip(" +~") for each in label.split(" | ")]
@@ -95,9 +94,7 @@ def batch(path):
     for line in found["line"]:
         sort = {"improvise": "stunt", "nothing": "still"}.get(line["label"], "")
         wanted = [each[0] for each in line.get("accept", [])]
-        yield Line(
-            line["text"], line["scene"], scenes[line["scene"]], wanted, sort=sort, blind=True
-        )
+        yield Line(line["text"], line["scene"], scenes[line["scene"]], wanted, sort=sort)
 
 
 def verdict(line, reading):
@@ -107,6 +104,8 @@ def verdict(line, reading):
         first = reading.choices[0].action if reading.choices else None
         if isinstance(first, Improvise):
             return "right"
+    elif line.sort == "refused":
+        return "right" if reading.refused else "missed"
     elif not line.wanted or line.optional or (reading.refused and line.is_refused(reading.reply)):
         return "right"
     return "offered" if reading.choices and line.accepts(reading.choices[0].action) else "missed"

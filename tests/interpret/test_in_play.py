@@ -214,3 +214,26 @@ def test_a_place_with_no_known_way_is_not_rolled_for():
     report = game(WEIGHT, "go to=garnet-house").play("go to the soup kitchen")
     assert report.turn == 1
     assert "%" not in report.narration
+
+
+@pytest.mark.parametrize("yes", ["I do", "sure, worth a shot", "Yeah, might as well."])
+def test_a_yes_in_other_words_takes_the_first_choice(yes):
+    session = game(WEIGHT, "go to=shambles", "take the rope")
+    assert "rope" in [each.id for each in session.play(yes).view.sheet.inventory]
+
+
+@pytest.mark.parametrize("line", ["sure, but how much is it?", "yeah, no", "yes, go south"])
+def test_a_yes_that_goes_on_to_something_else_takes_no_choice(line):
+    session = game(WEIGHT, "go to=shambles", "take the rope")
+    assert "rope" not in [each.id for each in session.play(line).view.sheet.inventory]
+
+
+def test_a_demand_is_no_theft():
+    session = game(WEIGHT, "go to=weigh-house", "talk fitch")
+    assert not session.play("Turn out your pockets, lad.").view.fight
+    assert not [step for step in session.campaign.last.steps if step.verb in ("attempt", "trade")]
+
+
+def test_a_question_after_a_greeting_is_put():
+    steps = done(game(WEIGHT, "go to=shambles"), "Morning, chandler. What did you make of Garnet?")
+    assert steps[-1][1]["topic"]

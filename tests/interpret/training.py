@@ -5,8 +5,12 @@ import numpy as np
 from agent.language.learnt_scoring_network import Network
 
 
-def table(cases, names):
-    rows = np.zeros((len(cases), len(names)), "f4")
+def numbered(names):
+    return {name: n for n, name in enumerate(names)}
+
+
+def table(cases, names, spare=0):
+    rows = np.zeros((len(cases), len(names) + spare), "f4")
     for row, case in zip(rows, cases, strict=True):
         for name, value in case.items():
             if value and name in names:

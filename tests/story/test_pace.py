@@ -213,6 +213,8 @@ def test_what_someone_holds_back_is_drawn_out_at_the_skills_own_odds():
         return written
 
     game, _ = story(Novelist(guarded), context=32_000)
-    ruling = Improvise(what="Watch her", skill="notice", win=["learn Ada: the mule"])
+    ruling = Improvise(
+        what="Watch her", skill="notice", difficulty="easy", win=["learn Ada: the mule"]
+    )
     plan = engine.plan(game.campaign.state, game.actor, ruling, caller="model")
     assert plan.check.chance == Fraction(14, 20)  # twice Juno's Perception, where Speech gives 2
