@@ -43,25 +43,27 @@ class Deed(Frozen):
         return self.model_copy(update=fields)
 
 
-def add_deed(deeds: list[Deed], deed: Deed, *, named: bool, again: bool) -> None:
+def add_deed(deeds: list[Deed], deed: Deed, *, again: bool) -> None:
     """Aiming, firing and the bullet's flight are one attack, unless it is made `again`, or at
-    another target that is `named`."""
-    sure = [each for each in deeds if each.doubt != GUESS]
-    last = next((e for e in reversed(sure) if e.action == deed.action == "attack"), None)
-    is_elsewhere = last and named and last.target != deed.target and not last.doubt
-    is_other_arm = last and last.item and deed.item not in ("", last.item)
-    if not last or last.when != deed.when or is_elsewhere or is_other_arm:
+    another target. Opening a kit and using it are one treatment."""
+    kind = deed.action, deed.skill, deed.when
+    last = next((e for e in reversed(deeds) if (e.action, e.skill, e.when) == kind), None)
+    is_vague = last and (not last.target or last.doubt.startswith(VAGUE))
+    is_elsewhere = last and last.target != deed.target and not is_vague
+    is_other_item = last and last.item and deed.item not in ("", last.item)
+    if not last or is_elsewhere or is_other_item:
         deeds.append(deed)
         return
     mode = deed.mode if last.mode == "once" else last.mode
     mode = "twice" if again or deed.mode == "twice" else mode
-    was_vague = last.doubt.startswith(VAGUE)
-    doubt = deed.doubt if was_vague else last.doubt
-    deeds[deeds.index(last)] = last.but(
-        target=deed.target if named or was_vague else last.target,
+    is_settled = is_vague or last.doubt == GUESS
+    doubt = deed.doubt if is_settled else last.doubt or deed.doubt * (mode != last.mode)
+    may_be_two = deed.action == "attack" and mode == "once" and last.sentence != deed.sentence
+    deeds[deeds.index(last)] = deed.but(
         item=deed.item or last.item,
         mode=mode,
-        doubt=doubt or "Is it two attacks?" * (mode == "once" and last.sentence != deed.sentence),
+        limb=deed.limb or last.limb,
+        doubt=doubt or "Is it two attacks?" * may_be_two,
         sentence=last.sentence + f" {deed.sentence}" * (deed.sentence not in last.sentence),
     )
 
@@ -69,7 +71,7 @@ def add_deed(deeds: list[Deed], deed: Deed, *, named: bool, again: bool) -> None
 def order_of(state: State, who: Character, deeds: Sequence[Deed]) -> RoundOrder:
     """Raises `Refused` if a deed names someone who is not there."""
     rows, held, fallback, doubts = list[order_syntax.Row](), None, None, list[str]()
-    for deed in _without_lead_ups(state, who, _without_idle_guesses(deeds)):
+    for deed in _without_lead_ups(state, who, deeds):
         if deed.action == "unread":
             doubts.append(f'{deed.doubt or "Not read as an action."} "{deed.sentence[:160]}"')
             continue
@@ -146,19 +148,6 @@ def _held(state: State, who: Character, deed: Deed) -> HeldAction:
     return HeldAction(words=words, cue=cue, watched=watched, steps=())
 
 
-def _without_idle_guesses(deeds: Sequence[Deed]) -> list[Deed]:
-    """A guess adds nothing to a deed of its kind. At another target, it is worth a look."""
-    kept: list[Deed] = []
-    for deed in deeds:
-        sure = (each for each in deeds if each.doubt != GUESS)
-        alike = [e for e in (*sure, *kept) if (e.action, e.skill) == (deed.action, deed.skill)]
-        if deed.doubt != GUESS or not alike:
-            kept.append(deed)
-        elif deed.target not in ("", *(each.target for each in alike)):
-            kept.append(deed.but(action="unread", doubt=""))
-    return kept
-
-
 def _without_lead_ups(state: State, who: Character, deeds: Sequence[Deed]) -> list[Deed]:
     """An attack does its own drawing and charging, and a deed that is told twice is done once."""
     kept: list[Deed] = []
@@ -171,9 +160,7 @@ def _without_lead_ups(state: State, who: Character, deeds: Sequence[Deed]) -> li
         is_idle = deed.action == "wait" and any(e.action not in ("wait", "unread") for e in deeds)
         is_held = attack and attack.when in get_args(Cue)
         is_aim = deed.mode == "aimed" and deed.when == "now" and is_held
-        is_guess = deed.action == "attack" and deed.doubt == GUESS
-        is_warlike = is_guess or deed.action in ("closer", "back", "cover")
-        is_stroll = is_warlike and not enemies(state, who)
+        is_stroll = deed.action in ("closer", "back", "cover") and not enemies(state, who)
         bare, *earlier = (each.but(sentence="", doubt="") for each in (deed, *kept))
         is_echo = deed.action not in ("attack", "unread") and bare in earlier
         if not (is_charge or is_draw or is_idle or is_aim or is_echo or is_stroll):

@@ -8,9 +8,9 @@ from agent.interpret.parser_types import situation
 from agent.language.markup import untagged
 from agent.table import model_post_reading, order_syntax
 from agent.table.command_draft import TableDraft
-from agent.table.deeds_to_orders import Deed, order_of
+from agent.table.deeds_to_orders import GUESS, Deed, order_of
 from agent.table.reading.post_actions import read_deeds
-from agent.table.reading.post_clauses import SPEECH, PostClause, pronoun_in
+from agent.table.reading.post_clauses import SPEECH, pronoun_in
 from agent.table.records import RoundOrder
 from rules.actions import Action, Attack, Improvise, Move, Talk, Use
 from rules.engine import Character, State
@@ -45,7 +45,8 @@ def _by_its_words(state: State, who: Character, post: str, pronoun: str | None) 
     deeds, own = read_deeds(state, who, post, pronoun)
     is_terse = len(post.split()) <= TERSE
     is_written = state.content.adventure.id != BLANK.id and not state.fight(who.place)
-    if who.player and (is_written or (is_terse and all(e.action == "unread" for e in deeds))):
+    is_open = all(each.action == "unread" or each.doubt == GUESS for each in deeds)
+    if who.player and (is_written or (is_terse and is_open)):
         listed = list(_as_in_a_solo_game(state, who, post, own, is_terse))
         taken = {each.sentence for each in listed}
         deeds = [*(each for each in deeds if each.sentence not in taken), *listed]
@@ -54,15 +55,15 @@ def _by_its_words(state: State, who: Character, post: str, pronoun: str | None) 
 
 
 def _as_in_a_solo_game(
-    state: State, who: Character, post: str, own: Sequence[PostClause], is_terse: bool
+    state: State, who: Character, post: str, own: Sequence[tuple[str, str]], is_terse: bool
 ) -> Iterator[Deed]:
     """An adventure's ways, topics and exits, and trading, crafting and resting."""
     known = situation(state, who.id)
-    lines = [(post, post)] if is_terse else [(e.text, e.sentence) for e in own if e.tokens[2:]]
+    lines = [(post, post)] if is_terse else [each for each in own if each[0].split()[1:]]
     speech = [] if is_terse else SPEECH.findall(untagged(post))
     lines += [(f"say {said}", said[1:-1]) for said in speech]
     for line, sentence in lines[:_MOST_PARSED]:
-        reading = parse(re.sub(rf"(?i)^(?:s?he|{re.escape(who.name)}) ", "I ", line), known)
+        reading = parse(line, known)
         listed = (e.action for e in reading.choices if not isinstance(e.action, Attack | Improvise))
         is_order = is_terse and line.split()[0].lower() not in ("he", "she", *words(who.name))
         offered = (action for action in listed if is_order)

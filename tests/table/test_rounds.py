@@ -74,9 +74,12 @@ def test_an_attack_on_the_fallen_goes_to_the_fallback(post, target):
     assert attacks(report)[:2] == [("Pell", "Raider 1"), ("Juno", target)]
 
 
-def test_a_held_action_comes_just_before_what_sets_it_off():
+@pytest.mark.parametrize(
+    "post", ["If Raider 2 attacks, she fires.", "Juno holds her fire until Raider 2 attacks."]
+)
+def test_a_held_action_comes_just_before_what_sets_it_off(post):
     game = fight()
-    run(game, "Juno: If Raider 2 attacks, she fires.", "dice Juno 20", "Pell: wait")
+    run(game, f"Juno: {post}", "dice Juno 20", "Pell: wait")
     report = run(game, "Raider 1: attack Pell", "Raider 2: attack Pell", "resolve")
     assert attacks(report) == [("Raider 1", "Pell"), ("Juno", "Raider 2"), ("Raider 2", "Pell")]
 
