@@ -226,8 +226,9 @@ def narrate(state: TurnState, runtime: Runtime[TurnContext]) -> TurnState:
         briefing.turn, briefing.awaiting = entry.number, bool(entry.offers)
         briefing.climax = any(e.kind == "quest" and e.what.id == draft.view.chapter for e in seen)
         tell(model, briefing, seen, entry.number, telling, notes)
-        # A model that tells the whole turn has been told of a refusal, and has put it in the story.
-        in_the_story = model.whole and entry.refusal and not (model.failure or model.withheld)
+        # A model that tells the whole turn has put any refusal, or its own answer, in the story.
+        known = entry.refusal or state.get("voiced")
+        in_the_story = model.whole and known and not (model.failure or model.withheld)
         telling.paragraph("" if in_the_story else _aside(state))
     elif state.get("restyled"):  # show them the new one
         model.conversation.said(entry.narration, results)

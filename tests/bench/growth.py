@@ -21,9 +21,9 @@ from tests.bench.games import moves, play_to, wasteland
 EARLY, SAMPLE, ROUNDS = 100, 100, 5
 PEAK = """
 import sys
-from agent.campaign import campaign_folder
+from agent.campaign import saved_campaigns
 from agent.solo.session import Session
-game = Session(campaign_folder.load(sys.argv[1]))
+game = Session(saved_campaigns.load(sys.argv[1]))
 for line in ("1", "1", "/undo", "look around"):
     game.play(line)
 print(next(row for row in open("/proc/self/status") if row.startswith("VmHWM")).split()[1])

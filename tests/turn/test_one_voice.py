@@ -90,6 +90,13 @@ def test_a_deed_that_follows_a_change_of_style_is_reported_as_done():
     assert [each.split()[0] for each in results] == ["Done.", "Done."]
 
 
+def test_an_answer_on_arriving_is_not_shown_beside_the_telling():
+    arrival = call("go", to="north", then="see what the weather is up to")
+    model = Scripted(arrival, call("answer", text="It is about to rain."), MOOD)
+    report = session(model, **ROOMY).play("off I wander northerly, to see what the sky is up to")
+    assert report.narration == MOOD
+
+
 def test_english_patterns_are_not_applied_to_another_language():
     prose = "Ruth, die Händlerin, nickt. Ruth die Alte lacht."
     game = session(Scripted(MOOD, prose))
