@@ -248,6 +248,10 @@ def claim(c: Scene) -> str:
     return f"Saying so does not make it so. {options(c)}"
 
 
+def undo(c: Scene) -> str:
+    return "Type `/undo` to take back your last turn."
+
+
 def idle(c: Scene) -> str:
     return f"Nothing comes of it. {options(c)}"
 
@@ -260,6 +264,6 @@ ANSWERS: dict[str, Callable[[Scene], str]] = {
     each.__name__: each
     for each in (
         odds, hint, options, prices, xp, health, caps, inventory, sheet, quests, recipes, exits,
-        people, time, place, claim, idle, journal,
+        people, time, place, claim, idle, journal, undo,
     )
 }  # fmt: skip

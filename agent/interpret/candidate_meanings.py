@@ -9,12 +9,13 @@ from agent.interpret.clause_verb_and_objects import Wording
 from agent.interpret.phrasings import INTENTS, Intent, Sort
 from agent.language.similarity import echoes
 from agent.language.tokens import keywords
-from rules.view import Choice, ItemView, PersonView, Thing
+from rules.view import Choice, ItemView, PersonView, Route, Thing
 
 _GUESSES = 4  # things tried in a slot that the clause does not fill by name
 _CLEAR_LEAD = 0.1
 _UNLIKELY = 0.004  # an intent less likely than this is not tried, unless its verb is there
 _ALWAYS = ("go", "look", "attack", "ask", "gesture", "comment", "wonder", "try-luck")
+_TRYING = ("attempt", "permission", "speech")
 _ASKING = (("ask", "ask", ""), ("persuade", "press", "persuading"), ("pay", "pay", "caps"))
 _MADE = re.compile(
     r"(?:\b(?:into|to make|make|build|craft|invent|fashion|together|up) (?:me |us )?|^)an? "
@@ -51,11 +52,7 @@ def candidates(wording: Wording, *, exact: bool) -> Iterator[Candidate]:
     for intent in INTENTS.values():
         if intent.verb == "-" or intent.name not in likely:
             continue
-        if intent.sort == "stunt" and wording.clause.kind not in (
-            "attempt",
-            "permission",
-            "speech",
-        ):
+        if intent.sort == "stunt" and wording.clause.kind not in _TRYING:
             continue
         for slot in set(intent.fields.values()) - fillers.keys():
             fillers[slot] = _fillers(slot, wording, exact)
@@ -179,8 +176,11 @@ def _likeliest(wording: Wording, pool: Sequence[Thing]) -> Thing | None:
     living = [each for each in recent if not getattr(each, "dead", False)]
     pointed = living if foes else recent * bool(pointing)
     spoken_to = [ids[each] for each in [scene.listener()] if each in ids]
+    doors = [e.name for e in scene.view.place.features if e.id in scene.situation.recent[:1]]
+    opened = [e for e in pool if isinstance(e, Route) and e.name.lower() in "".join(doors).lower()]
     only = pool if len(pool) == 1 else []
-    return next(iter([*in_line, *pointed, *foes, *spoken_to, *held * weapons, *only]), None)
+    likeliest = [*in_line, *pointed, *foes, *spoken_to, *opened, *held * weapons, *only]
+    return next(iter(likeliest), None)
 
 
 def _worded(name: str, wording: Wording) -> list[Filler]:

@@ -35,18 +35,19 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     )
     lacking = seen["lacking"] and best.candidate.verb == "attack"
     always = best.candidate.intent.costly == "always" and (seen["verb"] or not seen["named"])
-    # "Turn out your pockets" is a demand, which may be met. It is no theft.
-    task = best.candidate.choice and best.candidate.choice.task
-    is_crime = task == "steal" or (best.sort == "deed" and _is_costly(best))
-    only_said = wording.clause.kind == "permission" or (
-        wording.clause.kind == "speech" and is_crime
-    )
-    if denied or lacking or always or only_said:
+    if denied or lacking or always or _is_only_said(best):
         return True
     reserved = words & {"no", "nothing", "if", "unless", "myself"}
     if wording.clause.kind in ("question", "statement") and not wording.says_you:
         return wording.clause.kind == "statement" or _is_costly(best)
     return _is_costly(best) and bool(reserved)
+
+
+def _is_only_said(meaning: Meaning) -> bool:
+    """Asking leave is not doing, and "turn out your pockets" is no theft."""
+    choice, kind = meaning.candidate.choice, meaning.wording.clause.kind
+    is_crime = choice.task == "steal" if choice else meaning.sort == "deed" and _is_costly(meaning)
+    return kind == "permission" or (kind == "speech" and is_crime)
 
 
 def _is_costly(meaning: Meaning) -> bool:

@@ -82,6 +82,7 @@ def clauses(line: str, names: Names) -> list[Clause]:
 
 def _plain(text: str) -> str:
     text = " ".join(tokens(_PAUSE.sub(",", text))).strip(", ")
+    text = re.sub(r"\b(in|out|up|down|off) (i|we) (go|come|climb)\b", r"\2 \3 \1", text)
     text = re.sub(r"\b(?:an|one)(?= hour\b)", "1", text)
     return re.sub(r"\ba couple(?: of)?\b|\bboth(?= attacks| shots)", "2", text)
 

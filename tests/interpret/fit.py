@@ -1,6 +1,6 @@
 """Fits the networks in agent/interpret/learnt to the labelled phrases and lines.
 
-`python -m tests.interpret.fit` takes about half an hour, and needs the encoder. Run it after
+`python -m tests.interpret.fit` takes about an hour, and needs the encoder. Run it after
 changing the phrasings or the evidence.
 
 The ranking network must learn how far to trust the other two on lines that they have not seen. So
@@ -50,7 +50,10 @@ def using(**networks):
 
 def every_line():
     batches = sorted(FOLDER.glob("lines-scenes-*.toml"))
-    lines = [*labelled.written(), *labelled.written(labelled.BLIND_LINES), *labelled.evaluated()]
+    lines = [
+        line for path in (labelled.LINES, *labelled.BLIND_LINES) for line in labelled.written(path)
+    ]
+    lines += labelled.evaluated()
     lines += [line for path in batches for line in labelled.batch(path)]
     plans = cache(cache)  # the lines of a scene ask the engine about the same actions
     return [e._replace(situation=e.situation._replace(plan=plans(e.situation.plan))) for e in lines]

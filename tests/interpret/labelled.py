@@ -15,7 +15,8 @@ from rules.content import read_toml
 from rules.engine import PLANNERS
 from tests.interpret.scenes import scene
 
-LINES, BLIND_LINES = (Path(__file__).with_name(f"{each}.txt") for each in ("lines", "blind-lines"))
+LINES = Path(__file__).with_name("lines.txt")
+BLIND_LINES = [LINES.with_name("blind-lines.txt"), LINES.with_name("blind-wasteland-lines.txt")]
 _SORTS = ("answer", "idle", "still", "refused")
 KINDS = {kind.verb(): kind for kind in PLANNERS}
 

@@ -1,9 +1,10 @@
-"""Moments from three adventures for the parser to read lines in."""
+"""Moments from the adventures for the parser to read lines in."""
 
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from agent.evaluation.builtin_reader_scores import played
 from agent.interpret.parser_types import situation
 from rules import engine
 from rules.action_draft import Turn
@@ -133,8 +134,18 @@ SCENES = {
 }
 
 
+def _in_the_wasteland(name):
+    """From the rules, the character, the seed and the commands: "2d6 ox 7: go north; search"."""
+    start, commands = name.split(": ", 1)
+    keys = dict(zip(("rules", "character", "seed"), start.split(), strict=True))
+    game = played(keys | {"adventure": "wasteland", "setup": commands.split("; ")}, [])
+    return situation(game.campaign.state, game.actor)
+
+
 @cache
 def scene(name, rules="special"):
+    if name not in SCENES:
+        return _in_the_wasteland(name)
     setting = SCENES[name]
     table = Table(setting.tale, rules, setting.who)
     t = Turn.on(table.state, table.id)

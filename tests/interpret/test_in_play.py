@@ -228,6 +228,16 @@ def test_a_yes_that_goes_on_to_something_else_takes_no_choice(line):
     assert "rope" not in [each.id for each in session.play(line).view.sheet.inventory]
 
 
+def test_a_wish_to_undo_is_pointed_to_the_command():
+    assert "/undo" in game(PUMP, "go to=shed").play("undo that please").narration
+
+
+def test_in_is_through_the_door_that_was_just_opened():
+    session = game(WEIGHT, "go shambles", "go kitchen", "attempt granary-door way=warrant")
+    report = session.play("In I go.")
+    assert "granary" in (report.view.place.id, report.options[0].command.split()[-1])
+
+
 def test_a_demand_is_no_theft():
     session = game(WEIGHT, "go to=weigh-house", "talk fitch")
     assert not session.play("Turn out your pockets, lad.").view.fight
