@@ -63,7 +63,7 @@ class Premise(Idea):
 
     title: Name = ""
     kind: Annotated[GoalKind, Slugged] = "recover"
-    sought: Name = Field("", description="Who or what it is about; for deliver, what is carried")
+    sought: Name = Field("", description="In a few words, who or what; for deliver, the load")
     sought_is_person: bool = Field(False, description="True for a living person")
     pronoun: Pronoun = Field("they", description="For the one who is sought")
     hopes: tuple[Label, ...] = Field((), description="4 scenes that this player hopes to play")
