@@ -99,6 +99,8 @@ def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -
         return [sure]
     ranked = rank(possible(wording, line, sure))
     best = ranked[0]
+    if sure and best.outcome == sure.outcome and not sure.candidate.choice:
+        return [sure]
     if not (sure and sure.refusal):
         return ranked
     is_other = (

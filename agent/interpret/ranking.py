@@ -75,6 +75,8 @@ def exact(wording: Wording) -> Meaning | None:
         if seen["missing"]:  # "drop the anvil" is plain, and "take a breath" is not
             whole = each.verb in ("take", "drop", "use", "go") and wording.wants_gear
         meant = not each.choice or (seen["keywords"] and (seen["named"] or each.sort == "topic"))
+        # A bare "look" is at the place, whatever it may imply or an author may list.
+        whole = whole and (bool(wording.words[1:]) or not ("place" in wording.verbs and each.slots))
         if (seen["verb"] or bare) and whole and meant:
             found.append(planned(Meaning(each, wording, seen, 1)))
     best = max((each.evidence["named"] for each in found), default=0)

@@ -160,7 +160,8 @@ def test_a_companion_takes_orders_in_a_fight():
 
 def test_throwing_down_a_gun_to_surrender_is_one_action():
     reading = parse("I throw down my gun and surrender", scene("skerry"))
-    assert (reading.action, reading.rest) == (Move(how="surrender"), "")
+    meant = reading.action or reading.choices[0].action  # it is grave enough to be asked about
+    assert (meant, reading.rest) == (Move(how="surrender"), "")
 
 
 def test_a_story_item_that_is_handed_over_is_shown_and_then_in_the_journal():

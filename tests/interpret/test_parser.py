@@ -117,6 +117,13 @@ def test_a_pronoun_means_what_was_last_spoken_of(foe):
     assert other.action.target != foe
 
 
+@pytest.mark.parametrize("name", SCENES)
+def test_a_bare_look_describes_the_place_anywhere(name):
+    reading = parse("look", scene(name))
+    assert reading.certain
+    assert scene(name).view.place.text in reading.reply
+
+
 def test_again_repeats_the_last_action():
     for last in (Search(), Rest(hours=2)):
         assert parse("do that again", scene("yard")._replace(last=last)).action == last
