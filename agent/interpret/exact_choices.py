@@ -11,7 +11,7 @@ from rules.view import Option, words
 
 _SYNONYMS = {
     "yes": r"y|yes|yeah|yep|yup|aye|ok|okay|sure|fine|al+ ?right|very well|why not|confirm|i do"
-    r"|(let\W?s |i\W?ll |i )?(do it|try( it)?|risk it|go (on|ahead|for it)|roll( it)?)",
+    r"|(let\W?s |i\W?ll |i )?(do (it|that)|try( it)?|risk it|go (on|ahead|for it)|roll( it)?)",
     "no": r"n|no|nope|nah|cancel|wait|never ?mind|forget it",
 }
 _ORDINALS = {"first": 1, "former": 1, "second": 2, "latter": 2, "third": 3}
@@ -67,8 +67,9 @@ def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
     """What a line names exactly, if it does."""
     said = line.casefold().rstrip(".!")
     nth = re.fullmatch(r"(?:yes,? )?(?:the )?(\w+)(?: one| option)?(?:,? please)?", said)
-    if nth and nth[1] in _ORDINALS and offers and offers[0].group == "answer":
-        said = str(_ORDINALS[nth[1]])
+    ordinals = _ORDINALS | {"last": sum(each.group == "answer" for each in offers)}
+    if nth and nth[1] in ordinals and offers and offers[0].group == "answer":
+        said = str(ordinals[nth[1]])
     if number := re.fullmatch(r"(?:option |#|\(|\[)?(\d{1,9})[)\]]?", said):
         if seeks_consent(offers) and int(number[1]) not in (1, 2):  # no other option is shown
             return Refusal(code="no-option", message="Choose 1 or 2, or say what you do instead.")

@@ -217,7 +217,9 @@ def test_a_place_with_no_known_way_is_not_rolled_for():
     assert "%" not in report.narration
 
 
-@pytest.mark.parametrize("yes", ["I do", "sure, worth a shot", "Yeah, might as well."])
+@pytest.mark.parametrize(
+    "yes", ["I do", "OK, do that.", "sure, worth a shot", "Yeah, might as well."]
+)
 def test_a_yes_in_other_words_takes_the_first_choice(yes):
     session = game(WEIGHT, "go to=shambles", "take the rope")
     assert "rope" in [each.id for each in session.play(yes).view.sheet.inventory]
@@ -227,6 +229,13 @@ def test_a_yes_in_other_words_takes_the_first_choice(yes):
 def test_a_yes_that_goes_on_to_something_else_takes_no_choice(line):
     session = game(WEIGHT, "go to=shambles", "take the rope")
     assert "rope" not in [each.id for each in session.play(line).view.sheet.inventory]
+
+
+def test_the_last_one_is_the_last_choice():
+    session = game(WEIGHT, "go to=shambles", "take the rope")
+    last = [each.label for each in session.options if each.group == "answer"][-1]
+    session.play("The last one.")
+    assert session.campaign.last.label == last
 
 
 def test_a_wish_to_undo_is_pointed_to_the_command():
