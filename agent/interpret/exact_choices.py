@@ -29,11 +29,20 @@ def seeks_consent(offers: Sequence[Offer]) -> bool:
     return any(offer.command in _SYNONYMS for offer in offers)
 
 
+def _are_ranked(offers: Sequence[Offer]) -> bool:
+    """Whether the game has just asked which of a few actions was meant."""
+    return bool(offers) and offers[0].group == "answer" and not seeks_consent(offers)
+
+
+def _has_doubts(line: str) -> bool:
+    return bool(re.search(rf"{_HEDGES}|n't|\?", line, re.I))
+
+
 def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
     """A yes or a no to the question just asked, and whatever the line goes on to say."""
     answers = {each.command: each for each in offers if each.command in _SYNONYMS}
     # After ranked choices the player may well go on to something else: "n", "Fine, I leave."
-    ranked = not answers and offers and offers[0].group == "answer"
+    ranked = _are_ranked(offers)
     if ranked and line.lower() not in ("n", "wait"):
         answers = {"yes": offers[0], "no": Offer(command="no", label="")}
     for name, offer in answers.items():
@@ -51,15 +60,14 @@ def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
 
 def affirms(line: str, offers: Sequence[Offer]) -> bool:
     """Whether a line that does nothing else opens with a plain yes: "sure, worth a shot"."""
-    is_ranked = bool(offers) and offers[0].group == "answer" and not seeks_consent(offers)
     is_yes = re.match(r"(?i)(?:ye[spah]+|aye|sure)[,.!] ", line)
-    return is_ranked and bool(is_yes) and not re.search(rf"{_HEDGES}|n't|\?", line, re.I)
+    return _are_ranked(offers) and bool(is_yes) and not _has_doubts(line)
 
 
 def repeats(line: str, steps: Sequence[Step], offers: Sequence[Offer]) -> bool:
     """Whether a model took a few words ("Geronimo!") for a yes, and made the same call again."""
     awaited = [offer.steps[:1] for offer in offers if offer.command == "yes"]
-    plain = len(line.split()) <= _LONGEST_YES and not re.search(rf"{_HEDGES}|n't|\?", line, re.I)
+    plain = len(line.split()) <= _LONGEST_YES and not _has_doubts(line)
     return plain and tuple(steps[:1]) in awaited
 
 

@@ -44,14 +44,15 @@ def inputs(wording: Wording) -> dict[str, Input]:
 
 def associations(asked: dict[str, Input], every: Sequence[Tags]) -> list[dict[str, float]]:
     """Evidence for each of a clause's candidates."""
-    network, found = learnt("associations"), [dict[str, float]() for _ in every]
+    network = learnt("associations")
+    column = {tag: n for n, tag in enumerate(network.outputs)}
+    known = [[column[tag] for tag in each if tag in column] for each in every]
+    found = [{"familiar": float(len(a) == len(b))} for a, b in zip(known, every, strict=True)]
     for name, (words, vector) in asked.items():
-        row = network.scores([words], vector)[0].tolist()
-        scores = dict(zip(network.outputs, row, strict=True))
-        odds = [math.exp(sum(scores.get(tag, 0) for tag in each)) for each in every]
+        scores = network.scores([words], vector)[0].tolist()
+        odds = [math.exp(sum(scores[n] for n in each)) for each in known]
         total = sum(odds)
-        for seen, own, each in zip(found, odds, every, strict=True):
-            seen["familiar"] = all(tag in scores for tag in each)
+        for seen, own in zip(found, odds, strict=True):
             seen[f"{name} association"] = own / total
             seen[f"{name} log-association"] = math.log(own / total + 1e-4) / 4
     return found
