@@ -29,5 +29,5 @@ def test_without_the_encoder():
 def test_the_batches_in_real_games(encoder):
     paths = sorted(FOLDER.glob("lines-scenes-*.toml"))
     found = Counter(each for path in paths for _, each in builtin_reader_scores.verdicts(path, 53))
-    assert found["right"] >= 15
+    assert found["right"] >= 0.8 * found.total()
     assert found["wrong action"] <= 1
