@@ -62,11 +62,15 @@ class Assertion(NamedTuple):
 
 def assertions(text: str, referents: Sequence[Referent] = ()) -> Iterator[Assertion]:
     """Each clause with its subject filled in: "@1 lunge and miss" gives "@1 miss"."""
-    subject, before, hedged = "", "", False
+    subject, before, outer, hedged = "", "", "", False
     for joint, piece in _stated(text):
         own = word("subject").match(piece)
-        if hedged and joint in (",", "and", "who", "which") and not own:
+        if hedged and joint in (",", ", and", "and", "who", "which") and not own:
+            subject = "thing" if word("noun-start").match(piece) else subject
             continue
+        if outer and joint == ", and":  # "she slides until you meet, and dies"
+            subject = outer
+        outer = subject if word("subordinate").fullmatch(joint) else ""
         if joint in ("who", "which"):  # "you shoot the raider, who falls"
             subject = noun[0] if (noun := word("antecedent").search(before)) else "thing"
         if own or word("noun-start").match(piece):
@@ -83,7 +87,9 @@ def _stated(text: str) -> Iterator[tuple[str, str]]:
     """Each joint and the piece after it, less filler and whatever is only supposed."""
     text = word("identifying").sub("", word("comparison").sub("like", text))
     text = re.sub(r"(@\d+), whose ", r"\1, \1's ", word("fronted").sub(r"\g<0>,", text))
-    pieces = re.split(f"({word('joint').pattern}|[,;:—()]|[.!?…]+(?!\\d)| - )", text)
+    pieces = re.split(
+        f"(, and(?! then)\\b|{word('joint').pattern}|[,;:—()]|[.!?…]+(?!\\d)| - )", text
+    )
     supposing = False
     for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         piece = " ".join(word("filler").sub("", piece).split())

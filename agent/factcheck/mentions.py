@@ -20,7 +20,6 @@ _PRONOUNS = {
     "their": "they",
 }  # fmt: skip
 _TOKEN = re.compile(rf"@(\d+)|\b({'|'.join(_PRONOUNS)})\b(?:'(s|re|ve|ll|d)\b)?", re.IGNORECASE)
-_REACH = 3  # sentences. Further on, a pronoun may be for someone whom only the prose knows
 _SHORTENED = {"s": " is", "re": " are", "ve": " have", "ll": " will", "d": " would", "": ""}
 
 
@@ -35,10 +34,12 @@ class MentionReader:
     def __init__(self, facts: TurnFacts) -> None:
         self._facts, self._quoting = facts, False
         self._referents: list[Referent] = []
-        self._recent: list[set[str]] = []  # those named in each sentence
+        self._named: set[str] = set()  # in this sentence
+        self._named_before: set[str] = set()
+        self._crowded = False  # the prose has brought on someone of its own
         self._handles: dict[str, set[str]] = {}
         for each in facts.people.values():
-            for handle in _handles(each):
+            for handle in _handles(each, each.id in facts.unnamed):
                 self._handles.setdefault(handle, set()).add(each.id)
         longest = sorted(self._handles, key=len, reverse=True)
         proper = "|".join(re.escape(each) for each in longest if not each.islower()) or "$^"
@@ -56,7 +57,8 @@ class MentionReader:
         for name in self._misleading:  # Tench's Shed is not Tench
             text = text.replace(name, "place")
         text = word("past").sub("used to be", text)  # "it was ruined, and now it is whole"
-        self._recent.append(set())
+        self._named_before, self._named = self._named, set()
+        self._crowded |= bool(word("newcomer").search(text.lower()))
         text = plain(_TOKEN.sub(self._pronoun, self._names.sub(self._name, text)))
         return Narrated(narrated, [*assertions(word("idiom").sub("idiom", text), self._referents)])
 
@@ -78,7 +80,12 @@ class MentionReader:
 
     def _pronoun(self, match: re.Match[str]) -> str:
         if match[1]:
-            self._recent[-1] |= self._referents[int(match[1])].ids
+            # The dead and the absent draw a pronoun only from a sentence that is about them.
+            ids, is_subject = (
+                self._referents[int(match[1])].ids,
+                match.string.startswith(f"{match[0]} "),
+            )
+            self._named |= ids if is_subject else ids & self._facts.on_stage
             return match[0]
         form, verb = match[2].lower(), _SHORTENED[(match[3] or "").lower()]
         if not (ids := self._antecedent(_PRONOUNS[form])):
@@ -90,25 +97,25 @@ class MentionReader:
         return self._token(Referent(ids, form in ("it", "they", "them"))) + ("'s" if owns else verb)
 
     def _antecedent(self, pronoun: str) -> Ids:
-        """Everyone lately named whom the pronoun fits, or failing that everyone here."""
-        me, people = self._facts.me, self._facts.people.values()
+        """Those just named whom the pronoun fits, or else those here."""
+        facts = self._facts
         if pronoun == "you":
-            return frozenset([me])
-        fitting = [
-            each
-            for each in people
-            if pronoun in ("they", each.pronoun) or each.pronoun == "they" or each.id == me
-            if pronoun != "it" or each.nature != "person"
-        ]
-        # "He" or "she" is the player only once they have been called by name.
-        ids = {each.id for each in fitting if each.id != me or pronoun in ("he", "she")}
-        lately = self._recent[-_REACH:]
-        recent = next((ids & named for named in reversed(lately) if ids & named), None)
-        here = {each.id for each in fitting if each.here and each.id != me}
-        return frozenset((recent | here if me in recent else recent) if recent else here)
+            return frozenset([facts.me])
+        fitting = {
+            each.id
+            for each in facts.people.values()
+            if pronoun in ("they", each.pronoun) or each.pronoun == "they"
+            if each.id != facts.me and (pronoun != "it" or each.nature != "person")
+        }
+        if self._crowded and pronoun != "it":
+            return frozenset()
+        if facts.me in self._named | self._named_before and pronoun in ("he", "she"):
+            return frozenset()  # it may be the player, told of by name
+        nearest = (self._named, self._named_before, facts.unnamed)
+        return frozenset(next((fitting & each for each in nearest if fitting & each), ()))
 
 
-def _handles(who: Someone) -> Iterator[str]:
+def _handles(who: Someone, unnamed: bool) -> Iterator[str]:
     """What prose may call someone. Those in lower case count only after an article."""
     yield who.name
     *first, last = who.name.split()
@@ -122,5 +129,5 @@ def _handles(who: Someone) -> Iterator[str]:
         for each in map(str.lower, who.aliases):
             if each not in own and not word("not-a-name").fullmatch(each.split()[-1]):
                 yield each
-        for kind in (who.nature, who.pronoun):
+        for kind in (who.nature, who.pronoun) if unnamed else ():
             yield from table("called").get(kind, "").split()

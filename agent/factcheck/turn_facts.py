@@ -39,6 +39,13 @@ class TurnFacts:
         for each in self._everyone(known):
             if each.here or each.name not in [other.name for other in self.people.values()]:
                 self.people.setdefault(each.id, each)
+        self.on_stage = {
+            each.id
+            for each in self.people.values()
+            if each.here and (not each.dead or self.befell([each.id], "died"))
+        }
+        # In a story of the player's own, "he" or "the man" may be anyone, until blows are struck.
+        self.unnamed = self.on_stage if self.attacks or not view.goal else set()
         threatened = view.fight or any(each.hostile for each in view.place.people)
         self.violent = bool(self.attacks or threatened or self.all("fight-ended"))
         self.told = " ".join(f"{e.text} {e.detail * (e.kind == 'attempted')}" for e in events)

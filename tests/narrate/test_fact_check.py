@@ -68,6 +68,38 @@ def test_memories_talk_and_people_elsewhere_pass(prose):
     assert problem(*scene("greeted"), prose) is None
 
 
+@pytest.mark.parametrize(
+    ("name", "prose"),
+    [
+        ("greeted", "Tobias Finch's boots stand by the gate. The lookout sees them. He shouts."),
+        ("miss-and-hurt", "A scrawny man runs between you and the raider. He falls dead."),
+        (
+            "miss-and-hurt",
+            "He tries to lift his left hand, and it only flops: dead from the wrist.",
+        ),
+        ("miss-and-hurt", "His fist is cocked over you, and shaking."),
+        ("cut-down", "The raider slides down the blade until you are face to face, and dies."),
+        ("both-miss", "It takes you a moment to find your feet."),
+    ],
+)
+def test_what_is_told_of_one_is_not_taken_for_another(name, prose):
+    assert problem(*scene(name), prose) is None
+
+
+@pytest.mark.parametrize(
+    "prose", ["Tobias Finch nods.", "Tobias Finch is at the gate. He waves.", "Mara falls dead."]
+)
+def test_the_dead_stay_dead_and_the_living_alive_in_a_story_of_ones_own(prose):
+    events, view = scene("greeted")
+    assert problem(events, view.model_copy(update={"goal": "Find my brother"}), prose)
+
+
+def test_a_story_of_ones_own_may_kill_someone_whom_the_engine_does_not_know():
+    events, view = scene("greeted")
+    story = view.model_copy(update={"goal": "Find my brother"})
+    assert problem(events, story, "The sentry topples off the wall. She is dead.") is None
+
+
 @pytest.mark.parametrize("name", ["greeted", "bought"])
 @pytest.mark.parametrize("prose", ["She hands you 500 caps.", "You are 500 caps richer."])
 def test_a_model_cannot_vouch_for_a_figure_by_introducing_it(name, prose):
