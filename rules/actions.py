@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from rules.base_types import Frozen, Limb, OrderKind, Refusal, Slugged, Task, reason_for, slug
 from rules.catalogue import Invention
 from rules.stake_syntax import EFFECTS, Stakes
-from rules.story_premise import Premise
+from rules.story_premise import Belonging, Premise
 from rules.story_state import Compiled
 
 Caller = Literal["player", "model", "overseer", "prep"]  # prep writes a story's chapters
@@ -238,16 +238,26 @@ class Goal(Action):
 class Conclude(Action):
     """End the chapter in the player's own way. The next is written from it.
 
-    With a skill: their own plan to settle it, or to take the story elsewhere. With none: they
-    give it up, or change sides.
+    With a skill: their own plan to settle it, or to take the story elsewhere; trivial if it is
+    done already, or nobody stands in its way. With none: they give it up, or change sides.
     """
 
     callers = ("player", "model")
 
     how: Line
     skill: Annotated[Task, AsTask] | None = None
-    difficulty: Annotated[Literal["easy", "normal", "hard"], Slugged] = "normal"
+    difficulty: Annotated[Literal["trivial", "easy", "normal", "hard"], Slugged] = "normal"
     leaves_with: Name = Field("", description="A person here who would then join the player")
+
+
+class FitCharacter(Action):
+    callers = ("prep",)
+    takes_turn = False
+
+    name: str
+    stats: dict[str, int]
+    skills: dict[str, int]
+    belongings: tuple[Belonging, ...] = ()
 
 
 class BeginChapter(Action):

@@ -62,7 +62,7 @@ from rules.world import (
 from rules.world.apply_effects import apply_effects, end, fire_trigger
 from rules.world.arrival import arrive
 from rules.world.passing_time import pass_time
-from rules.world.wasteland import chapter_start_and_end, player_goal_changes
+from rules.world.wasteland import chapter_start_and_end, character_fitting, player_goal_changes
 from rules.world.wasteland.chapter_start_and_end import due as story_due
 
 __all__ = [
@@ -97,6 +97,7 @@ PLANNERS: dict[type[Action], Callable[[State, Character, Any], Plan]] = {
     actions.Oracle: oracle.plan_oracle,
     actions.Goal: player_goal_changes.plan_goal,
     actions.Conclude: player_goal_changes.plan_conclude,
+    actions.FitCharacter: character_fitting.plan_fit_character,
     actions.BeginChapter: chapter_start_and_end.plan_begin_chapter,
     actions.TellEpilogue: chapter_start_and_end.plan_tell_epilogue,
 }

@@ -48,7 +48,7 @@ StoryText = Annotated[str, Field(max_length=LONGEST_WISH)]
 
 
 class Story(Frozen):
-    """The player's own wishes for the tale. They change no number."""
+    """The player's own wishes for the tale. They grant nothing."""
 
     backstory: StoryText = ""
     goal: StoryText = ""
@@ -65,6 +65,8 @@ class Content(Frozen):
     adventure: Adventure
     story: Story = Story()
     revision: int = 0  # `REVISION` when the campaign began
+    # The character's numbers are to be made from the story's words, if there is a model.
+    described: bool = Field(False, exclude_if=lambda described: not described)
 
     @cached_property
     def entities(self) -> dict[str, Entity]:
@@ -79,7 +81,7 @@ class Content(Frozen):
 
     @cached_property
     def foes(self) -> dict[str, Foe]:
-        return self.catalogue.foes | {k: self._foe(v) for k, v in self.adventure.foes.items()}
+        return self.catalogue.foes | {k: self.foe_of(v) for k, v in self.adventure.foes.items()}
 
     def item_of(self, story: StoryItem) -> Item:
         plain = Item(id=story.id, name=story.name, kind="stuff", small=True)
@@ -90,7 +92,7 @@ class Content(Frozen):
             own["kind"] = "chem"
         return like.model_copy(update=own | {"basis": "house"})
 
-    def _foe(self, story: StoryFoe) -> Foe:
+    def foe_of(self, story: StoryFoe) -> Foe:
         like, numbers = self.catalogue.foes[story.like], story.numbers.get(self.rules, FoeNumbers())
         own = story.model_dump(exclude={"like", "numbers"}, exclude_none=True)
         own |= numbers.model_dump(exclude_none=True)

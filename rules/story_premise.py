@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from rules.base_types import Slugged
+from rules.base_types import Slugged, Task
 
 GoalKind = Literal[
     "rescue", "recover", "avenge", "deliver", "expose", "defend", "escape", "build"
@@ -58,6 +58,23 @@ class NamedPerson(Idea):
     who: Label = Field(description="What they are to the player's character")
 
 
+class Belonging(Idea):
+    name: Name = Field(description="As in a list: Dutch's shotgun, brass scales")
+    weapon: Annotated[Literal["no", "gun", "melee"], Slugged] = "no"
+
+
+class CharacterIdea(Idea):
+    """The player's character, from their own words alone."""
+
+    name: Name = Field("", description="Only if they gave one")
+    good_at: tuple[Annotated[Task, Slugged], ...] = Field(
+        (), description="5, best first: what their past taught, and what their story will need"
+    )
+    belongings: tuple[Belonging, ...] = Field(
+        (), description="Up to 5 things that they say they carry, or that their trade needs"
+    )
+
+
 class Premise(Idea):
     """Set down what the whole story is about."""
 
@@ -78,3 +95,4 @@ class Premise(Idea):
         (), description="Other living people whom the player named"
     )
     places: tuple[Name, ...] = Field((), description="Places that the player named")
+    character: CharacterIdea | None = Field(None, exclude=True)  # the sheet keeps it

@@ -4,7 +4,7 @@ premise --> write --> check --> commit
                        ^  '--> repair --.
                        '----------------'
 
-premise  says what the goal is about, once for a story
+premise  says what the goal is about, once for a story, and before the first who the player is
 write    asks the model for the chapter: whole, or a part at a time in a small context
 check    compiles and proves it, with the tables' parts in place of any that are faulty
 repair   sends the faults back to the model, twice at most
@@ -25,12 +25,12 @@ from agent.graph.turn_draft import Draft
 from agent.interpret.story_premise import read_goal
 from rules import story
 from rules.actions import Action
-from rules.story import Dealer, Epilogue, Faults, Outline, Premise
+from rules.story import Dealer, Epilogue, Faults, History, Outline, Premise
 from rules.view import words
 
 MOST_REPAIRS = 2
 _CHAPTER_STEPS = {
-    "the places": ("title", "opening", "arrives", "aim", "places"),
+    "the places": ("title", "opening", "later", "arrives", "aim", "places"),
     "the clues": ("clues",),
     "the people": ("people",),
     "the dangers": ("obstacles", "clock"),
@@ -50,10 +50,16 @@ class PrepState(TypedDict, total=False):
 
 def premise(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
     writer, history = runtime.context, runtime.context.history
+    draft = Draft(history.state, history.who.id)
     if history.story.premise:
-        return {"premise": history.story.premise}
+        return {"premise": history.story.premise, "draft": draft}
     writer.progress("Thinking about your goal")
-    written = story.salvaged(Premise, writer.write(Premise, [*Premise.model_fields]))[0]
+    is_new = writer.roomy and not (history.story.written or writer.ahead)
+    parts = [each for each in Premise.model_fields if each != "character" or is_new]
+    written = story.salvaged(Premise, writer.write(Premise, parts))[0]
+    if written.character:
+        draft.do(story.fitted(draft.state, written.character), caller="prep")
+        writer.history = history = History(draft.state)
     read = read_goal(history.story.goal, backstory := history.state.content.story.backstory)
     fields = {key: getattr(written, key) for key in written.model_fields_set}
     if read.sought and not written.sought:  # it has missed what the goal is about
@@ -63,7 +69,8 @@ def premise(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
         named = words(f"{history.story.goal} {backstory}") - words(given.sought)
         people = tuple(each for each in given.people if words(each.name) & named)
         given = given.model_copy(update={"people": people})
-    return {"premise": Dealer(history, given).premise, "guessed": not written.model_fields_set}
+    guessed = not written.model_fields_set
+    return {"premise": Dealer(history, given).premise, "guessed": guessed, "draft": draft}
 
 
 def write(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
@@ -104,8 +111,7 @@ def repair(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
 
 
 def commit(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
-    history = runtime.context.history
-    draft = Draft(history.state, history.who.id)
+    draft = state["draft"]
     draft.do(state["action"], caller="prep")
     return {"draft": draft}
 

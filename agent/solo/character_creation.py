@@ -4,6 +4,7 @@ from rules.engine import Build, House, RuleSet
 
 NAMELESS = "Drifter"
 OWN_STORY = "wasteland"  # the adventure whose story is written from the player's goal
+DESCRIBED = "Someone I describe", "The model makes a sheet from your own words."
 EXAMPLE_GOALS = (
     "Find my sister Mara, who was taken by slavers from the Iron Tithe.",
     "Get the last working vaccine to Saltmarsh before the fever does.",

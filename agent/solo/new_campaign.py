@@ -25,8 +25,13 @@ def new_header(
     house: Iterable[str] = (),
     story: Story | None = None,
     lore: Iterable[LoreEntry] = (),
+    *,
+    described: bool = False,
 ) -> Header:
-    """`adventure` is a name or a file, and the party's first character decides the rules."""
+    """`adventure` is a name or a file, and the party's first character decides the rules.
+
+    With `described`, that character stands in until a model makes one from the backstory.
+    """
     rules = engine.rule_set(party[0].rules).NAME
     if story and story.backstory:
         party = [_with_own_past(party[0], story.backstory), *party[1:]]
@@ -42,6 +47,7 @@ def new_header(
             catalogue=content.catalogue(rules),
             adventure=validation.load(adventure),
             story=story or Story(),
+            described=described and bool(story and story.backstory),
         ),
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import dropwhile, islice
 
 from agent.campaign.log_entry_types import Entry
 from agent.graph import chapter_writing_graph
@@ -34,12 +34,14 @@ def write_next(game: SoloGame, audience: Audience) -> Report:
         notices.append(f"The tables mended the model's {listed(done['faults'])}.")
     if done.get("guessed"):
         notices.append(_as_understood(done["premise"]))
+    if (me := done["draft"].view.sheet).skills != game.view.sheet.skills:
+        notices.append(f"{me.name} is good at {listed(me.skills)}. /sheet has the rest.")
     entry = Entry(prep=True, model_calls=writer.requests, dice=campaign.last.dice)
     return replace(_save(game, done["draft"], entry), notice=" ".join(filter(None, notices)))
 
 
 def _save(game: SoloGame, draft: Draft, entry: Entry) -> Report:
-    seen = draft.seen
+    seen = list(dropwhile(lambda each: each.kind == "gained", draft.seen))  # they began with it
     written = {
         "steps": tuple(draft.steps),
         "events": tuple(draft.events),

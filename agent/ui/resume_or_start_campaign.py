@@ -49,9 +49,14 @@ def start(chosen: StartOptions, *, asking: bool, with_model: bool) -> Campaign:
             adventure = OWN_STORY
         elif not adventure:
             adventure, story["goal"] = menus.adventure_or_goal(LONGEST_WISH)
-        build = build or menus.character(rules or menus.rules(), seed, house)
+        if not build:
+            rules, may_describe = rules or menus.rules(), with_model and adventure == OWN_STORY
+            build = menus.character(rules, seed, house, may_describe=may_describe)
+        if not (build or story.get("backstory")):
+            story["backstory"] = menus.description(LONGEST_WISH)
         if not any(chosen.story.values()) and (with_model or adventure == OWN_STORY):
-            story |= menus.background(LONGEST_WISH)
+            story |= menus.background(LONGEST_WISH, answered=story)
+    described = not build and adventure == OWN_STORY
     build = build or next(iter(content.ready_made(rules or content.DEFAULT_RULES).values()))
     header = new_campaign.new_header(
         [build],
@@ -60,6 +65,7 @@ def start(chosen: StartOptions, *, asking: bool, with_model: bool) -> Campaign:
         chosen.house,
         Story.model_validate({name: " ".join(text.split()) for name, text in story.items()}),
         world,
+        described=described,
     )
     if world:
         print(lore.summary(world), file=sys.stderr)

@@ -1,7 +1,8 @@
 """Writing a story's chapters: from an outline in story terms to an adventure that can be won.
 
+own_character   the player's character, from their words
 outline         what a model or the tables write
-from_tables     the tables' own outlines, and pieces for anyone else's
+random_outline  the tables' own outlines, and pieces for anyone else's
 outline_repair  an outline's faults, with each put right from the tables
 compiler        the outline as an ordinary adventure, with this character's numbers
 winnability     the proof that it can be finished, whoever dies and however the dice fall
@@ -16,6 +17,7 @@ from rules.story.epilogue import mended_epilogue, touched, won
 from rules.story.lenient_validation import salvaged
 from rules.story.outline import Epilogue, Outline
 from rules.story.outline_repair import Faults, mended
+from rules.story.own_character import fitted
 from rules.story.played_history import History
 from rules.story.random_outline import Dealer
 from rules.story.winnability import flaws
@@ -24,8 +26,8 @@ from rules.world.wasteland.chapter_start_and_end import due, storyline
 
 __all__ = [
     "Dealer", "Epilogue", "Faults", "GoalKind", "History", "Idea", "NamedPerson", "Outline",
-    "Premise", "assume_played", "chapter", "due", "epilogue", "merged", "salvaged", "storyline",
-    "touched", "won",
+    "Premise", "assume_played", "chapter", "due", "epilogue", "fitted", "merged", "salvaged",
+    "storyline", "touched", "won",
 ]  # fmt: skip
 
 _BRIEF = 20  # words; fates no longer than this share a paragraph

@@ -14,7 +14,9 @@ from rules.world.name_matching import is_proper
 from rules.world.wasteland.chapter_start_and_end import close, storyline
 from rules.world.wasteland.fill_scene_templates import Table
 
-_TABLES = ("places", "features", "items", "quests", "clues", "factions", "clocks", "triggers")
+_TABLES = (
+    "places", "features", "foes", "items", "quests", "clues", "factions", "clocks", "triggers",
+)  # fmt: skip
 
 
 def assume_played(state: State) -> State:

@@ -17,6 +17,8 @@ MOST_ARMED = 3  # likewise, since a foe is worth XP and gear
 _SOLDIERS = (
     "lookout", "thug", "raider", "guard", "brawler", "veteran", "enforcer", "warlord",
 )  # fmt: skip
+_BRAWLERS = ("thug", "brawler", "mutant-brute")
+_GUNMEN = tuple(each for each in _SOLDIERS if each not in _BRAWLERS)
 
 
 def add_people(c: CompileContext, tale: Table) -> None:
@@ -28,7 +30,7 @@ def add_people(c: CompileContext, tale: Table) -> None:
         name, person = c.people[idea.name], _person(c, idea)
         if idea in armed:
             leads = idea is armed[0] and (idea.role, idea.side) == ("leader", "opposition")
-            person["foe"] = c.foe(_SOLDIERS, LEADER if leads else FIGHTER).id
+            person["foe"] = _armed(c, tale, idea, LEADER if leads else FIGHTER)
             person["charisma"] = 7 if leads else 5
         person["topics"] = {
             c.flag(f"topic-{n}"): _topic(c, each, each.terms == "if-persuaded" and next(rolled))
@@ -84,6 +86,20 @@ def add_hunter(c: CompileContext, tale: Table, threshold: str) -> None:
         "text": hunter["arrives"],
         "then": {"send": dict.fromkeys(band, threshold)},
     }
+
+
+def _armed(c: CompileContext, tale: Table, idea: PersonIdea, most_danger: float) -> str:
+    """A standard foe, whose weapon goes by the writer's name for it."""
+    if not idea.weapon:
+        return c.foe(_SOLDIERS, most_danger).id
+    foe = c.foe(_GUNMEN if idea.weapon_is == "a-gun" else _BRAWLERS, most_danger)
+    weapon: Table = {"name": idea.weapon, "like": foe.weapon}
+    if idea.weapon_is == "their-body":
+        damage = c.state.item(foe.weapon).damage
+        weapon |= {"like": "claws", "numbers": {c.state.rules.NAME: {"damage": damage}}}
+    tale["items"][item := c.fresh(idea.weapon)] = weapon
+    tale["foes"][name := c.fresh(foe.name)] = {"name": foe.name, "like": foe.id, "weapon": item}
+    return name
 
 
 def _person(c: CompileContext, idea: PersonIdea) -> Table:

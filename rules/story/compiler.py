@@ -7,17 +7,24 @@ from rules.adventure_format import Adventure
 from rules.story.compile_choice import add_choice
 from rules.story.compile_context import CompileContext
 from rules.story.compile_people import add_hunter, add_people, creature
-from rules.story.outline import Distance, ObstacleIdea, Outline, WayIdea
+from rules.story.outline import Distance, Gap, ObstacleIdea, Outline, WayIdea
 from rules.story.random_outline import Dealer, table
 from rules.story_state import Chapter, Compiled
 from rules.world.name_matching import sentence, the
 from rules.world.wasteland.fill_scene_templates import Table
 
 MINUTES: dict[Distance, int] = {"steps": 5, "an-hour": 45, "a-day": 10 * 60, "days": 50 * 60}
+GAP_HOURS: dict[Gap, int] = {
+    "at-once": 0,
+    "hours": 4,
+    "a-day": 20,
+    "days": 72,
+    "a-week-or-more": 168,
+}
 SLOW_HOURS = 3  # for the way past an obstacle that needs no roll
 TICK_HOURS = {"hours": 2, "days": 18}
 BRIBE, STASH_CAPS = 20, 30  # for each tier
-_TABLES = ("places", "features", "people", "items", "clues", "triggers")
+_TABLES = ("places", "features", "people", "foes", "items", "clues", "triggers")
 
 
 def compile_chapter(outline: Outline, dealer: Dealer) -> Compiled:
@@ -26,8 +33,10 @@ def compile_chapter(outline: Outline, dealer: Dealer) -> Compiled:
     tale: Table = {name: {} for name in _TABLES}
     tale |= {"format": 1, "id": c.quest, "title": outline.title, "start": c.first}
     tale |= {"opening": outline.opening, "then": {"start": c.quest}}
-    if outline.arrives and c.state.site(c.who.place).visited is not None:
-        tale["then"] |= {"minutes": MINUTES[outline.places[0].distance], "go": c.first}
+    if c.state.site(c.who.place).visited is not None:
+        journey = MINUTES[outline.places[0].distance] * outline.arrives
+        tale["then"]["minutes"] = max(journey, GAP_HOURS[outline.later] * 60)
+        tale["then"] |= {"go": c.first} if outline.arrives else {}
     threshold = _add_places(c, tale)
     _add_clues(c, tale)
     _add_factions(c, tale)

@@ -12,6 +12,7 @@ from rules.story_premise import Idea, Label, Name, Passage, Pronoun, Prose
 
 PlaceKind = Literal["settlement", "ruin", "wilds", "vault"]
 Distance = Literal["steps", "an-hour", "a-day", "days"]
+Gap = Literal["at-once", "hours", "a-day", "days", "a-week-or-more"]
 ObstacleKind = Literal[
     "lock", "terrain", "radiation", "guard", "raider", "beast", "ghoul", "mutant", "machine"
 ]  # fmt: skip
@@ -67,6 +68,8 @@ class PersonIdea(Idea):
     wants: Label = Field("", description="What they openly want")
     greeting: Prose = Field("", description="Their first words, in quotation marks")
     role: Annotated[Literal["local", "trader", "fighter", "leader"], Slugged] = "local"
+    weapon: Name = Field("", description="What a fighter or leader fights with, in lower case")
+    weapon_is: Annotated[Literal["a-gun", "melee", "their-body"], Slugged] = "a-gun"
     side: Annotated[Side, Slugged] = "neither"
     attitude: Annotated[Literal["friendly", "neutral", "wary"], Slugged] = "neutral"
     knows: tuple[Knowledge, ...] = Field((), description="2 to 4 things")
@@ -130,6 +133,7 @@ class Outline(Idea):
 
     title: Name = ""
     opening: Passage = Field("", description="Read out as the chapter begins")
+    later: Annotated[Gap, Slugged] = Field("at-once", description="When it begins, after the last")
     arrives: bool = Field(False, description="The opening carries the character to the first place")
     aim: Prose = Field("", description="What to do next, for the quest log")
     places: tuple[PlaceIdea, ...] = Field((), description="3 to 6. The choice is at the last")

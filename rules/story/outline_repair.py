@@ -55,6 +55,7 @@ class _Mender:
         outline = Outline.model_construct(
             title=self._own("title"),
             opening=self._own("opening"),
+            later=self.draft.later,
             arrives=self.draft.arrives,
             aim=self._own("aim"),
             places=tuple(self.places),

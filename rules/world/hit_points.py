@@ -22,8 +22,8 @@ def hurt(t: Turn, who: Character, damage: int, how: str) -> None:
         fall(t, who)
 
 
-def apply_hazard(t: Turn, who: Character, hazard: Hazard) -> None:
-    hurt(t, who, t.rules.hazard(t, who, hazard), "hazard")
+def apply_hazard(t: Turn, who: Character, hazard: Hazard, least: int = 0) -> None:
+    hurt(t, who, max(least, t.rules.hazard(t, who, hazard)), "hazard")
 
 
 def heal(t: Turn, who: Character, points: int, how: str) -> None:

@@ -187,6 +187,8 @@ def drop_story_items(t: Turn, who: Character) -> None:
     """For someone who leaves the game: the story may need what they carry."""
     who, site = t.character(who.id), t.site(who.place)
     needed = [stack for stack in who.pack if stack.item not in t.content.catalogue.items]
+    if t.content.revision:
+        needed = [stack for stack in needed if is_story_item(t, t.item(stack.item))]
     t.update(site, items=added(site.items, *needed))
     _put_away(t, t.update(who, pack=without(who.pack, *needed)))
 

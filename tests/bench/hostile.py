@@ -48,6 +48,8 @@ class Hostile(Scripted):
             call("introduce", kind=pick(["person", "place", "quest", "encounter"]), name=name,
                  text="It is worth 8,000 caps."),
             call("reward", why=name),
+            call("improvise", what=name, difficulty="trivial",
+                 win=[f"get: {name} as {pick(['gun', 'armour', 'medicine'])}"]),
         ]  # fmt: skip
         return pick(pick([garbage, gifts, gifts[:1], gifts[:1]]))
 

@@ -1,7 +1,15 @@
 """The questions that a game begins with, where the flags leave them open."""
 
+from collections.abc import Container
+
 from agent.campaign import saved_campaigns
-from agent.solo.character_creation import EXAMPLE_GOALS, OWN_STORY, STORY_QUESTIONS, introduction
+from agent.solo.character_creation import (
+    DESCRIBED,
+    EXAMPLE_GOALS,
+    OWN_STORY,
+    STORY_QUESTIONS,
+    introduction,
+)
 from agent.ui.terminal import ask_and_validate as ask
 from rules import content, engine
 from rules.engine import Build, House
@@ -37,19 +45,27 @@ def rules() -> str:
     return ask.choose("Which rules?", {name: (each.TITLE, each.BLURB) for name, each in sets})
 
 
-def character(rules: str, seed: str, house: House) -> Build:
+def character(rules: str, seed: str, house: House, *, may_describe: bool) -> Build | None:
+    """None, for one that a model is to make from their backstory."""
     from agent.ui.terminal.character_wizard import create
 
     ready = content.ready_made(rules)
-    choices = {key: (build.name, introduction(build)) for key, build in ready.items()}
+    choices = {"described": DESCRIBED} if may_describe else {}
+    choices |= {key: (build.name, introduction(build)) for key, build in ready.items()}
     key = ask.choose("Who are you?", choices | {"": ("Make your own", "It takes a minute.")})
-    return ready[key] if key else create(engine.rule_set(rules), seed, house)
+    return ready.get(key) if key else create(engine.rule_set(rules), seed, house)
 
 
-def background(longest: int) -> dict[str, str]:
-    choices = {"": ("Just begin", ""), "own": ("Add my backstory, the setting and the tone", "")}
+def description(longest: int) -> str:
+    return ask.text("Give your name, your past and anything that you always carry.", longest)
+
+
+def background(longest: int, answered: Container[str]) -> dict[str, str]:
+    asked = {k: question for k, question in STORY_QUESTIONS.items() if k not in answered}
+    asked.pop("goal", None)
+    more = f"Add {'my backstory, ' * ('backstory' in asked)}the setting and the tone"
+    choices = {"": ("Just begin", ""), "own": (more, "")}
     if not ask.choose("Anything else that the Overseer should know?", choices):
         return {}
     ask.say("Enter skips a question. None of this changes a number.", "dim")
-    asked = {name: question for name, question in STORY_QUESTIONS.items() if name != "goal"}
     return {name: ask.text(question, longest) for name, question in asked.items()}

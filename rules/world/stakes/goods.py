@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast, get_args
 
 from rules.action_draft import Turn
 from rules.adventure_format import Feature, Person
 from rules.base_types import Refused
-from rules.catalogue import Item
+from rules.catalogue import Invention, Item
 from rules.character import Character, Pack
 from rules.events import Haggled
 from rules.state import State
-from rules.world import deals, fight_start_and_costs, improvisation_limits
-from rules.world.add_entities import fresh_id
+from rules.world import deals, fight_start_and_costs, improvisation_limits, story_gear
 from rules.world.companions import lent_mark
 from rules.world.evaluate_requirements import is_open
 from rules.world.inventory import (
-    PROP,
     added,
     carried,
     count,
@@ -37,14 +36,17 @@ from rules.world.stakes.places import by_other_means
 from rules.world.stakes.stake_types import AGAINST, CEILING, Terms, Try, cannot
 from rules.world.stealing import HANDFUL
 from rules.world.trade import MOST_MARGIN, is_trader, margin_with, selling_price
+from rules.world.wasteland.chapter_start_and_end import storyline
 
 GIFTS = (5, 10, 20)  # caps, by grade, where no sum is named
 UNPRICED = 10  # what a part or a keepsake counts for, if it has no list price
 COMMON = 30  # the dearest thing that might just be lying about
-MOST_PROPS = 12
+MOST_PROPS = 30
+GEAR_A_CHAPTER = 3
 MAX_NAME = 40
 _POCKETS = {"everything", "pockets", "belongings", "whatever", "contents"}
 _SOME = re.compile(r"(?:(?:an?|the|some|my|your|his|her|their|its)\s+)*", re.IGNORECASE)
+_AS_GEAR = re.compile(rf"(.+) as (?:an? )?({'|'.join(get_args(Invention))})", re.IGNORECASE)
 _MANY = re.compile(r"(\d{1,2})\s*x?\s+(\D.*)")
 
 
@@ -53,6 +55,8 @@ def get(attempt: Try) -> Terms:
     if words(wanted) - {"few"} == {"caps"} or deals.caps_in(wanted):
         return _caps(attempt, attempt.person(), deals.caps_in(wanted) or GIFTS[attempt.grade - 1])
     number, name = _counted(wanted)
+    if gear := _AS_GEAR.fullmatch(name):
+        return _gear(attempt, gear[1], cast("Invention", gear[2].lower()))
     target = attempt.target if attempt.target != who else None
     named = [target] if isinstance(target, Character) and not target.dead else []
     if words(name) & _POCKETS and named:
@@ -298,20 +302,37 @@ def _found(attempt: Try, item: Item, givers: Sequence[Character]) -> Terms:
 
 def _prop(attempt: Try, name: str) -> Terms:
     """A thing with no numbers and no price. It can be carried, shown, given and put up."""
-    state, who = attempt.state, attempt.who
-    if not (words(name) and len(name) <= MAX_NAME and name.isprintable()):
-        raise Refused("bad-name", f"Give the thing a plain name of up to {MAX_NAME} letters.")
-    props = [each for each in kinds(state, who.pack) if is_prop(each)]
+    props = [each for each in kinds(attempt.state, attempt.who.pack) if is_prop(each)]
     if any(words(each.name) == words(name) for each in props):
         raise cannot(f"you have {the(name)} already.", code="already-done")
     if len(props) >= MOST_PROPS:
         raise cannot("your pockets are full of odds and ends. Drop one first.", code="too-many")
+    return _new_thing(attempt, name, None)
+
+
+def _gear(attempt: Try, name: str, kind: Invention) -> Terms:
+    state, who, chapters = attempt.state, attempt.who, storyline(attempt.state).written
+    attempt.claimed["gear"] += 1
+    if state.mark("count/gear") + attempt.claimed["gear"] > GEAR_A_CHAPTER * chapters:
+        why = f"{the(name)} would not serve as gear until the story has moved on."
+        raise cannot(why, f"get: {name}", code="over-budget")
+    terms = _new_thing(attempt, name, story_gear.numbers(state, who, kind, chapters))
+    older = [e for e in kinds(state, who.pack) if is_prop(e) and words(e.name) == words(name)]
 
     def run(t: Turn) -> None:
-        item = t.add(Item(id=PROP + fresh_id(t, name), name=name, kind="stuff", small=True))
-        gain(t, who, packed([item.id]), "took")
+        t.set_mark("count/gear", t.mark("count/gear") + 1)
+        terms.run(t)
+        for each in older:  # it has been made to work, or to work better
+            t.update(who, pack=without(t.character(who.id).pack, *some(who.pack, each.id, 1)))
 
-    return Terms(f"you now have {the(name)}", run)
+    keys = [f"{who.place}/get/{kind}"] * bool(state.hostiles(who.place))
+    return Terms(terms.text, run, keys, CEILING)
+
+
+def _new_thing(attempt: Try, name: str, like: Item | None) -> Terms:
+    if not (words(name) and len(name) <= MAX_NAME and name.isprintable()):
+        raise Refused("bad-name", f"Give the thing a plain name of up to {MAX_NAME} letters.")
+    return Terms(f"you now have {the(name)}", lambda t: story_gear.give(t, attempt.who, name, like))
 
 
 def _none_to_be_had(

@@ -7,6 +7,7 @@ from rules.adventure_format import Person, Place
 from rules.base_types import Hazard
 from rules.character import Character
 from rules.events import Happened, Moved
+from rules.stake_syntax import Stake
 from rules.world import fight_start_and_costs, player_capture
 from rules.world.apply_conditions import afflict, cure
 from rules.world.apply_effects import open_obstacle, set_attitude
@@ -20,6 +21,7 @@ from rules.world.stakes.places import get_past, hurdle
 from rules.world.stakes.stake_types import AGAINST, CEILING, Terms, Try, cannot, says
 
 HARM: tuple[Hazard, ...] = ("light", "light", "serious")  # by grade
+LEAST_HARM = {"light": 4, "serious": 2}  # a stunt takes one part in so many of even a big foe
 PATCHED_UP = 5  # field medicine restores one part in so many
 _HINDRANCES = ("blinded", "tangled", "prone", "drunk", "shaken", "winded", "hampered")
 _WEAKER = {"weak": "weak", "even": "weak", "strong": "even"}
@@ -31,9 +33,11 @@ def hurt(attempt: Try) -> Terms:
     serious = "serious" in words(attempt.stake.detail)
     hazard = HARM[2 if serious else attempt.grade - 1]
     text = says(attempt, victim, f"takes {hazard} harm", f"take {hazard} harm")
-    terms = _against(attempt, victim, text, lambda t, foe: apply_hazard(t, foe, hazard))
+    least = 0 if victim.ally or attempt.as_released else victim.max_hp // LEAST_HARM[hazard]
+    terms = _against(attempt, victim, text, lambda t, foe: apply_hazard(t, foe, hazard, least))
     mild = hazard == "light" and victim.hp * 3 > victim.max_hp * 2
-    return terms._replace(grade=3 if serious and not victim.ally else 1, mild=mild)
+    uses_up = any(Stake.read(each).effect == "pay" for each in attempt.action.offer)
+    return terms._replace(grade=3 if serious and not (victim.ally or uses_up) else 1, mild=mild)
 
 
 def disable(attempt: Try) -> Terms:

@@ -168,6 +168,8 @@ def _build(t: Turn, tale: Adventure) -> None:
             t.add(each)
     for item in tale.items.values():
         t.add(t.content.item_of(item))
+    for foe in tale.foes.values():
+        t.add(t.content.foe_of(foe))
     for faction in tale.factions.values():
         t.put(faction)
     for person in tale.people.values():

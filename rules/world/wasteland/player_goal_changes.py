@@ -2,14 +2,14 @@
 
 from rules.action_draft import Plan, Turn
 from rules.actions import Conclude, Goal
-from rules.adventure_format import Place
-from rules.base_types import Refused
+from rules.adventure_format import Person, Place
+from rules.base_types import Refused, Task
 from rules.character import Character
 from rules.check_odds import Challenge
 from rules.effects import Effects
 from rules.events import Attempted, Happened, Told
 from rules.state import State
-from rules.story_state import Resolution
+from rules.story_state import Chapter, Resolution
 from rules.world.apply_effects import apply_effects
 from rules.world.fight_start_and_costs import require_peace
 from rules.world.name_matching import matches, the
@@ -18,7 +18,7 @@ from rules.world.obstacle_attempts import record_failure, refuse_retry, skill_ch
 from rules.world.people_lookup import handle, others
 from rules.world.wasteland.chapter_start_and_end import close, shelve, storyline, under_way
 
-_EDGES = {"easy": 1, "normal": 0, "hard": -1}
+_EDGES = {"trivial": 1, "easy": 1, "normal": 0, "hard": -1}
 _MOST_TRIES = 3  # at ending one chapter, each with another skill
 _SETBACK = 2  # ticks of the chapter's clock
 
@@ -49,7 +49,7 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
         raise Refused("no-chapter", "No chapter is under way.")
     require_peace(state, who)
     at_the_choice, flag = who.place == chapter.places[-1], f"{chapter.id}-own"
-    if not action.skill:
+    if not action.skill and action.difficulty != "trivial":
 
         def turn_away(t: Turn) -> None:
             text = f"Your mind is made up: {action.how}"
@@ -63,6 +63,23 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
     present = [each for each in others(state, who) if not (each.player or each.hostile)]
     named = matches(action.leaves_with, [handle(state, each) for each in present])
     freed = tuple(each.id for each in named[:1])
+
+    def settle(t: Turn, task: Task | None, passed: bool | None) -> None:
+        t.emit(Attempted(kind="improvised", who=who, task=task, passed=passed, label=action.how))
+        if passed is False:
+            apply_effects(t, who, Effects(tick={chapter.id: _SETBACK}))
+        elif only_arrives:
+            way_there = Effects(join=freed, learn=chapter.clues[:1], go=chapter.places[-1])
+            apply_effects(t, who, way_there)
+        else:
+            apply_effects(t, who, Effects(join=freed))
+            text = f"At {the(t.get(Place, who.place).name)}, your own plan worked: {action.how}"
+            close(t, chapter, Resolution(flag=flag, text=text, wins=True), earned=at_the_choice)
+
+    if action.difficulty == "trivial" and _is_unopposed(state, who, chapter):
+        return Plan(action.how, lambda t: settle(t, None, None))
+    if not action.skill:
+        raise Refused("no-skill", "That is not settled yet, so it takes a skill and a roll.")
     if state.mark(tries := f"tries/{chapter.id}") >= _MOST_TRIES:
         raise Refused("already-tried", "Three plans have failed, and they are ready for a fourth.")
     challenge = Challenge(task=action.skill, grade=chapter.grade, edge=_EDGES[action.difficulty])
@@ -70,23 +87,22 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
     refuse_retry(state, tried, check)
 
     def attempt(t: Turn) -> None:
-        passed = t.roll(who, check).passed
-        t.emit(
-            Attempted(
-                kind="improvised", who=who, task=action.skill, passed=passed, label=action.how
-            )
-        )
-        if passed and only_arrives:
-            way_there = Effects(join=freed, learn=chapter.clues[:1], go=chapter.places[-1])
-            apply_effects(t, who, way_there)
-        elif passed:
-            apply_effects(t, who, Effects(join=freed))
-            text = f"At {the(t.get(Place, who.place).name)}, your own plan worked: {action.how}"
-            close(t, chapter, Resolution(flag=flag, text=text, wins=True), earned=at_the_choice)
-        else:
+        if not (passed := t.roll(who, check).passed):
             record_failure(t, tried, check)
             t.set_mark(tries, t.mark(tries) + 1)
-            apply_effects(t, who, Effects(tick={chapter.id: _SETBACK}))
+        settle(t, action.skill, passed)
 
     won = "it takes you to the heart of the matter" if only_arrives else "that settles it"
     return Plan(action.how, attempt, check, f"If it works, {won}. If not, time is lost.")
+
+
+def _is_unopposed(state: State, who: Character, chapter: Chapter) -> bool:
+    """They have found the way on, no plan has failed, and none of the opposition stands here."""
+    opposition = storyline(state).factions[0]
+    in_the_way = (
+        each.standing and each.attitude != "friendly" and not state.mark(f"defeated/{each.id}")
+        for each in others(state, who)
+        if not each.ally and state.get(Person, each.id).faction == opposition
+    )
+    knows_the_way = chapter.clues[0] in state.game.clues
+    return knows_the_way and not (state.mark(f"tries/{chapter.id}") or any(in_the_way))

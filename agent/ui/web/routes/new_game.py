@@ -73,6 +73,7 @@ class NewGame(TypedCharacter):
     adventure: str = ""
     adventure_upload: str = ""
     ready_made: str = ""  # this or an upload takes the place of a typed character
+    described: bool = False  # the ready-made one stands in, until a model has read the backstory
     character_upload: str = ""
     lore_uploads: list[str] = []
     campaign: Words = ""
@@ -107,6 +108,7 @@ def choices() -> Json:
         ],
         "house": SWITCHES,
         "house_rules": {name: rule._asdict() for name, rule in HOUSE_RULES.items()},
+        "described": character_creation.DESCRIBED,
         "goals": character_creation.EXAMPLE_GOALS,
         "questions": character_creation.STORY_QUESTIONS,
     }
@@ -140,7 +142,7 @@ def start(new: NewGame, games: Open) -> Json:
         adventure = str(uploads.path(chosen)) if chosen else bundled(new.adventure)
         world = lore.read(map(uploads.path, new.lore_uploads))
         header = new_campaign.new_header(
-            [build], adventure, new.seed or None, new.house, story, world
+            [build], adventure, new.seed or None, new.house, story, world, described=new.described
         )
     name = new.campaign or saved_campaigns.unused_name(build.name)
     with closing(saved_campaigns.keep(new_campaign.begin(header), name)) as campaign:

@@ -8,7 +8,7 @@ import { discard, draft, kept } from "./unsent-text.js";
 import { button, cards, field, filePicker, form, screen, select, worker } from "./widgets.js";
 
 export const OWN_STORY = "wasteland";
-const [FILE, MADE] = ["file", "own"];
+const [FILE, MADE, DESCRIBED] = ["file", "own", "described"];
 const LONGEST_ANSWER = 400;
 
 /** The player's goal. The front page and this one share what is typed in it. */
@@ -61,6 +61,7 @@ export async function newGamePage(signal, adventure) {
     h("div.fields"),
   ];
   const goal = goalBox(choices.goals);
+  const description = kept("new described", h("textarea", { rows: 3, maxlength: LONGEST_ANSWER }));
   const campaign = kept("new campaign", h("input", { maxlength: 60 }));
   const seed = kept("new seed", h("input", { maxlength: 100, onchange: showMaker }));
   const language = kept("new language", h("input", { maxlength: 40, placeholder: "English" }));
@@ -118,6 +119,8 @@ export async function newGamePage(signal, adventure) {
     };
     refill(
       workshop,
+      chosen.who === DESCRIBED &&
+        field("Your name, your past and anything that you always carry", description),
       chosen.who === MADE && maker.element,
       chosen.who === FILE && fileRow("character", "Choose a character file", useItsRules),
     );
@@ -132,6 +135,7 @@ export async function newGamePage(signal, adventure) {
   function showCast() {
     const people = [
       ...choices.rules.find(({ id }) => id === chosen.rules).characters,
+      { id: DESCRIBED, title: choices.described[0], blurb: choices.described[1] },
       { id: MADE, title: "Make your own", blurb: "It takes a minute." },
       { id: FILE, title: "From a file", blurb: "One that you wrote, or exported from a campaign." },
     ];
@@ -156,9 +160,15 @@ export async function newGamePage(signal, adventure) {
     const who = {
       [MADE]: () => maker.typed(),
       [FILE]: () => ({ character_upload: fileId("character") }),
+      [DESCRIBED]: () => ({ ready_made: choices.rules[0].characters[0].id, described: true }),
     }[chosen.who];
     const story = Object.fromEntries(answers.map(({ name, value }) => [name, value]));
     if (chosen.adventure === OWN_STORY) story.goal = goal.input.value;
+    if (chosen.who === DESCRIBED) {
+      if (chosen.adventure !== OWN_STORY || !description.value.trim())
+        throw new Error("Describe who you are, in a story of your own, or choose a character.");
+      story.backstory = `${description.value} ${story.backstory}`.trim();
+    }
     const { name } = await post("campaigns", {
       ...terms(),
       ...(who?.() ?? { ready_made: chosen.who }),

@@ -1,0 +1,160 @@
+"""The character, the prizes and the villains of a story, as a scripted model names them."""
+
+import pytest
+
+from agent.campaign import transcript_files
+from agent.model.settings import Settings
+from agent.replay import replay
+from agent.solo import new_campaign
+from agent.solo.session import Session
+from rules import content, engine
+from rules.engine import House, Story
+from rules.view import written_down
+from tests.sessions import call
+from tests.story import scripts
+from tests.story.scripts import GOAL, Novelist, pick, reach_the_choice, story
+
+BACKSTORY = "Maren Vale, a travelling medic. She carries Ibsen's revolver and his brass scales."
+MAREN = {
+    "name": "Maren Vale",
+    "good_at": ["medicine", "speech", "survival"],
+    "belongings": [{"name": "Ibsen's revolver", "weapon": "gun"}, {"name": "brass scales"}],
+}
+
+
+@pytest.fixture
+def begun(monkeypatch):
+    def begin(character=MAREN, rules="special", described=True):
+        monkeypatch.setitem(scripts.PREMISE, "character", character)
+        wishes, juno = Story(goal=GOAL, backstory=BACKSTORY), content.character("juno", rules)
+        header = new_campaign.new_header(
+            [juno], "wasteland", "1", story=wishes, described=described
+        )
+        game = Session(new_campaign.begin(header), Settings(context=32_000), Novelist())
+        return game, game.opening()
+
+    return begin
+
+
+def rule(game, **ruling):
+    game.model.replies.append(call("improvise", what="Try it", sure=True, **ruling))
+    return game.play("I do something that nobody foresaw")
+
+
+def win(game, *stakes):
+    return rule(game, difficulty="trivial", win=list(stakes))
+
+
+@pytest.mark.parametrize(
+    ("rules", "skills"),
+    [
+        ("special", {"medicine", "speech", "survival"}),
+        ("2d6", {"first-aid", "persuade", "survival"}),
+    ],
+)
+def test_a_described_character_is_a_legal_new_one_with_their_own_name(begun, rules, skills):
+    game, opening = begun(rules=rules)
+    state, juno = game.campaign.state, content.character("juno", rules)
+    who = state.party[0]
+    assert who.name == "Maren Vale"
+    assert {name for name, value in who.skills.items() if value} == skills
+    assert sorted(who.stats.values()) == sorted(juno.stats.values())
+    assert who.stats["intelligence"] > juno.stats["intelligence"]
+    assert not engine.rule_set(rules).problems(written_down(state, who.id), House())
+    assert "Maren Vale is good at" in opening.notice
+    gun, pistol = state.item(who.weapon), state.item("10mm-pistol")
+    assert (gun.name, gun.damage, gun.caps) == ("Ibsen's revolver", pistol.damage, 0)
+    assert "brass scales" in [each.name for each in game.view.sheet.inventory]
+
+
+def test_a_described_character_replays(begun, tmp_path):
+    game, _ = begun()
+    pick(game, "Talk to Ada")
+    path = tmp_path / "maren.jsonl"
+    path.write_text("".join(transcript_files.lines(game.campaign)), encoding="utf-8")
+    assert replay(path) is None
+
+
+def test_a_chosen_character_keeps_their_numbers_and_takes_only_the_name(begun):
+    who = begun(described=False)[0].campaign.state.party[0]
+    juno = content.character("juno", "special")
+    assert (who.name, who.stats, who.skills) == ("Maren Vale", juno.stats, juno.skills)
+    assert who.weapon == "10mm-pistol"
+
+
+def test_a_name_that_the_player_never_gave_is_not_taken(begun):
+    assert begun(MAREN | {"name": "Lord Doom"})[0].view.sheet.name == "Juno"
+
+
+def test_a_prize_works_and_is_better_in_the_next_chapter():
+    game, _ = story(Novelist(), context=32_000)
+    stops = []
+    for _ in range(2):
+        win(game, "get: power suit as armour")
+        state = game.campaign.state
+        stops.append(state.item(state.party[0].armour).protection)
+        reach_the_choice(game)
+        pick(game, "Take the ledger")
+    assert stops == [2, 4]  # a hide coat, and then metal armour
+    assert [each.name for each in game.view.sheet.inventory].count("power suit") == 1
+
+
+def test_a_fourth_prize_in_one_chapter_is_refused():
+    game, _ = story(Novelist(), context=32_000)
+    win(game, "get: axe as melee", "get: Dutch's gun as gun", "get: red jar as bomb")
+    win(game, "get: death ray as gun")
+    names = [each.name for each in game.view.sheet.inventory]
+    assert "red jar" in names
+    assert "death ray" not in names
+
+
+def test_a_villain_fights_with_what_the_writer_gave_them():
+    def monstrous(written):
+        written["people"][1] |= {"role": "fighter", "weapon": "tusks", "weapon_is": "their-body"}
+        written["people"][2] |= {"role": "leader", "weapon": "nail gun"}
+        return written
+
+    game, opening = story(Novelist(monstrous), context=32_000)
+    state = game.campaign.state
+    tusks, gun = (state.item(state.character(name).weapon) for name in ("bo-c1", "cy-c1"))
+    assert not opening.notice
+    assert (tusks.name, tusks.innate, tusks.range) == ("tusks", True, 0)
+    assert (gun.name, gun.task) == ("nail gun", "small-guns")
+
+
+def test_a_stunt_that_uses_something_up_takes_half_a_foes_health():
+    game, _ = story(Novelist(), context=32_000)
+    game.play("/dice 1")
+    stakes = {"win": ["hurt Ada: serious"], "offer": ["pay me: first aid kit"]}
+    report = rule(game, skill="sneak", difficulty="easy", **stakes)
+    hurt = next(each for each in report.events if each.kind == "hurt")
+    assert hurt.points >= game.campaign.state.character("ada-c1").max_hp // 2
+
+
+def conclude_unrolled(game):
+    game.model.replies.append(call("conclude", how="Make peace", difficulty="trivial"))
+    return game.play("I tell them the whole truth and let it lie")
+
+
+def test_an_ending_that_nobody_opposes_needs_no_roll():
+    game, _ = story(Novelist(), context=32_000)
+    pick(game, "ruts")
+    report = conclude_unrolled(game)
+    assert game.view.chapter == "chapter-2"
+    assert not any(each.roll for each in report.events)
+
+
+@pytest.mark.parametrize("first", [lambda game: None, reach_the_choice])
+def test_an_ending_is_not_given_before_the_lead_or_in_the_face_of_the_opposition(first):
+    game, _ = story(Novelist(), context=32_000)
+    first(game)
+    conclude_unrolled(game)
+    assert game.view.chapter == "chapter-1"
+
+
+def test_time_passes_between_chapters_as_the_writer_says():
+    game, _ = story(Novelist(lambda written: written | {"later": "days"}), context=32_000)
+    assert game.campaign.state.day == 1
+    reach_the_choice(game)
+    pick(game, "Take the ledger")
+    assert game.campaign.state.day == 4
