@@ -1,14 +1,16 @@
 """Checking a model's narration against what happened, a sentence at a time."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 
-from agent.factcheck import attacks, deaths, numbers, presence
+from agent.factcheck import attacks, numbers, people
 from agent.factcheck.items import Items
 from agent.factcheck.mentions import MentionReader
 from agent.factcheck.outcomes import Outcomes, reversible
 from agent.factcheck.patterns import word
-from agent.factcheck.turn_facts import TurnFacts
+from agent.factcheck.turn_facts import Known, TurnFacts
+from agent.language.stems import stems
 from rules.events import Event
 from rules.view import View
 from rules.view import sentence as capitalised
@@ -33,34 +35,23 @@ def sentences(buffer: str) -> tuple[list[str], str]:
     return found, held + rest
 
 
-def split_sentences(text: str) -> Iterator[str]:
-    start = 0
-    for boundary in _BOUNDARY.finditer(text):
-        piece = text[start : boundary.end()]
-        if piece.strip() and not _TITLE.search(piece):
-            yield piece
-            start = boundary.end()
-    yield text[start:]
+def split_sentences(text: str) -> list[str]:
+    boundaries = _BOUNDARY.finditer(text, len(text) - len(text.lstrip()))
+    ends = [each.end() for each in boundaries if not _TITLE.search(text[: each.end()])]
+    return [text[start:end] for start, end in pairwise([0, *ends, len(text)])]
 
 
 class FactCheck:
-    """For one narration of one turn. `known` names people met elsewhere, and if they are dead.
-
-    `background` is any other text, such as the player's lore, whose names are no invention.
-    """
+    """For one narration of one turn. Names in `background`, such as lore, are no invention."""
 
     def __init__(
-        self,
-        events: Sequence[Event],
-        view: View,
-        known: Iterable[tuple[str, bool]] = (),
-        background: str = "",
+        self, events: Sequence[Event], view: View, known: Known = (), background: str = ""
     ) -> None:
         self._facts = TurnFacts(events, view, known, background)
-        self._authored = _letters(self._facts.authored)
+        self._authored = " ".join(stems(self._facts.authored))
         self._reader = MentionReader(self._facts)
         self._items = Items(self._facts)
-        self._outcomes = Outcomes(self._facts, self._items)
+        self._outcomes = Outcomes(self._facts)
         self._past_is_memory = not events  # or once the telling is known to be in the present
 
     def problem(self, passage: str) -> str | None:
@@ -68,21 +59,14 @@ class FactCheck:
         found: list[str] = []
         told = []
         for sentence in split_sentences(passage):
-            told.append(read := self._reader.read(sentence))
+            read = self._reader.read(sentence)
             is_past = bool(word("past-tense").search(read.text))
-            if is_past and self._past_is_memory:
-                told.pop()
-                continue
             self._past_is_memory |= not is_past and not word("past").search(read.text)
-            if _letters(sentence) not in self._authored:
-                for judge in (numbers, attacks, deaths, presence):
-                    found += judge.problems(self._facts, read)
-                found += self._items.problems(read)
-            elif read.clauses:
-                told.clear()  # the author has the last word
+            if (is_past and self._past_is_memory) or " ".join(stems(sentence)) in self._authored:
+                continue
+            told += read.clauses
+            for judge in (numbers, attacks, people):
+                found += judge.problems(self._facts, read)
+            found += self._items.problems(read)
         found += self._outcomes.problems(told)
         return capitalised(found[0]) if found else None
-
-
-def _letters(text: str) -> str:
-    return " ".join(["", *re.findall(r"\w+", text.lower()), ""])

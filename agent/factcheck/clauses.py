@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from agent.factcheck.patterns import patterns, word
-from agent.factcheck.turn_facts import Ids
+
+Ids = frozenset[str]
 
 
 class Referent(NamedTuple):
@@ -28,18 +29,14 @@ class Claim(NamedTuple):
 
     def fits(self, player: str) -> bool:
         """Whether the player is where the pattern wants them, and nowhere else."""
-        wanted = self.slot("P").ids
-        return player not in self.slot("O").ids and (not wanted or player in wanted)
-
-    @property
-    def rest(self) -> str:
-        return self.match.string[self.match.end() :]
+        return player not in self.slot("O").ids and player in (self.slot("P").ids or {player})
 
 
 class Assertion(NamedTuple):
     """One clause, up to any hedge, with each person as a token: "@1 miss @2"."""
 
     text: str
+    joint: str  # what joins it to the clause before
     referents: Sequence[Referent]
 
     def has(self, words: str) -> bool:
@@ -60,41 +57,31 @@ class Assertion(NamedTuple):
         return next((each for each in self.claims(name) if not each.denied), None)
 
 
+class Narrated(NamedTuple):
+    text: str  # as written, less any dialogue
+    clauses: list[Assertion]
+
+
 def assertions(text: str, referents: Sequence[Referent] = ()) -> Iterator[Assertion]:
     """Each clause with its subject filled in: "@1 lunge and miss" gives "@1 miss"."""
-    subject, before, outer, hedged = "", "", "", False
-    for joint, piece in _stated(text):
-        own = word("subject").match(piece)
-        if hedged and joint in (",", ", and", "and", "who", "which") and not own:
-            subject = "thing" if word("noun-start").match(piece) else subject
+    text = re.sub(r"(@\d+), who ", r"\1, \1 ", word("fronted").sub(r"\g<0>,", text))
+    pieces = re.split(rf"(, and\b|{word('joint').pattern}|[,;:—()]|[.!?…]+(?!\d)| - )", text)
+    subject, outer, hedged, supposing = "", "", False, False
+    for joint, whole in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        piece = " ".join(word("filler").sub("", whole).split())
+        supposing &= not (word("turn").fullmatch(joint) or joint in ";.")
+        supposing |= bool(word("supposing").search(f"{joint} {piece}"))
+        if supposing or not piece:
             continue
         if outer and joint == ", and":  # "she slides until you meet, and dies"
             subject = outer
         outer = subject if word("subordinate").fullmatch(joint) else ""
-        if joint in ("who", "which"):  # "you shoot the raider, who falls"
-            subject = noun[0] if (noun := word("antecedent").search(before)) else "thing"
-        if own or word("noun-start").match(piece):
+        if (own := word("subject").match(piece)) or word("noun-start").match(piece):
             subject = own[0] if own else "thing"
         elif subject and not word("preposition").match(piece):
             piece = f"{subject} {piece}"
-        hedge = word("hedge").search(piece)
-        before, hedged = piece, bool(hedge)
-        if stated := piece[: hedge.start() if hedge else None].strip():
-            yield Assertion(stated, referents)
-
-
-def _stated(text: str) -> Iterator[tuple[str, str]]:
-    """Each joint and the piece after it, less filler and whatever is only supposed."""
-    text = word("identifying").sub("", word("comparison").sub("like", text))
-    text = re.sub(r"(@\d+), whose ", r"\1, \1's ", word("fronted").sub(r"\g<0>,", text))
-    pieces = re.split(
-        f"(, and(?! then)\\b|{word('joint').pattern}|[,;:—()]|[.!?…]+(?!\\d)| - )", text
-    )
-    supposing = False
-    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        piece = " ".join(word("filler").sub("", piece).split())
-        if word("turn").fullmatch(joint) or joint in ";.":
-            supposing = False
-        supposing = supposing or bool(word("supposing").search(f"{joint} {piece}"))
-        if piece and not supposing:
-            yield joint, piece
+        if hedged and joint in (",", ", and", "and") and not own:
+            continue
+        stated, *doubted = word("hedge").split(piece)
+        hedged = bool(doubted)
+        yield Assertion(stated.strip(), joint, referents)

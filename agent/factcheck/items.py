@@ -3,20 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from agent.factcheck.clauses import Assertion
-from agent.factcheck.mentions import Narrated
+from agent.factcheck.clauses import Assertion, Narrated
 from agent.factcheck.patterns import plain, table, word
 from agent.factcheck.turn_facts import TurnFacts
 
-# What prose may say became of a thing, most particular first, and what to answer if it did not.
-_DEEDS = {
-    "breaking": "The {} did not break.",
-    "retaining": "The player no longer has the {}.",
-    "losing": "The player did not lose any {}.",
-    "using": "The player did not use any {}.",
-    "gaining": "The player did not get any {}.",
-    "finding": "The player did not find any {}.",
-}
+_DEEDS = ("break", "keep", "lose", "use", "get", "find")  # the most particular first
 
 
 class Items:
@@ -30,17 +21,16 @@ class Items:
         nouns = "|".join(map(re.escape, sorted(self._kinds, key=len, reverse=True)))
         self._nouns = re.compile(rf"(?<![\w-])(?:{nouns})(?![\w'-])")
         coins = [each.amount for each in facts.all("caps")]
-        self.gained = self._moved("gained") | {"caps" for n in coins if n > 0}
+        self._gained = self._moved("gained") | {"caps" for n in coins if n > 0}
         self._lost = self._moved("lost", "broke", "treated", "trap-set")
         self._lost |= {"caps" for n in coins if n < 0}
-        self._carried = self.kinds(each.name for each in view.sheet.inventory)
-        self._lying = self.kinds(each.name for each in view.place.items)
+        self._carried = self._named(each.name for each in view.sheet.inventory)
+        self._lying = self._named(each.name for each in view.place.items)
         self._lying |= {"caps"} if view.place.caps else set()
         # An idea of the player's own may involve any prop, but caps are always counted.
-        ideas = [each.detail for each in facts.all("improvised")]
-        self._told = self.kinds([facts.told, *ideas, *view.facts]) - {"caps"}
+        self._told = self._named([facts.told, *view.facts]) - {"caps"}
 
-    def kinds(self, names: Iterable[str]) -> set[str]:
+    def _named(self, names: Iterable[str]) -> set[str]:
         return {self._kinds[noun] for noun in self._nouns.findall(plain(" ; ".join(names)))}
 
     def problems(self, sentence: Narrated) -> Iterator[str]:
@@ -53,10 +43,9 @@ class Items:
                 before, after = direct[: thing.start()], direct[thing.end() :].strip()
                 if word("not-the-thing").match(after) or word("not-the-object").search(before):
                     continue
-                article = word("article").findall(" ".join(before.split()[-5:]))[-1:]
-                definite = any(map(word("definite").fullmatch, article))
+                definite = bool(word("definite-before").search(before.strip()))
                 if not self._is_true(deed, self._kinds[thing[0]], definite, sentence):
-                    yield _DEEDS[deed].format(thing[0])
+                    yield f"The player did not {deed} any {thing[0]}."
             if direct != phrase:
                 deed = ""  # a list runs on only from a clause that ends with its object
 
@@ -65,29 +54,29 @@ class Items:
         for deed in _DEEDS:
             for claim in clause.claims(deed):
                 if claim.fits(self._facts.me):
-                    phrase = claim.words("goods") or claim.rest
+                    phrase = claim.words("goods") or claim.match.string[claim.match.end() :]
                     return "" if claim.denied else deed, phrase
-        runs_on = before in ("gaining", "finding", "losing")
+        runs_on = before in ("get", "find", "lose")
         return before if runs_on and word("listed").fullmatch(clause.text) else "", clause.text
 
     def _is_true(self, deed: str, kind: str, definite: bool, sentence: Narrated) -> bool:
-        if deed == "retaining":
+        if deed == "keep":
             return kind not in self._lost or kind in self._carried or kind == "caps"
         if kind in self._told or kind not in table("loot"):
             return True
-        if deed in ("gaining", "finding"):
+        if deed in ("get", "find"):
             spoilt = any(each.has("spoilt") for each in sentence.clauses)
-            at_hand = definite and (deed == "finding" or kind in self._carried | self._lost)
-            there = deed == "finding" and (kind in self._lying or self._facts.all("arrived"))
-            return bool(kind in self.gained or at_hand or there or spoilt)
+            at_hand = definite and (deed == "find" or kind in self._carried | self._lost)
+            there = deed == "find" and (kind in self._lying or self._facts.all("arrived"))
+            return bool(kind in self._gained or at_hand or there or spoilt)
         if kind in self._lost:
             return True
-        if deed == "using":
+        if deed == "use":
             return not word("consumed").fullmatch(kind)
         if kind == "caps":
-            return deed == "breaking" or bool(self._facts.all("gambled", "haggled"))
+            return deed == "break" or bool(self._facts.all("gambled", "haggled"))
         botched = kind in self._moved("crafted", "repaired") or kind == "armour"
-        return kind not in self._carried or (deed == "breaking" and botched)
+        return kind not in self._carried or (deed == "break" and botched)
 
     def _moved(self, *events: str) -> set[str]:
-        return self.kinds(each.what.name for each in self._facts.all(*events) if each.what)
+        return self._named(each.what.name for each in self._facts.all(*events) if each.what)

@@ -5,27 +5,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from agent.factcheck.clauses import Assertion, Referent, assertions
-from agent.factcheck.patterns import plain, table, word
-from agent.factcheck.turn_facts import Ids, Someone, TurnFacts
+from agent.factcheck.clauses import Narrated, Referent, assertions
+from agent.factcheck.patterns import plain, word
+from agent.factcheck.turn_facts import Someone, TurnFacts
 from agent.language.inflection import is_proper
+from agent.language.tokens import tokens
 
 _TYPOGRAPHY = str.maketrans("“”‘’–", "\"\"''—", "*_@|")  # noqa: RUF001
 _SINGLE_QUOTED = re.compile(r"(?<!\w)'(?=\w)(.+?[,.!?])'(?!\w)")
-_PRONOUNS = {
-    "you": "you", "your": "you", "yours": "you", "he": "he", "him": "he", "his": "he",
-    "she": "she", "her": "she", "it": "it", "its": "it", "they": "they", "them": "they",
-    "their": "they",
-}  # fmt: skip
-_TOKEN = re.compile(rf"@(\d+)|\b({'|'.join(_PRONOUNS)})\b(?:'(s|re|ve|ll|d)\b)?", re.IGNORECASE)
-_SHORTENED = {"s": " is", "re": " are", "ve": " have", "ll": " will", "d": " would", "": ""}
-
-
-class Narrated(NamedTuple):
-    text: str  # as written, less any dialogue
-    clauses: list[Assertion]
 
 
 class MentionReader:
@@ -33,101 +21,74 @@ class MentionReader:
 
     def __init__(self, facts: TurnFacts) -> None:
         self._facts, self._quoting = facts, False
-        self._referents: list[Referent] = []
-        self._named: set[str] = set()  # in this sentence
-        self._named_before: set[str] = set()
         self._crowded = False  # the prose has brought on someone of its own
-        self._handles: dict[str, set[str]] = {}
-        for each in facts.people.values():
-            for handle in _handles(each, each.id in facts.unnamed):
-                self._handles.setdefault(handle, set()).add(each.id)
-        longest = sorted(self._handles, key=len, reverse=True)
+        self._referents: list[Referent] = []
+        self._named: list[set[str]] = []  # in this sentence, and in the last
+        self._topic: set[str] = set()  # the last whose name opened a sentence
+        self._handles = [(name, who.id) for who in facts.people.values() for name in _handles(who)]
+        longest = sorted({name for name, _ in self._handles}, key=len, reverse=True)
         proper = "|".join(re.escape(each) for each in longest if not each.islower()) or "$^"
         common = "|".join(re.escape(each) for each in longest if each.islower()) or "$^"
-        adjective = rf"(?!{word('function').pattern})[\w-]+(?<![^su]s),? "
-        self._names = re.compile(
+        self._mentions = re.compile(
             rf"\b(?:(?:[Tt]he |[Oo]ld |[Pp]oor )?({proper})"
-            rf"|(?i:{word('naming').pattern} (?:{adjective}){{0,2}}?({common})))(?![\w-])"
+            rf"|(?i:{word('naming').pattern} ({common})|{word('pronoun').pattern}))(?![\w-])"
         )
-        things = (facts.view.place, *facts.view.place.exits, *facts.view.place.features)
-        self._misleading = [t.name for t in things if self._names.search(f"the {t.name}")]
 
     def read(self, sentence: str) -> Narrated:
-        narrated = text = self._outside_quotes(" ".join(sentence.translate(_TYPOGRAPHY).split()))
-        for name in self._misleading:  # Tench's Shed is not Tench
-            text = text.replace(name, "place")
-        text = word("past").sub("used to be", text)  # "it was ruined, and now it is whole"
-        self._named_before, self._named = self._named, set()
-        self._crowded |= bool(word("newcomer").search(text.lower()))
-        text = plain(_TOKEN.sub(self._pronoun, self._names.sub(self._name, text)))
-        return Narrated(narrated, [*assertions(word("idiom").sub("idiom", text), self._referents)])
-
-    def _outside_quotes(self, text: str) -> str:
+        text = " ".join(sentence.translate(_TYPOGRAPHY).split())
         pieces = _SINGLE_QUOTED.sub(r'"\1"', text).split('"')
-        outside = pieces[self._quoting :: 2]
+        narrated = "; ".join(filter(None, map(str.strip, pieces[self._quoting :: 2])))
         self._quoting ^= len(pieces) % 2 == 0
-        return "; ".join(filter(None, map(str.strip, outside)))
+        self._named = [set(), *self._named[:1]]
+        self._crowded |= bool(word("newcomer").search(narrated.lower()))
+        text = word("past").sub("used to be", narrated)  # "it was ruined, and now it is whole"
+        text = self._mentions.sub(
+            lambda m: self._pronoun(m) if m.lastgroup else self._name(m), text
+        )
+        clauses = assertions(word("idiom").sub("idiom", plain(text)), self._referents)
+        return Narrated(narrated, list(clauses))
 
-    def _token(self, referent: Referent) -> str:
-        self._referents.append(referent)
+    def _token(self, ids: set[str], vague: bool = False) -> str:
+        self._referents.append(Referent(frozenset(ids), vague))
         return f"@{len(self._referents) - 1}"
 
     def _name(self, match: re.Match[str]) -> str:
-        ids = frozenset(self._handles[match[1] or match[2].lower()])
-        return self._token(
-            Referent(frozenset(e.id for e in self._facts.among(ids) if e.here) or ids)
-        )
+        ids = {who for name, who in self._handles if name == (match[1] or match[2].lower())}
+        self._named[0] |= ids
+        self._topic = ids if match.string.startswith(f"{match[0]} ") else self._topic
+        return self._token(ids)
 
     def _pronoun(self, match: re.Match[str]) -> str:
-        if match[1]:
-            # The dead and the absent draw a pronoun only from a sentence that is about them.
-            ids, is_subject = (
-                self._referents[int(match[1])].ids,
-                match.string.startswith(f"{match[0]} "),
-            )
-            self._named |= ids if is_subject else ids & self._facts.on_stage
-            return match[0]
-        form, verb = match[2].lower(), _SHORTENED[(match[3] or "").lower()]
-        if not (ids := self._antecedent(_PRONOUNS[form])):
-            return form + verb
-        after = match.string[match.end() :]
-        owns = form in ("your", "yours", "his", "its", "their") or (
-            form == "her" and re.match(r" \w", after) and not word("function").match(after, 1)
-        )
-        return self._token(Referent(ids, form in ("it", "they", "them"))) + ("'s" if owns else verb)
+        form, *verb = tokens(match[0])
+        if not (ids := self._antecedent(str(match.lastgroup))):
+            return " ".join([form, *verb])
+        owns = word("owning").match(match.string[match.start() :].lower())
+        token = self._token(ids, form in ("it", "they", "them"))
+        return f"{token}'s" if owns else " ".join([token, *verb])
 
-    def _antecedent(self, pronoun: str) -> Ids:
-        """Those just named whom the pronoun fits, or else those here."""
+    def _antecedent(self, pronoun: str) -> set[str]:
+        """Those just named whom the pronoun fits, or failing that those here."""
         facts = self._facts
         if pronoun == "you":
-            return frozenset([facts.me])
-        fitting = {
-            each.id
-            for each in facts.people.values()
-            if pronoun in ("they", each.pronoun) or each.pronoun == "they"
-            if each.id != facts.me and (pronoun != "it" or each.nature != "person")
-        }
-        if self._crowded and pronoun != "it":
-            return frozenset()
-        if facts.me in self._named | self._named_before and pronoun in ("he", "she"):
-            return frozenset()  # it may be the player, told of by name
-        nearest = (self._named, self._named_before, facts.unnamed)
-        return frozenset(next((fitting & each for each in nearest if fitting & each), ()))
+            return {facts.me}
+        if pronoun != "it" and (self._crowded or any(facts.me in each for each in self._named)):
+            return set()  # it may be for a bystander, or for the player told of by name
+        fitting = {each.id for each in facts.people.values() if pronoun in each.pronouns}
+        ids = fitting & next((each for each in self._named if each & fitting), facts.unnamed)
+        # The dead and the absent draw a pronoun only from a sentence that is about them.
+        about = self._topic & set().union(*self._named)
+        return ids if ids & (facts.on_stage | about) else set()
 
 
-def _handles(who: Someone, unnamed: bool) -> Iterator[str]:
+def _handles(who: Someone) -> Iterator[str]:
     """What prose may call someone. Those in lower case count only after an article."""
     yield who.name
-    *first, last = who.name.split()
+    *first, last = words = who.name.split()
     if is_proper(who.name):
-        yield from (each for each in (*first, last) if not word("title").fullmatch(each.lower()))
+        yield from (each for each in words if not word("title").fullmatch(each.lower()))
+        yield from word("rank").findall(who.name.lower()) if who.here else ()
     elif who.here:
         yield from (last.lower(), f"{last.lower()}s", *(f"{each.lower()} one" for each in first))
-    if who.here and who.pronoun != "you":
-        own = who.name.lower().split() if is_proper(who.name) else []
-        yield from (each for each in own if word("rank").fullmatch(each))
-        for each in map(str.lower, who.aliases):
-            if each not in own and not word("not-a-name").fullmatch(each.split()[-1]):
-                yield each
-        for kind in (who.nature, who.pronoun) if unnamed else ():
-            yield from table("called").get(kind, "").split()
+    for each in map(str.lower, who.aliases):
+        if each.title() not in words and not word("not-a-name").fullmatch(each.split()[-1]):
+            yield each

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from agent.factcheck.clauses import Assertion, Claim, assertions
-from agent.factcheck.items import Items
-from agent.factcheck.mentions import Narrated
+from agent.factcheck.clauses import Assertion, assertions
 from agent.factcheck.patterns import plain, table, word
 from agent.factcheck.turn_facts import TurnFacts
 
-_REVERSIBLE = ("anything", "opening", "working", "making", "searching", "betting", "healing")
+_REVERSIBLE = ("anything", "opening", "making", "betting", "healing")
 
 
 def reversible(sentence: str) -> bool:
@@ -20,57 +18,37 @@ def reversible(sentence: str) -> bool:
 
 
 class Outcomes:
-    def __init__(self, facts: TurnFacts, items: Items) -> None:
-        self._facts, self._items = facts, items
-        tried = [
-            e for e in facts.events if e.passed is not None and e.kind not in ("attacked", "oracle")
-        ]
-        self._results = {bool(each.passed) for each in tried}
-        keys = {key for each in tried for key in (each.kind, each.task)}
+    def __init__(self, facts: TurnFacts) -> None:
+        rolled = (each for each in facts.events if each.passed is not None)
+        tried = [each for each in rolled if each.kind not in ("attacked", "oracle")]
+        self._me, self._results = facts.me, {bool(each.passed) for each in tried}
+        keys = {key for each in (*tried, *facts.all("opened")) for key in (each.kind, each.task)}
         self._subjects = {name for name, its in table("subjects").items() if keys & {*its.split()}}
-        self._subjects |= {"opening"} if facts.all("opened") else set()
         self._subjects |= set() if facts.attacks else {"anything"}
-        self._parties = {facts.me, *(ref.id for e in tried for ref in (e.whom, e.what) if ref)}
+        self._parties = {ref.id for each in tried for ref in (each.whom, each.what) if ref}
         self._settled = False  # a success has been told, so a later failure is of something else
 
-    def problems(self, passage: Iterable[Narrated]) -> Iterator[str]:
-        if len(self._results) != 1 or self._settled:
+    def problems(self, passage: Iterable[Assertion]) -> Iterator[str]:
+        if len(self._results) != 1:
             return
         (passed,), contradicted = self._results, False
-        for sentence in passage:
-            if word("reversal").match(plain(sentence.text)):
-                contradicted = False
-            for clause in sentence.clauses:
-                said = set(self._said(clause))
-                has_the_prize = bool(self._items.gained & self._items.kinds([clause.text]))
-                self._settled |= passed and (True in said or has_the_prize)
-                contradicted = passed not in said if said else contradicted  # the last word counts
-            if word("setback").search(plain(sentence.text)) and passed:
+        for clause in passage:
+            if said := set(self._said(clause)):  # the last word counts
+                self._settled |= passed and True in said
+                contradicted = passed not in said
+            elif word("turn").fullmatch(clause.joint):
                 contradicted = False
         if contradicted and not self._settled:
             yield f"The attempt {'succeeded' if passed else 'failed'}."
 
     def _said(self, clause: Assertion) -> Iterator[bool]:
         """Whether it worked, according to each claim in a clause."""
-        doer, watched = clause.asserts("someone-does"), "hiding" in self._subjects
-        ids, vague = doer.slot("S") if doer else (self._parties, True)
-        onlooker = not vague and not ids & self._parties
-        if clause.has("early") or (onlooker and not watched):
-            return
-        for subject in self._subjects:
-            if subject == "anything" and not vague and self._facts.me not in ids:
-                continue  # another's luck is not the player's
+        for subject in () if clause.has("aside") else self._subjects:
             for worked, how in ((True, "worked"), (False, "failed")):
                 for claim in clause.claims(f"{subject}-{how}"):
+                    other, it = claim.slot("O").ids, claim.slot("I")
+                    onlooker = other and not other & self._parties and subject != "hiding"
+                    is_ours = claim.fits(self._me) and not onlooker and (it.vague or not it.ids)
                     # That a thing does not fall apart is a long way from saying that it works.
-                    if self._counts(claim) and (worked or not claim.denied):
+                    if is_ours and (worked or not claim.denied):
                         yield worked != claim.denied
-
-    def _counts(self, claim: Claim) -> bool:
-        """It is about the player's attempt, and is not the author's own words for it."""
-        told = self._facts.told_words
-        said = set(re.findall(r"[a-z]{2,}", word("function").sub("", claim.match[0])))
-        is_authored = said and said <= told and ("not" in told or not claim.denied)
-        is_a_creature = claim.slot("I").ids and not claim.slot("I").vague
-        undone = word("to-no-end").match(claim.rest.strip())
-        return claim.fits(self._facts.me) and not (is_authored or is_a_creature or undone)

@@ -7,23 +7,22 @@ from pathlib import Path
 from agent.language.inflection import wordlist
 from agent.language.numbers import in_figures
 from agent.language.stems import stem
+from agent.language.tokens import tokens
 from rules.content import read_toml
 
 _SLOT = re.compile(r"<([A-Z])>")
+_FOLDER = Path(__file__).with_name("words")
+_read = cache(read_toml)
 _LIST = re.compile(r"\{([a-z-]+)\}")
-_AUXILIARY = re.compile(
-    r"\b(?:is|are|was|were)(n't| not)? (?=\w{2,}(?<!th)(?<!dy)ing\b)|\b(?:has|have) (?=\w{2,}ed\b)"
-)
+_AUXILIARY = re.compile(r"\b(is|are) (?=(not )?\w\w+(?<!th|dy|ss)ing\b)|\bha(s|ve) (?=\w\w+ed\b)")
 
 
 @cache
 def table(name: str) -> dict[str, str]:
     """One table, gathered from every file. A list of patterns is kept one to a line."""
-    entries = (entry for file in _files() for entry in file.get(name, {}).items())
-    return {
-        key: (value if isinstance(value, str) else "\n".join(value)).replace("|\n", "|")
-        for key, value in entries
-    }
+    files = (_read(path).get(name, {}) for path in sorted(_FOLDER.glob("*.toml")))
+    entries = (entry for file in files for entry in file.items())
+    return {k: v.replace("|\n", "|") if isinstance(v, str) else "\n".join(v) for k, v in entries}
 
 
 def word(name: str) -> re.Pattern[str]:
@@ -39,36 +38,26 @@ def patterns(claim: str) -> list[re.Pattern[str]]:
 @lru_cache(maxsize=256)
 def plain(text: str) -> str:
     """Lower case, with each word in the form that the lists use."""
-    text = _AUXILIARY.sub(lambda match: "not " * bool(match[1]), in_figures(text.lower()))
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)  # or 9,000 would be two clauses
-    return re.sub(r"[a-z]+(?:'[a-z]+)?", lambda match: _base(match[0]), text)
-
-
-@cache
-def _files() -> list[dict[str, dict[str, str | list[str]]]]:
-    return [read_toml(path) for path in sorted(Path(__file__).with_name("words").glob("*.toml"))]
+    text = re.sub(r"\w+n't|cannot", lambda match: " ".join(tokens(match[0])), text.lower())
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", in_figures(text))  # or 9,000 would be two clauses
+    return re.sub(r"[a-z]+(?:'[a-z]+)?", lambda match: _base(match[0]), _AUXILIARY.sub("", text))
 
 
 @lru_cache(maxsize=4096)
 def _base(form: str) -> str:
     if base := table("forms").get(form) or wordlist("irregular").get(form):
         return base
-    if form.endswith("n't"):
-        return f"{_base(form[:-3])} not"
-    listed = _by_stem().get(stem(form), [])
-    if form in listed or not re.fullmatch("[a-z]+(s|ed|ing)", form):
+    if form in _vocabulary() or not form.endswith(("s", "ed", "ing")):
         return form
-    shorter = [each for each in listed if len(each) < len(form)]
-    return max(shorter, key=lambda each: (form.startswith(each[:-1]), len(each)), default=form)
+    shorter = (form[:-cut] + ending for cut in (1, 2, 3, 4) for ending in ("e", "", "y"))
+    listed = (each for each in shorter if each in _vocabulary())
+    return next((each for each in listed if stem(each) == stem(form)), form)
 
 
 @cache
-def _by_stem() -> dict[str, list[str]]:
+def _vocabulary() -> set[str]:
     text = " ".join(" ".join(table(name).values()) for name in ("words", "claims", "loot"))
-    listed: dict[str, list[str]] = {}
-    for each in sorted(set(re.findall(r"[a-z]+", _LIST.sub(" ", text)))):
-        listed.setdefault(stem(each), []).append(each)
-    return listed
+    return set(re.findall(r"[a-z]+", _LIST.sub(" ", text)))
 
 
 def _expand(pattern: str) -> str:

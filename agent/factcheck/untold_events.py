@@ -16,7 +16,7 @@ _RETOLD = 0.4  # the share of an author's longer words that shows their text was
 def untold(deeds: Sequence[Sequence[Event]], prose: str, view: View) -> list[Event]:
     """`deeds` are each an event and what came straight of it. In doubt, one is untold."""
     reader = MentionReader(TurnFacts([event for deed in deeds for event in deed], view, ()))
-    pieces, said = list(split_sentences(prose)), set(stems(prose))
+    pieces, said = split_sentences(prose), set(stems(prose))
     clauses = [clause for piece in pieces for clause in reader.read(piece).clauses]
     blows = [found for c in clauses if (found := c.asserts("miss") or c.asserts("hit"))]
     deaths = {name for c in clauses if (dead := c.asserts("dead")) for name in dead.slot("S").ids}

@@ -79,6 +79,7 @@ def test_memories_talk_and_people_elsewhere_pass(prose):
         ),
         ("miss-and-hurt", "His fist is cocked over you, and shaking."),
         ("cut-down", "The raider slides down the blade until you are face to face, and dies."),
+        ("arrived", "Tobias Finch's hat hangs on the barrier. He is dead."),
         ("both-miss", "It takes you a moment to find your feet."),
     ],
 )
