@@ -187,6 +187,7 @@ class Introduce(Action):
     name: Annotated[str, Field(min_length=1, max_length=40), OneLine]
     text: Line
     at: Name = ""
+    weapon: Annotated[str, Field(max_length=40, description="An encounter's"), OneLine] = ""
 
 
 class Note(Action):

@@ -14,7 +14,7 @@ from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
 from rules.events import Event
 from rules.story import History, Premise
-from rules.view import View, listed
+from rules.view import View, listed, words
 
 RECENT_TURNS = 30
 WHOLE_SCENE = 150  # words; an opening this long has described its place and people already
@@ -34,8 +34,8 @@ def write_next(game: SoloGame, audience: Audience) -> Report:
         notices.append(f"The tables mended the model's {listed(done['faults'])}.")
     if done.get("guessed"):
         notices.append(_as_understood(done["premise"]))
-    if (me := done["draft"].view.sheet).skills != game.view.sheet.skills:
-        notices.append(f"{me.name} is good at {listed(me.skills)}. /sheet has the rest.")
+    if done["draft"].view.sheet.skills != game.view.sheet.skills:
+        notices.append("Your character is made from your backstory. /sheet shows it.")
     entry = Entry(prep=True, model_calls=writer.requests, dice=campaign.last.dice)
     return replace(_save(game, done["draft"], entry), notice=" ".join(filter(None, notices)))
 
@@ -60,9 +60,14 @@ def _as_written(events: Sequence[Event], view: View) -> Iterator[str]:
         if event.kind in ("chapter", "epilogue") and event.what:
             opening = event.text
             yield from (event.what.name, event.text, *["The End"] * (event.kind == "epilogue"))
-        elif event.kind == "arrived" and len(opening.split()) < WHOLE_SCENE:
+        elif event.kind == "arrived" and not _sets_the_scene(opening, view):
             yield event.text
             yield from (f"{each.name}: {each.text}" for each in view.place.people)
+
+
+def _sets_the_scene(opening: str, view: View) -> bool:
+    names = [words(each.name) & words(opening) for each in view.place.people]
+    return len(opening.split()) >= (WHOLE_SCENE // 2 if names and all(names) else WHOLE_SCENE)
 
 
 def _deeds(game: SoloGame) -> list[str]:

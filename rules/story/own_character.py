@@ -13,7 +13,8 @@ from rules.story_premise import CharacterIdea
 from rules.world.name_matching import words
 
 MOST_BELONGINGS = 5
-_STAYING_ALIVE: tuple[Task, ...] = ("endure", "small-guns")
+# For picks that are left over. Nobody is made a fighter who did not ask to be.
+_HANDY: tuple[Task, ...] = ("speech", "survival", "repair", "medicine", "barter", "sneak")
 
 
 def fitted(state: State, idea: CharacterIdea) -> FitCharacter:
@@ -24,18 +25,15 @@ def fitted(state: State, idea: CharacterIdea) -> FitCharacter:
     if not state.content.described:
         return FitCharacter(name=name, stats=who.stats, skills=who.skills)
     build = Build(name=name, rules=state.rules.NAME, stats=who.stats)
-    tasks = tuple(dict.fromkeys((*idea.good_at, *_STAYING_ALIVE)))
-    build = _best_arranged(state, build, tasks, tuple(who.skills))
+    build = _best_arranged(state, build, (*idea.good_at, "endure"))
     belongings = idea.belongings[:MOST_BELONGINGS]
     return FitCharacter(name=name, stats=build.stats, skills=build.skills, belongings=belongings)
 
 
-def _best_arranged(
-    state: State, build: Build, tasks: Sequence[Task], spare: Sequence[str]
-) -> Build:
+def _best_arranged(state: State, build: Build, tasks: Sequence[Task]) -> Build:
     """Swap two scores at a time for as long as that helps. Each task counts double the next."""
-    skills = [skill for task in tasks if (skill := _skill_for(state, build, task))]
-    wanted = list(dict.fromkeys((*skills, *spare, *state.rules.CREATION.skills)))
+    skills = filter(None, (_skill_for(state, build, task) for task in (*tasks, *_HANDY)))
+    wanted = list(dict.fromkeys((*skills, *state.rules.CREATION.skills)))
 
     def with_scores(scores: dict[str, int]) -> Build:
         bare = build.model_copy(update={"stats": scores})

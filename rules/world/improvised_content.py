@@ -16,6 +16,7 @@ from rules.world.apply_effects import apply_effects, depart
 from rules.world.evaluate_requirements import exits
 from rules.world.fight_start_and_costs import require_peace
 from rules.world.foe_strength import danger
+from rules.world.inventory import some, without
 from rules.world.name_matching import is_proper, pick, the, words
 from rules.world.noted_facts import index_name, indexed
 from rules.world.travel import routes
@@ -46,6 +47,8 @@ def plan_introduce(state: State, who: Character, action: Introduce) -> Plan:
         made = _MAKERS[action.kind](
             t, who, Named(id=name, name=action.name, text=action.text), place
         )
+        if action.kind == "encounter" and action.weapon:
+            _rename_weapon(t, t.character(name), action.weapon)
         t.emit(Introduced(who=who, what=made, sort=action.kind, text=action.text))
         if action.kind == "quest":
             apply_effects(t, who, Effects(start=(name,)))
@@ -134,12 +137,21 @@ def _encounter(t: Turn, who: Character, new: Named, place: Place) -> Named:
         place=place.id,
         foe=foe.id,
         attitude="hostile",
+        distance=1 if storyline(t).premise else 2,  # a narrator has brought it close already
         pronoun="they" if foe.nature == "person" else "it",
     )
     body = t.update(add_person(t, t.add(person)), caps=0)
     if is_proper(new.name):
         index_name(t, body)
     return person
+
+
+def _rename_weapon(t: Turn, foe: Character, weapon: str) -> None:
+    """It keeps its numbers under the story's name for its weapon, which cannot be looted."""
+    like = t.item(foe.weapon)
+    named = {"id": fresh_id(t, weapon), "name": weapon, "aliases": (), "innate": True}
+    pack = without(foe.pack, *some(foe.pack, like.id, 1))
+    t.update(foe, weapon=t.add(like.model_copy(update=named)).id, pack=pack)
 
 
 def _quest(t: Turn, who: Character, new: Named, place: Place) -> Named:

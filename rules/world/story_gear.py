@@ -25,15 +25,15 @@ def numbers(state: State, who: Character, kind: Invention, chapters: int) -> Ite
 
 
 def give(t: Turn, who: Character, name: str, like: Item | None = None) -> None:
-    """With no numbers it is a prop. Armour is put on, and so is a weapon of the sort in hand."""
+    """With no numbers it is a prop. Armour is worn, and a weapon held unless another sort is."""
     like = like or Item(id="prop", name=name, kind="stuff", small=True)
     own = {"id": PROP + fresh_id(t, name), "name": name, "aliases": (), "text": "", "caps": 0}
     item = t.add(like.model_copy(update=own | {"basis": "house", "innate": False}))
     gain(t, who, packed([item.id]), "took")
-    who = t.character(who.id)
+    held = t.item(t.character(who.id).weapon)
     if item.kind == "armour":
         t.update(who, armour=item.id)
-    elif item.kind == "weapon" and item.task == t.item(who.weapon).task:
+    elif item.kind == "weapon" and (item.task == held.task or held.innate) and not item.blast:
         t.update(who, weapon=item.id)
 
 

@@ -61,10 +61,17 @@ def test_a_described_character_is_a_legal_new_one_with_their_own_name(begun, rul
     assert sorted(who.stats.values()) == sorted(juno.stats.values())
     assert who.stats["intelligence"] > juno.stats["intelligence"]
     assert not engine.rule_set(rules).problems(written_down(state, who.id), House())
-    assert "Maren Vale is good at" in opening.notice
+    assert "made from your backstory" in opening.notice
     gun, pistol = state.item(who.weapon), state.item("10mm-pistol")
     assert (gun.name, gun.damage, gun.caps) == ("Ibsen's revolver", pistol.damage, 0)
     assert "brass scales" in [each.name for each in game.view.sheet.inventory]
+
+
+@pytest.mark.parametrize("rules", ["special", "2d6"])
+def test_someone_peaceful_is_given_no_gun(begun, rules):
+    who = begun({"good_at": ["speech", "notice"]}, rules)[0].campaign.state.party[0]
+    assert who.weapon == "fists"
+    assert not who.skills.keys() & engine.rule_set(rules).CREATION.weapons
 
 
 def test_a_described_character_replays(begun, tmp_path):
@@ -120,6 +127,14 @@ def test_a_villain_fights_with_what_the_writer_gave_them():
     assert not opening.notice
     assert (tusks.name, tusks.innate, tusks.range) == ("tusks", True, 0)
     assert (gun.name, gun.task) == ("nail gun", "small-guns")
+
+
+def test_an_encounter_fights_with_what_the_narrator_gave_it():
+    game, _ = story(Novelist(), context=32_000)
+    calf = {"kind": "encounter", "name": "calf", "text": "It charges.", "weapon": "horns"}
+    game.model.replies.append(call("introduce", **calf))
+    game.play("I wonder aloud what could be making that noise")
+    assert [each.weapon for each in game.view.place.people if each.hostile] == ["horns"]
 
 
 def test_a_stunt_that_uses_something_up_takes_half_a_foes_health():

@@ -7,6 +7,7 @@ from rules.character import Build, Character
 from rules.state import State
 from rules.world import story_gear
 from rules.world.add_entities import equipped
+from rules.world.inventory import BARE_HANDS
 from rules.world.wasteland.chapter_start_and_end import storyline
 
 
@@ -16,6 +17,8 @@ def plan_fit_character(state: State, who: Character, action: FitCharacter) -> Pl
     sheet: dict[str, object] = {"name": action.name}
     if (action.stats, action.skills) != (who.stats, who.skills):
         build = Build(rules=state.rules.NAME, **action.model_dump(exclude={"belongings"}))
+        if not action.skills.keys() & state.rules.CREATION.weapons:
+            build = build.model_copy(update={"weapon": BARE_HANDS})
         new = equipped(state, who.id, build)
         kept = ("stats", "skills", "hp", "max_hp", "pack", "weapon", "armour")
         sheet |= {field: getattr(new, field) for field in kept}
