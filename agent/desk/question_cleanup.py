@@ -1,38 +1,29 @@
-"""A question's text, tidied, with each part struck out as it is read."""
+"""A question's text, tidied, with each part struck out by tildes as it is read."""
 
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from agent.language import encoder
 from agent.language.numbers import in_figures
 from rules import content, engine
 
-READ = "~"  # stands in for each character that has been read
 _PUNCTUATION = str.maketrans("\u2212\u2013\u2014|\n", "--,,,", "'\u2019`")
 _LETTERS = {"st": "s", "pe": "p", "en": "e", "ch": "c", "ag": "a", "lk": "l", "dx": "d"}
-_OFTEN_MISSPELT = "aimed bleeding critical damage difficult formidable intermediate sneaking"
-
-
-@cache
-def vocabulary() -> dict[str, Any]:
-    return content.read_toml(Path(__file__).with_name("vocabulary.toml"))
-
-
-@cache
-def filler() -> frozenset[str]:
-    return frozenset(vocabulary()["filler"].split())
+VOCABULARY = content.read_toml(Path(__file__).with_name("vocabulary.toml"))
+FILLER = frozenset(VOCABULARY["filler"].split())
+_PHRASES = VOCABULARY["phrases"] | {ask: row[0] for ask, row in VOCABULARY["asks"].items()}
+_SHEETS = [each.CREATION for each in engine.RULE_SETS.values()]
+_TERMS = VOCABULARY["misspelt"].split() + [t for s in _SHEETS for t in (*s.stats, *s.skills)]
 
 
 @lru_cache(maxsize=1024)
 def pattern(source: str) -> re.Pattern[str]:
     """Whole words only, with each <name> opened out."""
-    phrases = vocabulary()["phrases"]
-    while name := re.search(r"<([a-z-]+)>", source):
-        source = source.replace(name[0], f"(?:{phrases[name[1]]})")
+    while name := re.search(r"(?<!\?P)<([a-z-]+)>", source):
+        source = f"{source[: name.start()]}(?:{_PHRASES[name[1]]}){source[name.end() :]}"
     return re.compile(rf"(?:(?<!\w)|(?!\w))(?:{source})(?:(?!\w)|(?<!\w))")
 
 
@@ -43,6 +34,18 @@ class Text:
     def says(self, source: str) -> re.Match[str] | None:
         return pattern(source).search(self.whole)
 
+    def meets(self, needs: str, facts: set[str]) -> bool:
+        """The vocabulary says how needs are written."""
+
+        def holds(fact: str) -> bool:
+            if fact.startswith("!"):
+                return not holds(fact[1:])
+            if fact in VOCABULARY["facts"]:
+                return self.meets(VOCABULARY["facts"][fact], facts)
+            return bool(self.says(fact)) if fact.startswith("<") else fact in facts
+
+        return all(any(map(holds, need.split("|"))) for need in needs.split())
+
     def take(self, source: str) -> list[re.Match[str]]:
         """Every match in what is still unread."""
         found = list(pattern(source).finditer(self.left))
@@ -52,32 +55,30 @@ class Text:
 
     def affirmed(self, source: str, *, skill: bool = False) -> Iterator[tuple[re.Match[str], bool]]:
         """Each match, and False if it is denied, as in 'not behind any cover'."""
+        lead = "<not-learnt>" if skill else "<not>(?: <light>){0,4}"
+        tail = "untrained|none" if skill else "none|gone|destroyed"
         for found in self.take(source):
-            yield found, not self._denies(*found.span(), skill)
-
-    def _denies(self, start: int, end: int, is_skill: bool) -> bool:
-        lead = "<not-learnt>" if is_skill else "<not>(?: <light>){0,4}"
-        tail = "untrained|none" if is_skill else "none|gone|destroyed"
-        before = pattern(f"{lead} $").search(self.whole[:start])
-        after = pattern(f"<turns-out>(?:{tail})").match(self.left, end)
-        if found := before or after:
-            self.strike(*found.span())
-        return bool(found)
+            denial = pattern(f"{lead} $").search(self.whole[: found.start()])
+            denial = denial or pattern(f"<turns-out>(?:{tail})").match(self.left, found.end())
+            is_counted = any(map(str.isdigit, found.groupdict().values()))  # 'none of the 3 shots'
+            if denial and not is_counted:
+                self.strike(*denial.span())
+            yield found, is_counted or not denial
 
     def strike(self, start: int, end: int) -> None:
-        struck = re.sub(r"\S", READ, self.left[start:end])
+        struck = re.sub(r"\S", "~", self.left[start:end])
         self.left = self.left[:start] + struck + self.left[end:]
 
     def clause_before(self, position: int) -> str:
         return re.split(r"[,.;?!] | (?:but|and|vs) ", self.whole[:position])[-1]
 
     def words_left(self) -> list[str]:
-        plain = filler().union(vocabulary()["plain"].split())
+        plain = FILLER.union(VOCABULARY["plain"].split())
         words = re.findall(r"[^\W\d_]{3,}", self.left)
         return [word[:40] for word in dict.fromkeys(words) if word not in plain]
 
 
-def tidy(question: str) -> str:
+def tidy(question: str, synonyms: bool = False) -> str:
     text = question.lower().translate(_PUNCTUATION)
     text = " ".join(re.sub(r"[^\w\s.,;:?!%+=/&()-]|_", " ", text).split())
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", in_figures(text))
@@ -85,23 +86,19 @@ def tidy(question: str) -> str:
     text = re.sub(r"\b(?:t|tier-?)(\d)\b", r"tier \1", text)
     text = re.sub(r"\b(\d)x\b", r"\1 times", text)
     text = re.sub(r"\b(plus|minus) (?=\d)", lambda sign: "+-"[sign[1] == "minus"], text)
-    text = re.sub(
-        r"\b(?:[speciald]\d\d?){2,}\b", lambda run: re.sub(r"(?<=\d)(?=\D)", " ", run[0]), text
-    )
+    text = re.sub(r"(?<=\d)(?=[special]\d)|(?<=[speciald]\d)(?=d\d)", " ", text)  # 'p6a7'
     text = re.sub(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?!mm\b|th\b|[nr]d\b)(?=[a-z]{2}|m\b)", " ", text)
     text = re.sub(r"(?<=[a-z]{2})-(?=\d+ [a-z])(?!\d+ (?:for|from))|(?<=\d)-(?=[a-z])", " ", text)
     text = re.sub(r"[a-z]{6,}", lambda word: _respelt(word[0]), text)
-    for name, source in vocabulary()["spellings"].items():
+    same = VOCABULARY["same"] if synonyms else {}
+    for name, source in (VOCABULARY["spellings"] | same).items():
         text = pattern(source).sub(name, text)
     return text
 
 
 @lru_cache(maxsize=1024)
 def _respelt(word: str) -> str:
-    terms = _OFTEN_MISSPELT.split()
-    for rules in engine.RULE_SETS.values():
-        terms += [*rules.CREATION.stats, *rules.CREATION.skills]
-    close = get_close_matches(word, [t for t in terms if abs(len(t) - len(word)) < 2], 1, 0.85)
+    close = get_close_matches(word, [t for t in _TERMS if abs(len(t) - len(word)) < 2], 1, 0.85)
     if not close or word.startswith(close[0][:-1]):
         return word
     model = encoder.load()

@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import cache
 from typing import NamedTuple
 
-from agent.desk.question_cleanup import filler, tidy, vocabulary
+from agent.desk.question_cleanup import FILLER, VOCABULARY, tidy
 from agent.language import encoder
 from agent.language.similarity import similarities
 from agent.language.stems import stem
@@ -73,14 +73,14 @@ def listing(words: str, rules: str) -> list[str]:
 
 def overlap(question: str, text: str) -> bool:
     """Whether two texts share a word that says what they are about."""
-    common = telling_words(" ".join((*vocabulary()["spellings"], "chance odds first turn")))
+    common = telling_words(" ".join((*VOCABULARY["spellings"], "chance odds first turn")))
     shared = telling_words(question).keys() & telling_words(text).keys() - common.keys()
     return any(map(str.isalpha, shared))
 
 
 def telling_words(text: str) -> dict[str, str]:
     """The words that carry meaning, by their stems."""
-    return {stem(w): w for w in re.findall(r"[a-z0-9]+", tidy(text)) if w not in filler()}
+    return {stem(w): w for w in re.findall(r"[a-z0-9]+", tidy(text)) if w not in FILLER}
 
 
 def _heading(rule: Rule) -> str:

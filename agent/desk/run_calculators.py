@@ -37,7 +37,7 @@ def out_of_bounds(error: ValidationError) -> Finding:
 
 def _worked_out(r: QuestionForm, desk: Desk) -> list[Finding]:
     try:
-        found = [calculate(call, desk) for call in calculators(r, desk)]
+        found = [calculate(call, desk) for ask in r.asks for call in calculators(ask, r, desk)]
     except ValidationError as error:
         return [out_of_bounds(error)]
     except Missing as missing:

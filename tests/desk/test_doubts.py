@@ -34,6 +34,8 @@ FIGURES = [
     ("special", "luck 5 gambling t1, luck boosted to 7, odds at cards", "7/10"),
     ("special", "A7 P6 small guns, a penalty of 2 for fog, odds", "11/20"),
     ("special", "target 13, -2 for cover, chance", "11/20"),
+    ("special", "A7 P6 t2 lockpick t1 sneak, normal lock, odds", "13/20"),
+    ("special", "target 13, bonus of 2, odds", "3/4"),
     ("2d6", "int 7 science 1, minus one for wounds, odds", "5/12"),
     ("2d6", "str 7, guns 2, kicks down a door, chance", "5/12"),
 ]
@@ -49,6 +51,8 @@ EVENTS = [
     ("special", "A7 P6 small guns, chance the gun takes a strike", "1/20"),
     ("special", "got a crit with a 10mm, luck 6, chance its an instant kill", "1/5"),
     ("special", "per 6, chance to notice a man hiding on the roof", "3/5"),
+    ("special", "A7 P6 small guns, 2 aimed shots, chance", "15/16"),
+    ("2d6", "end 10, at 0 hp, chance he fails", "1/6"),
     ("2d6", "odds of rolling exactly 7", "1/6"),
     ("2d6", "end 10, at 0 hp, chance he dies", "1/6"),
     ("2d6", "stat 7, skill 1, chance he fails twice in a row", "25/144"),

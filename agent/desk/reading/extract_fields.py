@@ -5,32 +5,33 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from agent.desk.question_cleanup import Text, filler, pattern, tidy, vocabulary
+from agent.desk.question_cleanup import FILLER, VOCABULARY, Text, pattern, tidy
 from agent.desk.question_form import ANY_SKILL, UNTRAINED
 from agent.desk.reading import labelled_numbers
-from agent.desk.reading.labelled_numbers import Figure
+from agent.desk.reading.labelled_numbers import LISTS, Figure
 from agent.desk.tools import Desk
 from rules import content, engine
+from rules.base_types import RANGES
 from rules.queries.special import MISSING_PERK
 from rules.queries.two_d6 import DIFFICULTIES, MAX_SCORE, modifier
 
 Fields = dict[str, Any]
-_SAME = {"dealt": "damage", "price": "caps", "shown": "rolled", "got": "rolled"}
-_LISTS = ("rolled", "damage")
 _PRINTED = {"aimed": 2, "cover": -2, "unseen": 2}  # only to know them when a question repeats them
 
 
 def fields_of(text: Text, desk: Desk) -> Fields:
     """Fields of a `QuestionForm`. A flag that is denied is present, and false."""
-    fields: Fields = {"unread": [], "assumed": [], "ignored": []}
-    text.take(r"(?:fail|miss|aim)ed (?:\w+ ){0,2}(?:already|earlier|last (?:turn|round|time))")
+    fields: Fields = {"rules": desk.rules.NAME, "unread": [], "assumed": [], "ignored": []}
     _gear(text, desk, fields)
-    _tries(text, fields)
-    found = labelled_numbers.figures(text, desk.rules)
-    _circumstances(text, desk, fields)
-    found += labelled_numbers.unnumbered_skills(text, desk.rules, found)
+    _wordings(text, "before-figures", fields)
+    found = [*labelled_numbers.figures(text, desk.rules, {desk.rules.NAME, *fields})]
+    _wordings(text, "after-figures", fields)
+    found += labelled_numbers.unnumbered_skills(text, desk.rules)
     _numbers(text, desk, sorted(found, key=lambda each: each.start), fields)
     _modifiers(text, desk, fields)
+    if "stats" not in fields and len(pattern("<lone>").findall(text.left)) == 1:
+        _wordings(text, "lone-number", fields)
+    _from_the_rules(text, desk, fields)
     return fields
 
 
@@ -38,10 +39,10 @@ def fields_of(text: Text, desk: Desk) -> Fields:
 def _names(rules: str) -> dict[str, list[str]]:
     """Every name of an item or a foe, and the ids that each may mean."""
     book, meanings = content.catalogue(rules), defaultdict(list)
-    for thing in (*book.items.values(), *book.foes.values()):
+    things = (*book.items.values(), *book.foes.values())
+    for thing in sorted(things, key=lambda each: each.id not in VOCABULARY["usual"]):
         for name in dict.fromkeys(map(tidy, (thing.name, *thing.aliases))):
             meanings[name].append(thing.id)
-    meanings |= {word: [each, each] for word, each in vocabulary()["usual"].items()}
     not_gear = pattern("|".join(("<not-gear>", *engine.rule_set(rules).CREATION.skills)))
     return {name: ids for name, ids in meanings.items() if not not_gear.fullmatch(name)}
 
@@ -66,44 +67,53 @@ def _gear(text: Text, desk: Desk, fields: Fields) -> None:
             fields["unread"].append(item.name)
         elif name not in fields or (item and item.kind == "weapon"):
             fields[name] = first
-            fields["assumed"] += [name] * bool(others)
+            fields["assumed"] += [name] * bool(others and found[1] != first)
 
 
-def _tries(text: Text, fields: Fields) -> None:
-    for found in text.take("<counted>"):
-        fields |= {"how_many": found[1] or "at least", "count": int(found[2] or found[3])}
-    for found in text.take(r"(?:(\d\d?) )?(?:out )?of (?:the |his |her )?(\d\d?)(?= <tries>)"):
-        fields["tries"] = int(found[2])
-        if found[1]:
-            fields |= {"how_many": "at least", "count": int(found[1])}
-    text.take(r"(?<=all )\d\d?(?= (?:of|<success>|<failure>))")
-    if text.take("at least once"):
-        fields |= {"how_many": "at least", "count": 1}
-    if text.take("twice|thrice|both (?:shots|attacks|swings|tries)|2 (?:normal|regular|unaimed)"):
-        fields["tries"] = 3 if text.says("thrice") else 2
+def _from_the_rules(text: Text, desk: Desk, fields: Fields) -> None:
+    """The figures that a question leaves to the rules, as in 'a raider hits me'."""
+    is_2d6, item = desk.rules.NAME == "2d6", desk.item(fields["item"]) if "item" in fields else None
+    if is_2d6 and "range" in fields:
+        fields.setdefault("metres", desk.rules.span(RANGES.index(fields.pop("range"))))
+    if item and not fields.keys() & {"range", "metres"} and text.take("<beyond-range>"):
+        name = "metres" if is_2d6 else "range"
+        fields[name] = item.range + 1 if is_2d6 else RANGES[min(4, item.range + 1)]
+        fields["assumed"].append(name)
+    if is_2d6 and item and item.kind == "stuff" and item.task:
+        fields.setdefault("tool", "good")
+    if is_2d6 and len(dice := fields.get("rolled", ())) == 2 and max(dice) <= 6:
+        fields["rolled"] = (sum(dice),)
+    if is_2d6 and item and {"margin", "rolled"} <= fields.keys() and "damage" not in fields:
+        fields |= {"rolled": fields["rolled"][:-1], "damage": fields["rolled"][-1:]}
+    if is_2d6 and fields.get("hp") == 0 and "stats" in fields:
+        outcome = "failure" if text.take("dies?|dying|death") else "success"
+        fields |= {"asks": ["chance"], "down": True, "hp": None, "outcome": outcome}
+        text.take(r"surviv\w+")
+    if desk.rules.NAME == "special" and text.says("sneak attack") and not desk.character:
+        fields["skills"] = {"sneak": 2} | fields.get("skills", {})
+    if "foe" in fields and "stats" not in fields and text.says("<foe-attacks>"):
+        foe = desk.foe(fields["foe"])
+        fields |= {"item": fields.get("item", foe.weapon), "stats": foe.stats, "skills": foe.skills}
 
 
-def _circumstances(text: Text, desk: Desk, fields: Fields) -> None:
-    text.take(r"(?:im|i am|while|from) (?:in |behind )?cover")  # the attacker's own
-    for name, source in vocabulary()["flags"].items():
-        for _, is_so in text.affirmed(source):
-            fields[name] = is_so
-    if text.take("unaimed|in the open"):
-        fields.setdefault("aimed" if text.says("unaimed") else "cover", False)
-    for name, options in vocabulary()["choices"].items():
-        is_graded = desk.rules.NAME != "2d6" or text.says("parts|recipe")
-        if name in (("difficulty", "tool") if is_graded else ("tier",)):
+def _wordings(text: Text, table: str, fields: Fields) -> None:
+    """Each row of the table that is said sets its fields."""
+    said: dict[str, str] = {}
+    for source, sets, *needs in VOCABULARY[table]:
+        if not text.meets(" ".join(needs), {fields["rules"], *fields}):
             continue
-        said = [(v, m[0]) for v in options for m, is_so in text.affirmed(options[v]) if is_so]
-        if name == "tool" and not said and text.says(options["good"]):
-            fields["unread"].append("tools")  # denied, which may mean makeshift ones
-        if said:
-            fields[name] = int(said[0][0]) if name == "tier" else said[0][0]
-        if len(dict(said)) > 1 and name != "purpose":
-            fields["unread"].append(" or ".join(word for _, word in reversed(said))[:80])
-    for found, is_so in text.affirmed("<crippled-arms>"):
-        if is_so and not pattern("<opponent>").search(text.clause_before(found.start())):
-            fields["crippled_arms"] = 2 if found[1] else 1
+        for found, is_so in text.affirmed(source):
+            lead = text.clause_before(found.start())
+            if "crippled_arms" in sets and pattern("<opponent>").search(lead):
+                continue
+            named = {k: int(v) if v.isdigit() else v for k, v in found.groupdict().items()}
+            for name, value in (sets | named).items():
+                if is_so and name in said and fields[name] != value and not isinstance(value, bool):
+                    fields["unread"].append(f"{found[0]} or {said[name]}"[:80])
+                elif is_so or value is True:
+                    fields[name], said[name] = is_so and value, found[0]
+                elif value == "good":
+                    fields["unread"].append("tools")  # denied, which may mean makeshift ones
 
 
 def _numbers(text: Text, desk: Desk, found: list[Figure], fields: Fields) -> None:
@@ -127,21 +137,17 @@ def _numbers(text: Text, desk: Desk, found: list[Figure], fields: Fields) -> Non
     for each in theirs:
         if each.name == "charisma":
             fields["listener"] = each.value
-        elif each.name == "dexterity" and text.says(vocabulary()["asks"]["initiative"][0]):
+        elif each.name == "dexterity" and text.says("<initiative>"):
             fields["people"] = (first, {"name": "Opponent", "stats": {each.name: each.value}})
         else:
             fields["ignored"].append(f"the other's {text.whole[each.start : each.end][:40]}")
     for each in found:
-        name = _SAME.get(each.name, each.name)
-        if name in _LISTS:
+        if (name := each.name) in LISTS:
             fields[name] = (*fields.get(name, ()), each.value)
         elif name == "xp" and name in fields and text.says("<gaining>"):
             fields[name] += each.value
         elif name not in on_a_sheet and fields.setdefault(name, each.value) != each.value:
             fields["unread"].append(text.whole[each.start : each.end])
-    for part in text.take(r"(\d+) ?(?:/|of|out of) ?(?:(\d+)(?= ~)|(?=~))"):
-        if "hp" in fields:
-            fields |= {"hp": int(part[1]), "max_hp": int(part[2] or fields["hp"])}
 
 
 def _amend(text: Text, found: list[Figure]) -> None:
@@ -156,21 +162,16 @@ def _amend(text: Text, found: list[Figure]) -> None:
 
 def _modifiers(text: Text, desk: Desk, fields: Fields) -> None:
     """Sum them, less any that only repeats what the rules already count."""
-    if desk.rules.NAME == "2d6":
-        for found in text.take("<score-modifier>"):
-            fields["score_modifier"] = int(found[1])
     counted = [value for flag, value in _PRINTED.items() if fields.get(flag)]
     counted += [DIFFICULTIES[fields["difficulty"]]] if "difficulty" in fields else []
     counted += [1 if fields["tool"] == "good" else -1] if "tool" in fields else []
     if UNTRAINED in fields.get("skills", {}).values():
         counted.append(-3 if desk.rules.NAME == "2d6" else MISSING_PERK)
-    if text.take(r"no (?:other )?(?:modifier|bonus\w*|penalt\w+)|flat|unmodified"):
-        fields["modifier"] = 0
-    for found, is_so in text.affirmed("<modifier>"):
+    for found, is_so in text.affirmed("<signed>"):
         value = int(found[1] or found[2] or found[3]) * (-1 if "penalty" in found[0] else 1)
         before = re.split(r"[,.;?]|~", text.left[: found.start()])[-1]
         after = re.split(r"[,.;?)]|~", text.left[found.end() :])[0]
-        cause = {*re.findall("[a-z]+", before + after)} - filler() - {"modifier", "task", "roll"}
+        cause = {*re.findall("[a-z]+", before + after)} - FILLER - {"modifier", "task", "roll"}
         score = pattern("<score-giving>$").search(text.whole[: found.start()])
         is_the_scores = score and int(score[1]) <= MAX_SCORE and modifier(int(score[1])) == value
         if not cause and value in counted:

@@ -1,18 +1,21 @@
 """What a question is after: the task that is rolled, what is asked, and which outcome."""
 
 import re
+from typing import get_args
 
 from agent.desk.calculator_choice import ATTACKS, rolled_skill, rolled_stats, task_named
-from agent.desk.question_cleanup import Text, pattern, vocabulary
-from agent.desk.question_form import QuestionForm
+from agent.desk.question_cleanup import VOCABULARY, Text, pattern
+from agent.desk.question_form import Outcome, QuestionForm
 from agent.desk.reading.extract_fields import Fields
 from agent.desk.reading.labelled_numbers import skills_named
 from agent.desk.tools import Desk
+from agent.desk.tools.special_criticals import first_row
 from agent.language import encoder
 
 _CLEAR_TASK = 0.3  # the encoder's similarity
 _GUNS = ("small-guns", "energy-weapons", "big-guns", "heavy-weapons", "guns")
-_PHRASE_FACTS = ("odds", "rolling", "choosing", "asks-damage-too", "how-much", "failure")
+_OF_A_CHECK = {"stats", "skills", "task", "item", "modifier", "difficulty", "tries"}
+_SPAN = r"(?:(exactly|nat\w*|at least|at most|under|over) )?(?:an? )?(\d\d?)( ?\+| or \w+)?"
 _ALONE = 9  # the first so many of the vocabulary's asks are answered by themselves
 
 
@@ -21,7 +24,7 @@ def choose_task(text: Text, desk: Desk, fields: Fields) -> None:
     rules, skills = desk.rules.NAME, skills_named(text, desk.rules)
     known = {*fields.get("stats", ()), *(desk.character.stats if desk.character else ())}
     named = [task_named(skill, rules) for skill in skills]
-    deeds = [task_named(t, rules) for t, cue in vocabulary()["tasks"].items() if text.says(cue)]
+    deeds = [task_named(t, rules) for t, cue in VOCABULARY["tasks"].items() if text.says(cue)]
     item = desk.item(fields["item"]) if "item" in fields else None
     if item and item.task and "throwing" not in deeds:
         deeds = [task_named(item.task, rules), *(each for each in deeds if each not in _GUNS)]
@@ -36,11 +39,18 @@ def choose_task(text: Text, desk: Desk, fields: Fields) -> None:
 
     ranked = sorted(dict.fromkeys((*deeds, *named)), key=merit, reverse=True)
     both = [t for t in ranked[:2] if t in deeds and t not in ATTACKS and merit(t) >= 7]
-    stat = text.says(rf"({'|'.join(desk.rules.CREATION.stats)})(?:\W\d+)? (?:check|roll|test)")
+    is_raised = rules == "2d6" and "levels" in fields and text.says("<training-cost>")
+    suffix = "" if is_raised else r"(?:\W\d+)? (?:check|roll|test)"
+    stat = text.says(f"({'|'.join(desk.rules.CREATION.stats)}){suffix}")
     if both[1:] and text.says(r"then|both|<odds> (?:to|of) .* and"):
         fields["task"], fields["then"] = both
     elif ranked or stat:
         fields["task"] = ranked[0] if ranked else task_named(stat[1] if stat else "", rules)
+    if fields.get("task") == "unarmed" and "damage" not in fields and text.says("<damage>"):
+        fields.setdefault("item", "fists")
+    is_a_pair = len(fields.get("people", ())) == 2 and not text.says("who|both|each")
+    if is_a_pair and fields.get("task") == "speech":
+        fields["listener"] = fields.pop("people")[1].stats.get("charisma")
 
 
 def guess_task(text: Text, reading: QuestionForm, desk: Desk) -> str:
@@ -54,17 +64,15 @@ def guess_task(text: Text, reading: QuestionForm, desk: Desk) -> str:
         return task_named("repair" if reading.purpose == "craft" else "prospecting", rules)
     if rules == "2d6":
         return ""  # the sum is the same for every task
-    known, deeds = desk.who(reading.stats).stats.keys(), vocabulary()["tasks"]
+    known, deeds = desk.who(reading.stats).stats.keys(), VOCABULARY["tasks"]
     tasks = [task for task in deeds if known >= {*rolled_stats(task, rules)}]
     exact = [task for task in tasks if reading.stats.keys() == {*rolled_stats(task, rules)}]
-    if words and tasks and (model := encoder.load()):
-        tasks = exact or tasks
-        meanings = [" ".join((task, *re.findall("[a-z]{4,}", deeds[task]))) for task in tasks]
-        score, task = max(zip(model.similarities(words, meanings), tasks, strict=True))
-        if score >= _CLEAR_TASK or (exact and len(reading.stats) > 1):
-            return str(task)
-    if exact and len(reading.stats) > 1:
-        return str(exact[0])  # they all have the same target
+    tasks = exact or tasks
+    meanings = [" ".join((task, *re.findall("[a-z]{4,}", deeds[task]))) for task in tasks]
+    model = encoder.load() if words else None
+    near = model.similarities(words, meanings) if model else [0.0] * len(tasks)
+    if (exact and len(reading.stats) > 1) or max(near, default=0) >= _CLEAR_TASK:
+        return str(tasks[near.index(max(near))])
     return task_named(min(reading.stats), rules) if len(reading.stats) == 1 and not words else ""
 
 
@@ -81,10 +89,10 @@ def choose_outcome(text: Text, fields: Fields) -> None:
     if said := pattern(source).search(asked):
         fields["outcome"] = "failure" if bool(said[1]) != bool(said[2]) else "success"
         text.take(re.escape(said[1] or said[0]))
-    for outcome, source in vocabulary()["outcomes"].items():
-        if pattern(source).search(asked) and ("critical" in cued(text) or text.says("luck")):
+    for outcome in get_args(Outcome)[2:] if text.says("<critical>|luck") else ():
+        if pattern(f"<{outcome}>").search(asked):
             fields["outcome"] = outcome
-            text.take(source)
+            text.take(f"<{outcome}>")
     if "how_many" in fields:
         return
     if pattern("(?:each|per) (?:try|shot|attack|swing|roll)").search(asked):
@@ -97,30 +105,43 @@ def choose_outcome(text: Text, fields: Fields) -> None:
         fields["how_many"] = "best"
 
 
+def choose_faces(text: Text, fields: Fields) -> None:
+    """For a question about the dice themselves, or about a row of the critical table."""
+    if text.says("<critical>"):
+        for outcome, times in (("double", 2), ("triple", 3)):
+            if not text.says("<odds>") and text.take(f"<{outcome}>"):
+                fields.setdefault("table_roll", first_row(times))
+        is_on_the_table = text.says("table") or fields.keys() & {"wound", "item"}
+        if is_on_the_table and fields.get("rolled") and "luck" not in fields.get("stats", ()):
+            fields.setdefault("table_roll", fields.pop("rolled")[-1])
+    is_other = {*cued(text)} - {"figures"} or any(map(fields.get, _OF_A_CHECK))
+    found = None if is_other or not text.says("<odds>") else text.says(_SPAN)
+    if found and (found[3] or "target" not in fields):
+        words, count = f"{found[1]} {found[3]}", int(found[2])
+        count += {"under": -1, "over": 1}.get(found[1], 0)
+        how = "at most" if re.search("most|under|less|lower|below", words) else "exactly"
+        how = "at least" if re.search(r"least|over|more|better|higher|above|\+", words) else how
+        text.strike(*found.span())
+        fields.update(asks=["bare-dice"], how_many=how, count=count, rolled=(), target=None)
+
+
 def cued(text: Text) -> list[str]:
-    return [ask for ask, (cue, _) in vocabulary()["asks"].items() if text.says(cue)]
+    return [ask for ask in VOCABULARY["asks"] if text.says(f"<{ask}>")]
 
 
 def choose_asks(text: Text, reading: QuestionForm, desk: Desk) -> list[str]:
     """Those that are cued and have their figures; or else the chance of a roll."""
-    facts, table = _facts(text, reading, desk), vocabulary()["asks"]
-    asks = [ask for ask in cued(text) if _meets(table[ask][1], facts) and ask != "figures"]
+    facts, table = _facts(text, reading, desk), VOCABULARY["asks"]
+    asks = [ask for ask in cued(text) if text.meets(table[ask][1], facts) and ask != "figures"]
     if asks and [*table].index(asks[0]) < _ALONE:
         return [asks[0], *(ask for ask in asks if ask in ("hit-points", "healing"))]
-    asks.sort(key=lambda ask: found.end() if (found := text.says(table[ask][0])) else 0)
+    asks.sort(key=lambda ask: found.end() if (found := text.says(f"<{ask}>")) else 0)
     wanted = "to hit|hit chance" if {"critical", "wear"} & {*asks} else "<odds>|to hit"
-    for ask, needs in vocabulary()["uncued"].items():
+    for ask, needs in VOCABULARY["uncued"].items():
         is_beside = ask in ("chance", "aim-or-twice") and "rollable" in facts and text.says(wanted)
-        if (is_beside or not asks) and any(_meets(each, facts) for each in needs):
+        if (is_beside or not asks) and any(text.meets(each, facts) for each in needs):
             return [ask, *asks][:6]
     return asks[:6]
-
-
-def _meets(needs: str, facts: set[str]) -> bool:
-    return all(
-        any((each.lstrip("!") in facts) != each.startswith("!") for each in need.split("|"))
-        for need in needs.split()
-    )
 
 
 def _facts(text: Text, r: QuestionForm, desk: Desk) -> set[str]:
@@ -128,13 +149,11 @@ def _facts(text: Text, r: QuestionForm, desk: Desk) -> set[str]:
     known, stats = desk.who(r.stats).stats, desk.rules.CREATION.stats
     own = r.stats or (known if text.says("i|my|me|im") else {})
     item = desk.item(r.item) if r.item else None
-    facts = {*r.given(), *own, r.rules, f"task={r.task}", *(f"asks={ask}" for ask in cued(text))}
-    cues = "|".join(("threshold", *(vocabulary()["asks"][ask][0] for ask in cued(text))))
+    facts = {*r.given(), *r.model_dump(exclude_defaults=True), *own, r.rules, f"task={r.task}"}
+    cues = "|".join(("threshold", *(f"<{ask}>" for ask in cued(text))))
     derived = {
-        "stats": own,
-        "own-stats": r.stats,
+        "any-stats": own,
         "whole-sheet": len(r.stats) >= len(stats) - (r.rules == "special"),
-        "skills": r.skills,
         "skill-named": skills_named(text, desk.rules),
         "one-stat-named": sum(bool(text.says(stat)) for stat in stats) == 1,
         "weapon": item and item.kind == "weapon",
@@ -143,8 +162,4 @@ def _facts(text: Text, r: QuestionForm, desk: Desk) -> set[str]:
         "understood": len([w for w in text.words_left() if not pattern(cues).search(w)]) < 2,
         "bare-name": len(text.whole.split()) <= 3 and not cued(text),
     }
-    facts |= {name for name, holds in derived.items() if holds}
-    facts |= {name for name in _PHRASE_FACTS if text.says(f"<{name}>")}
-    for name, needs in vocabulary()["facts"].items():
-        facts |= {name} if _meets(needs, facts) else set()
-    return facts
+    return facts | {name for name, holds in derived.items() if holds}

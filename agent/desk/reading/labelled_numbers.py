@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-from agent.desk.question_cleanup import Text, filler, pattern, vocabulary
+from agent.desk.question_cleanup import FILLER, VOCABULARY, Text, pattern
 from agent.desk.question_form import ANY_SKILL, MAX_PEOPLE, UNTRAINED, Participant
 from rules.engine import RuleSet
 
-_NUMBER = r"(?<![\w.+-])\d{1,11}(?!\w|\.\d|%)"
-_LABEL_THEN_NUMBER = re.compile(
-    r"[ :=(]*(?:(?:is|of|at|an?|only|just|now|score|stat|skill|perk|level|rank|tier) )*\(?"
-)
-_NUMBER_THEN_LABEL = re.compile(r" (?:(?:in|of|points?|more|ranks?) )*")
-_LINKS = ("tier", "levels", "skill", "score")
-_LINKED = re.compile(r"[ :(]+(?:(?:at|perk|skill|is) )*")
+_NUMBER = r"(?<![\w.+-])(\d{1,11})(?!\w|\.\d|%)"
+_LINK = r"[ :=(]*(?:(?:is|of|at|an?|only|just|now%s) )*\(?"
+_THEN_NUMBER = re.compile(_LINK % "" + _NUMBER)
+_THEN_LEVEL = re.compile(_LINK % "|skill|perk|level|rank|tier" + _NUMBER)  # 'sneak skill level 2'
+_NUMBER_THEN = re.compile(rf"(?:tier )?{_NUMBER} (?:(?:in|of|points?|more|ranks?) )*$")
 _MORE = re.compile(r"(?:,? and(?: then)?|,? then|,) (?:an? )?(\d{1,3})(?= ?(?:$|[,.?!]|and|then))")
+LISTS = ("rolled", "damage")  # the fields that take several numbers
 
 
 class Figure(NamedTuple):
@@ -26,84 +25,58 @@ class Figure(NamedTuple):
     end: int
 
 
-class _Token(NamedTuple):
-    start: int
-    end: int
-    name: str = ""  # empty for a number
-    after: int = 0
-    before: int = 0
-
-
 def skills_named(text: Text, rules: RuleSet) -> list[str]:
     return [skill for skill in rules.CREATION.skills if text.says(_skill(skill))]
 
 
 def _skill(skill: str) -> str:
-    names = filter(None, (vocabulary()["skills"].get(skill), skill.replace("-", "[ -]")))
+    names = filter(None, (VOCABULARY["skills"].get(skill), skill.replace("-", "[ -]")))
     return f"(?:{'|'.join(names)})(?! (?:attack|murder|kit))"
 
 
-def figures(text: Text, rules: RuleSet) -> list[Figure]:
+def figures(text: Text, rules: RuleSet, facts: set[str]) -> Iterator[Figure]:
     """In '7 agi 6 per' each number has two labels beside it. The best pairing of all wins."""
-    tokens = _tokens(text, rules)
-    best: list[tuple[int, list[Figure]]] = [(0, []), (0, [])]
-    for first, second in pairwise(tokens):
-        gap, weight = text.left[first.end : second.start], 0
-        label, number = (first, second) if first.name else (second, first)
-        if first.name and not second.name and _LABEL_THEN_NUMBER.fullmatch(gap):
-            weight = first.after + 20 * ("=" in gap or "tier" in gap)
-        elif second.name and not first.name and _NUMBER_THEN_LABEL.fullmatch(gap):
-            weight = second.before
-        if weight and best[-2][0] + weight > best[-1][0]:
-            value = int(text.left[number.start : number.end])
-            figure = Figure(label.name, value, first.start, second.end)
-            best.append((best[-2][0] + weight, [*best[-2][1], figure]))
-        else:
-            best.append(best[-1])
-    for each in best[-1][1]:
+    pairs = dict(_pairs(text, rules, facts))
+    best: list[tuple[int, list[Figure]]] = [(0, [])]
+    for new in sorted(pairs, key=lambda each: each.end):
+        if not any(p.start < new.start and p.end >= new.end for p in pairs):  # 'max hp 9'
+            fits = (each for each in best if not each[1] or each[1][-1].end <= new.start)
+            weight, chosen = max(fits, key=itemgetter(0))
+            best.append((weight + pairs[new], [*chosen, new]))
+    chosen = max(best, key=itemgetter(0))[1]
+    for each in chosen:
         text.strike(each.start, each.end)
-    return [more for each in best[-1][1] for more in _with_those_listed(each, text)]
+    for each in chosen:
+        yield each
+        while each.name in LISTS and (more := _MORE.match(text.left, each.end)):  # '12 and 15'
+            text.strike(*more.span())
+            yield (each := Figure(each.name, int(more[1]), *more.span()))
 
 
-def _with_those_listed(figure: Figure, text: Text) -> Iterator[Figure]:
-    """'rolled 12 and 15' is two figures."""
-    yield figure
-    end = figure.end
-    while figure.name in ("rolled", "dealt", "damage") and (more := _MORE.match(text.left, end)):
-        text.strike(*more.span())
-        yield Figure(figure.name, int(more[1]), *more.span())
-        end = more.end()
+def _pairs(text: Text, rules: RuleSet, facts: set[str]) -> Iterator[tuple[Figure, int]]:
+    """Each label with each number that is beside it, and how strongly it takes that number."""
+    skills, level = rules.CREATION.skills, 10 if rules.NAME == "special" else 13
+    labels = [(s, f"{s}(?: score| stat| level| rank)?", 13, 12) for s in rules.CREATION.stats]
+    labels += [(skill, _skill(skill), level, 6) for skill in skills]  # 'lockpick 3 times'
+    labels += [row[:4] for row in VOCABULARY["figures"] if text.meets("".join(row[4:]), facts)]
+    for name, source, after, before in labels:
+        then_number = _THEN_LEVEL if name in (*skills, ANY_SKILL) else _THEN_NUMBER
+        for label in pattern(source).finditer(text.left):
+            if after and (number := then_number.match(text.left, label.end())):
+                weight = after + 20 * ("=" in number[0] or "tier" in number[0])
+                yield Figure(name, int(number[1]), label.start(), number.end()), weight
+            if before and (number := _NUMBER_THEN.search(text.left, 0, label.start())):
+                weight = before + 20 * (name in skills and "tier" in number[0])
+                yield Figure(name, int(number[1]), number.start(), label.end()), weight
 
 
-def _tokens(text: Text, rules: RuleSet) -> list[_Token]:
-    labels = {stat: (stat, 13, 12) for stat in rules.CREATION.stats}
-    after = 10 if rules.NAME == "special" else 13  # 'lockpick 3 times' is no tier
-    labels |= {skill: (_skill(skill), after, 6) for skill in rules.CREATION.skills}
-    tokens = list[_Token]()
-    for name, (source, *weights) in (labels | vocabulary()["figures"] | {"": [_NUMBER]}).items():
-        for found in pattern(source).finditer(text.left):
-            # In 'sneak skill level 2', only the first is a label.
-            owners = (*rules.CREATION.skills, "skill", *rules.CREATION.stats * (name == "score"))
-            gaps = (text.left[t.end : found.start()] for t in tokens if t.name in owners)
-            is_a_link = name in _LINKS and any(map(_LINKED.fullmatch, gaps))
-            overlaps = any(t.start < found.end() and found.start() < t.end for t in tokens)
-            if not (is_a_link or overlaps):
-                tokens.append(_Token(*found.span(), name, *weights))
-    return sorted(tokens)
-
-
-def unnumbered_skills(text: Text, rules: RuleSet, numbered: list[Figure]) -> Iterator[Figure]:
-    """'has sneak', 'never learnt to steal', 'untrained', 'tier 2 sneak'."""
-    tiers = {each.end + 1: each for each in numbered if each.name == "tier"}
+def unnumbered_skills(text: Text, rules: RuleSet) -> Iterator[Figure]:
+    """'has sneak', 'never learnt to steal', 'untrained'."""
     for skill in rules.CREATION.skills:
         for found, is_held in text.affirmed(rf"{_skill(skill)}(?: perk| skill)?", skill=True):
             is_a_deed = re.search(r"\b(?:to|an?|can \w+) $", text.whole[: found.start()])
-            if tier := tiers.get(found.start()):
-                numbered.remove(tier)
-                yield Figure(skill, tier.value, *found.span())
-            elif not is_held or (rules.NAME == "special" and not is_a_deed):
+            if not is_held or (rules.NAME == "special" and not is_a_deed):
                 yield Figure(skill, 1 if is_held else UNTRAINED, *found.span())
-    text.take(r"no skill (?:needed|applies|involved|required)|(?:check|roll), no skill")
     for found in text.take("<untrained>"):
         yield Figure(ANY_SKILL, UNTRAINED, *found.span())
     for found in text.take("<trained>") if rules.NAME == "special" else ():
@@ -144,7 +117,7 @@ def people(text: Text, sheet: list[Figure], rules: RuleSet) -> list[Participant]
     found = []
     for number, group in enumerate(groups, 1):
         lead = re.findall(r"[^\W\d]+", text.clause_before(group[0].start))[-3:] if group else []
-        names = [word for word in lead if word not in filler() and word in text.left]
+        names = [word for word in lead if word not in FILLER and word in text.left]
         name = names[-1][:40] if names and groups[1:] else f"character {number}"
         text.take(f"{name}s?")
         scores = {each.name: each.value for each in group if each.name in stats}

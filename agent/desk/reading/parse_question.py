@@ -3,12 +3,13 @@
 import re
 
 from agent.desk import rule_search
-from agent.desk.calculator_choice import is_complete, rolled_skill
-from agent.desk.question_cleanup import Text, pattern, tidy, vocabulary
+from agent.desk.calculator_choice import ROLLS, rolled_skill, with_assumptions
+from agent.desk.question_cleanup import VOCABULARY, Text, pattern, tidy
 from agent.desk.question_form import ANY_SKILL, NOTES, QuestionForm
-from agent.desk.reading import bare_numbers, intent
+from agent.desk.reading import intent
 from agent.desk.reading.extract_fields import Fields, fields_of
 from agent.desk.reading.unread_words import weighty
+from agent.desk.run_calculators import findings
 from agent.desk.tools import Desk
 from agent.desk.yes_no_answers import same_question
 from rules.engine import House
@@ -21,7 +22,7 @@ def rules_named(question: str) -> str | None:
     text = tidy(question)
     votes = {
         name: len(pattern(sign).findall(text)) + 9 * bool(pattern(name).search(text))
-        for name, sign in vocabulary()["signs"].items()
+        for name, sign in VOCABULARY["signs"].items()
     }
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None
 
@@ -29,10 +30,10 @@ def rules_named(question: str) -> str | None:
 def read(question: str, desk: Desk, last: QuestionForm | None = None) -> QuestionForm:
     """Raises `ValidationError` for a figure that is out of bounds."""
     text = Text(question, desk.rules.CREATION.stats)
-    fields = fields_of(text, desk) | {"rules": desk.rules.NAME}
+    fields = fields_of(text, desk)
     intent.choose_task(text, desk, fields)
     intent.choose_outcome(text, fields)
-    bare_numbers.place(text, desk, fields)
+    intent.choose_faces(text, fields)
     alone = _finished(text, desk, fields)
     if last and last.rules == alone.rules and _follows(text, alone, fields, last, desk):
         return _finished(text, desk, _laid_over(last, fields, text), last)
@@ -72,9 +73,9 @@ def _finished(
     if "legal-build" in asks:
         task = ""
     else:
-        text.take("|".join(vocabulary()["tasks"].values()))
+        text.take("|".join(VOCABULARY["tasks"].values()))
     for ask in asks:
-        text.take(vocabulary()["asks"].get(ask, ["<odds>|<success>"])[0])
+        text.take(f"<{ask}>" if ask in VOCABULARY["asks"] else "<odds>|<success>")
     unread = [*dict.fromkeys((*reading.unread, *weighty(text, reading, asks, desk)))][:8]
     ignored = [w for w in (*reading.ignored, *text.words_left()) if w not in " ".join(unread)][:8]
     return reading.changed(
@@ -91,12 +92,15 @@ def _follows(
     says_something = bool(fields.keys() - NOTES - {"rules"} or intent.cued(text))
     if last.asks == ("rule",) or text.says("<principle>") or not says_something:
         return False
-    is_whole = alone.asks != ("rule",) and is_complete(alone, Desk(desk.rules, desk.house))
+    blank = Desk(desk.rules, desk.house)
+    found = findings(with_assumptions(alone.changed(unread=()), blank), blank)
+    lacks_a_sheet = {*ROLLS} & {*alone.asks} and not (alone.stats or alone.target or alone.score)
+    is_whole = not lacks_a_sheet and all(each.computed for each in found)
     if text.says("<follow-up>"):
         return not (is_whole and alone.stats and alone.task and "task" not in alone.assumed)
     if alone.asks == ("rule",):
-        text.take("|".join(vocabulary()["tasks"].values()))
-        text.take("|".join(vocabulary()["asks"][ask][0] for ask in intent.cued(text)) or "<odds>")
+        text.take("|".join(VOCABULARY["tasks"].values()))
+        text.take("|".join(f"<{ask}>" for ask in intent.cued(text)) or "<odds>")
         return not text.words_left()
     return not is_whole
 

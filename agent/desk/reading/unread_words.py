@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from agent.desk.calculator_choice import ATTACKS, ROLLS
-from agent.desk.question_cleanup import Text, pattern, vocabulary
+from agent.desk.question_cleanup import VOCABULARY, Text, pattern
 from agent.desk.question_form import QuestionForm
 from agent.desk.tools import Desk
 from agent.language import encoder
 
-_ALIKE = 0.6  # the encoder's similarity of two words
+_ALIKE, _EXAMPLES = 0.6, VOCABULARY["alike"]  # a word so near to one of them is a circumstance
 _NUMBERED = r"\b(?:day|week|room|floor|vault|session|page|age|turn|round) $"
 _STRAY_NOT = r"<not>(?: \w+){0,2} (?:know|idea|good|train\w*|learn\w*|~+)|(?<=~ )<not>"
 _COUNTED = r" (?!(?:lock|terminal|check|roll|point|rank|level|tier|step|chance|odd)s)[a-z]{2,}s\b"
@@ -48,15 +48,11 @@ def weighty(text: Text, reading: QuestionForm, asks: list[str], desk: Desk) -> I
     if reading.modifier is None and reading.target is None:
         in_a_fight = "|<in-a-fight>" * (reading.task in ATTACKS)
         yield from pattern(f"<circumstance>{in_a_fight}").findall(text.left)
-        yield from filter(_is_like_a_circumstance, text.words_left())
+        if (words := text.words_left()) and (model := encoder.load()):
+            yield from (w for w in words if max(model.similarities(w, _EXAMPLES)) >= _ALIKE)
     for clause in pattern("<odds>[^,.;?]*").finditer(text.whole):
         left = text.left[clause.start() : clause.end()]
         yield from pattern("<aftermath>").findall(left)
         is_read = "~" in left.partition(" ")[2] or pattern("<success>|both").search(clause[0])
         if not is_read and re.match(r"\S+ (?:of |(?:that )?(?:he|she|it|they) )", clause[0]):
             yield from (word for word in text.words_left() if word in left)
-
-
-def _is_like_a_circumstance(word: str) -> bool:
-    model, examples = encoder.load(), vocabulary()["phrases"]["like-circumstance"].split("|")
-    return bool(model and max(model.similarities(word, examples)) >= _ALIKE)
