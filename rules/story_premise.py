@@ -95,4 +95,5 @@ class Premise(Idea):
         (), description="Other living people whom the player named"
     )
     places: tuple[Name, ...] = Field((), description="Places that the player named")
+    about_money: bool = Field(False, description="The goal is to make a sum of money grow")
     character: CharacterIdea | None = Field(None, exclude=True)  # the sheet keeps it

@@ -118,6 +118,7 @@ def view(state: State, name: str) -> View:
         chapter=story.chapters[-1].id if story.chapters else "",
         last_chapter=bool(story.chapters) and story.chapters[-1].last,
         epilogue_due=due(state) == "epilogue",
+        own_purse=bool(story.premise and story.premise.about_money),
         rules=state.rules.NAME,
         clock=time_of_day(state.game.minutes),
         ended=state.game.ended,

@@ -29,6 +29,7 @@ class Items:
         self._lying |= {"caps"} if view.place.caps else set()
         # An idea of the player's own may involve any prop, but caps are always counted.
         self._told = self._named([facts.told, *view.facts]) - {"caps"}
+        self._told |= {"caps"} if view.own_purse else set()
 
     def _named(self, names: Iterable[str]) -> set[str]:
         return {self._kinds[noun] for noun in self._nouns.findall(plain(" ; ".join(names)))}

@@ -11,7 +11,9 @@ from agent.factcheck.turn_facts import TurnFacts
 def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
     figures = _true_figures(facts)
     deals = (each.asserts(deed) for each in sentence.clauses for deed in ("get", "find", "lose"))
-    if not facts.all("caps") and not any(deals):
+    if facts.view.own_purse:
+        del figures["purse"]
+    if not facts.all("caps") and (facts.view.own_purse or not any(deals)):
         del figures["caps"], figures["paid"]  # a sum is only talk, such as a bounty or a debt
     for kind, true in figures.items():
         for claim in (c for each in sentence.clauses for c in each.claims(f"figure-{kind}")):

@@ -55,7 +55,8 @@ def premise(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
         return {"premise": history.story.premise, "draft": draft}
     writer.progress("Thinking about your goal")
     is_new = writer.roomy and not (history.story.written or writer.ahead)
-    parts = [each for each in Premise.model_fields if each != "character" or is_new]
+    wanted = {"character": is_new, "about_money": writer.roomy}
+    parts = [each for each in Premise.model_fields if wanted.get(each, True)]
     written = story.salvaged(Premise, writer.write(Premise, parts))[0]
     if written.character:
         draft.do(story.fitted(draft.state, written.character), caller="prep")

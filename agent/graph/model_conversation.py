@@ -40,6 +40,7 @@ class Briefing:
     refusal: Refusal | None = None
     results: Sequence[Refusal | None] = ()  # of its last calls, as far as they were tried
     facts: list[str] = field(default_factory=list)
+    rolls: Sequence[str] = ()  # as the player was shown them
     read_aloud: str = ""
     awaiting: bool = False  # the player is being asked to agree to a call that was not made
     climax: bool = False  # the turn ends a chapter
@@ -118,9 +119,10 @@ class Conversation:
         """A first message is cut until it fits. A later one is added whole or not at all."""
         story, lately = ([], []) if self._messages else self._past(briefing)
         if briefing.withheld and self._messages:  # it has just been given the rest
-            briefing = replace(briefing, line="", facts=[], read_aloud="", refusal=None)
+            briefing = replace(briefing, line="", facts=[], rolls=(), read_aloud="", refusal=None)
         mode = {"roomy": self._roomy, "whole": self.whole, "style": self.style}
         mode["pace"] = pace(self.campaign, briefing.view) if self._roomy else ""
+        mode["tone"] = self._fitted(self.campaign.header.content.story.tone)
         mode["typed"] = len(briefing.line.split())
         scene = prompts.render("scene", **vars(briefing), **mode, sent=self._known).splitlines()
         scene, recalled = self._news(scene), self._recall(briefing, " ".join([*story, *lately]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from agent.campaign.store import Campaign
 from agent.factcheck.check_narration import FactCheck, sentences
@@ -17,6 +18,7 @@ from agent.model.safe_text import inert
 from agent.narrate.builtin_narrator import narrate, read_aloud
 from agent.narrate.event_grouping import beats
 from agent.narrate.events_as_facts import facts
+from agent.narrate.rolls_and_changes import story_roll_line
 from agent.narrate.turn_listener import Telling
 from rules.base_types import Refusal
 from rules.events import Event
@@ -94,6 +96,7 @@ def tell(
         telling.paragraph(narrate(exact, view, variety))
     left = [*filter(_is_unscripted, events[:first]), *events[first:]]
     briefing.facts = facts([each for each in left if each.kind not in _BOOKKEEPING], view)
+    briefing.rolls = [story_roll_line(a, b) for a, b in pairwise(events) if _is_check(a, b)]
     telling.paragraph()
     told = ""
     for _ in range(2):  # after a rejected sentence, it is asked once to go on
@@ -158,6 +161,10 @@ def _keep_note(call: ToolCall, notes: Draft | None) -> Refusal | None:
     if notes and step.verb == "note":
         return notes.attempt(step)
     return Refusal(code="too-late", message="The turn is over. Only narrate it.")
+
+
+def _is_check(event: Event, following: Event) -> bool:
+    return event.kind == "roll" and following.kind in ("improvised", "attempted")
 
 
 def _is_ruling(event: Event) -> bool:

@@ -120,7 +120,8 @@ def validate(calls: Sequence[ToolCall]) -> Proposal | Refusal:
             if isinstance(step := step_of(call), Refusal):
                 return step
             given = _arguments(call) or {}
-            then, sure = str(given.get("then", "")), found.sure or given.get("sure") is True
+            then = str(given.get("then", "" if step.verb == "go" else found.then))
+            sure = found.sure or given.get("sure") is True
             found = found._replace(steps=(*found.steps, step), then=then, sure=sure)
             continue
         try:

@@ -73,10 +73,12 @@ def explain(event: Event, rules: str) -> list[str]:
 
 
 def story_roll_line(event: Event, following: Event | None) -> str:
-    """A roll with what it was for, and with its modifiers summed. `explain` gives the working."""
+    """A roll with its purpose, its odds and its modifiers summed. `explain` gives the working."""
     assert event.roll
     if following and following.kind in ("improvised", "attempted"):
         purpose = sentence(following.detail.partition(" (")[0].rstrip("."))
+    elif following and following.kind == "attacked":
+        purpose = f"{sentence(following.who.name)} attacks {the(following.whom.name)}"
     elif following and following.kind == "said":
         purpose = f"Press {the(following.who.name)}"
     else:
@@ -84,7 +86,9 @@ def story_roll_line(event: Event, following: Event | None) -> str:
     check = event.roll.check
     added = check.bonus - Notation.parse(check.dice).bonus
     dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
-    return f"{shorten(purpose, 2 * WIDTH, placeholder='...')} · {event.roll.check.name}, {dice}"
+    purpose = shorten(purpose, 2 * WIDTH, placeholder="...")
+    odds = f" {float(Fraction(event.roll.chance)):.0%}" if event.roll.chance else ""
+    return f"{purpose} · {check.name}{odds}, {dice}"
 
 
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:
@@ -95,6 +99,7 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
     """
     notes = []
     dead = [each.whom for each in events if each.kind == "died"]
+    living = {view.sheet.id, *(each.id for each in view.place.people if not each.dead)}
     standings = {each.what.id: each for each in events if each.kind == "standing"}
     props = {each.id for each in view.sheet.inventory if each.kind == "stuff"}
     for event in events:
@@ -111,6 +116,8 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
         if event.kind == "quest" and event.what.id.startswith("chapter-"):
             continue  # a heading says so
         about = event.who if event.kind in _SHOWN_FOR_THE_DOER else event.whom or event.who
+        if brief and event.kind == "cured" and about and about.id not in living:
+            continue
         mine = not about or about.id == view.sheet.id
         if (mine or event.kind != "worn") and (note := statement("changes", event)):
             notes.append(sentence(note if mine or not about else f"{about.name}: {note}"))

@@ -3,6 +3,7 @@
 import pytest
 
 from agent.campaign import transcript_files
+from agent.graph import tools
 from agent.model.settings import Settings
 from agent.replay import replay
 from agent.solo import new_campaign
@@ -173,3 +174,21 @@ def test_time_passes_between_chapters_as_the_writer_says():
     reach_the_choice(game)
     pick(game, "Take the ledger")
     assert game.campaign.state.day == 4
+
+
+@pytest.mark.parametrize("about_money", [True, False])
+def test_only_a_story_about_money_may_count_its_own_and_it_never_becomes_caps(
+    monkeypatch, about_money
+):
+    monkeypatch.setitem(scripts.PREMISE, "about_money", about_money)
+    game, _ = story(Novelist(), context=32_000)
+    sale = call("improvise", what="Sell salt", difficulty="trivial", win=["fact: It sold."])
+    game.model.replies += [sale, "You get 900 caps for the salt."]
+    report = game.play("I do something that nobody foresaw")
+    assert ("900 caps" in report.narration) == about_money
+    assert report.view.sheet.caps == 50
+
+
+def test_what_is_left_to_do_on_arriving_outlasts_a_later_call():
+    going = call("go", to="Yard 1", then="ask Bo for water")
+    assert tools.validate([going, call("note", text="It is hot.")]).then == "ask Bo for water"

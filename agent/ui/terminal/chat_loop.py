@@ -191,7 +191,8 @@ class Terminal(Spinner):
     def _status(self) -> str:
         view = self._session.view
         me = view.sheet
-        parts = (f"{me.name} {me.hp}/{me.max_hp} HP", *me.conditions, f"{me.caps} caps")
+        caps = () if self._is_told and view.own_purse else (f"{me.caps} caps",)
+        parts = (f"{me.name} {me.hp}/{me.max_hp} HP", *me.conditions, *caps)
         where: tuple[str, ...] = (sentence(view.place.name), view.clock)
         if self._is_told:  # its prose runs ahead of those, and says nothing of levels
             where = ("a skill to improve, see /sheet",) * bool(me.picks)

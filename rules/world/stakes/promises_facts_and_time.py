@@ -5,7 +5,7 @@ from rules.actions import Note
 from rules.adventure_format import Place
 from rules.character import Character, Stack
 from rules.effects import Effects
-from rules.state import Deal
+from rules.state import DAY, Deal
 from rules.world import deals, story_clocks
 from rules.world.apply_effects import apply_effects
 from rules.world.fight_start_and_costs import spend
@@ -16,7 +16,7 @@ from rules.world.stakes.goods import UNPRICED
 from rules.world.stakes.stake_types import AGAINST, CEILING, Terms, Try, cannot
 
 MINUTES = (10, 30, 60)  # by grade, where no time is named
-LONGEST = 24 * 60
+LONGEST = 7 * DAY
 WAGE = 5  # what ten minutes' work counts for, and each hour after that
 PROMISE = 15  # what a promise counts for, if it names no sum
 REPRIEVE = 6 * 60  # in a story with deadlines and no clocks
@@ -39,6 +39,7 @@ def time(attempt: Try) -> Terms:
         return Terms("you lose the rest of your turn", lambda t: spend(t, who, "done"))
     minutes = min(LONGEST, deals.minutes_in(attempt.stake.detail) or MINUTES[attempt.grade - 1])
     span = f"{minutes // 60} hours" if minutes >= 120 else f"{minutes} minutes"
+    span = f"{minutes // DAY} days" if minutes >= 2 * DAY else span
     return Terms(
         f"you {'lose' if attempt.side == 'lose' else 'spend'} {span}",
         lambda t: apply_effects(t, who, Effects(minutes=minutes)),
