@@ -47,16 +47,10 @@ class Campaign:
         """A campaign in memory. `campaign_folder.keep` puts it on disk."""
         db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         migrate(db)
-        summary = {
-            "mode": header.mode,
-            "adventure": header.content.adventure.title,
-            "rules": header.content.rules,
-            "goal": header.content.story.goal,
-            "party": [build.name for build in header.party],
-        }
+        summary = _summary(header, [build.name for build in header.party])
         body = header.model_dump_json(exclude_defaults=True).encode()
         dictionary = dictionary_from(header.content, opening)
-        row = json.dumps(summary), zlib.compress(dictionary), zlib.compress(body)
+        row = summary, zlib.compress(dictionary), zlib.compress(body)
         db.execute("INSERT INTO header VALUES (?, ?, ?)", row)
         campaign = cls(db, name, header)
         campaign.append(opening)
@@ -100,6 +94,9 @@ class Campaign:
             body = self._packed(entry, before)
             self.db.execute("INSERT INTO log VALUES (?, ?, 1, ?, ?, ?, ?)", (*columns, body))
             self.memory.index(entry)
+            if entry.prep:  # it may have given the character their own name
+                summary = _summary(self.header, [who.name for who in self.state.party])
+                self.db.execute("UPDATE header SET summary = ?", (summary,))
         self.last = entry
         return entry
 
@@ -202,3 +199,10 @@ class Campaign:
     def _before(self, body: bytes) -> Before:
         before: Before = json.loads(self._packer.unpack(body).partition(b"\n")[2])
         return before
+
+
+def _summary(header: Header, party: Sequence[str]) -> str:
+    """What a list of campaigns shows, without opening each."""
+    content = header.content
+    about = {"adventure": content.adventure.title, "rules": content.rules}
+    return json.dumps({"mode": header.mode, **about, "goal": content.story.goal, "party": party})

@@ -4,7 +4,10 @@ from rules.engine import Build, House, RuleSet
 
 NAMELESS = "Drifter"
 OWN_STORY = "wasteland"  # the adventure whose story is written from the player's goal
-DESCRIBED = "Someone I describe", "The model makes a sheet from your own words."
+DESCRIBED = (
+    "Someone I describe",
+    "A model makes your sheet from your words. With none, you are Juno.",
+)
 EXAMPLE_GOALS = (
     "Find my sister Mara, who was taken by slavers from the Iron Tithe.",
     "Get the last working vaccine to Saltmarsh before the fever does.",

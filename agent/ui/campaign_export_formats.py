@@ -27,12 +27,10 @@ def export(campaign: Campaign, form: str) -> Iterator[str]:
 
 def _story(campaign: Campaign, markup: Markup) -> Iterator[str]:
     """Secrets and undone turns stay out."""
-    header = campaign.header
+    names = ", ".join(each.name for each in campaign.state.party)
     scene = view(campaign.state, campaign.state.game.party[0])
     yield markup.heading(scene.title)
-    yield markup.text(
-        f"{', '.join(each.name for each in header.party)}; {campaign.state.rules.TITLE}."
-    )
+    yield markup.text(f"{names}; {campaign.state.rules.TITLE}.")
     for told in passages(campaign.entries("standing")):
         seen = visible(told.entry.events)
         if told.heading:

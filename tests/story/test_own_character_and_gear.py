@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.campaign import transcript_files
+from agent.campaign import saved_campaigns, transcript_files
 from agent.graph import tools
 from agent.model.settings import Settings
 from agent.replay import replay
@@ -81,6 +81,11 @@ def test_a_described_character_replays(begun, tmp_path):
     path = tmp_path / "maren.jsonl"
     path.write_text("".join(transcript_files.lines(game.campaign)), encoding="utf-8")
     assert replay(path) is None
+
+
+def test_the_list_of_campaigns_has_their_own_name(begun):
+    saved_campaigns.keep(begun()[0].campaign, "clinic").close()
+    assert saved_campaigns.listings()[0].party == ("Maren Vale",)
 
 
 def test_a_chosen_character_keeps_their_numbers_and_takes_only_the_name(begun):

@@ -186,3 +186,12 @@ def test_the_first_question_takes_a_goal_or_an_adventure(monkeypatch, first, adv
     with closing(start(StartOptions(), asking=True, with_model=False)) as campaign:
         content = campaign.header.content
     assert (content.adventure.id, content.story.goal) == (adventure, goal)
+
+
+@pytest.mark.parametrize(("who", "described"), [("someone i describe", True), ("ox", False)])
+def test_with_a_model_a_character_can_be_described(monkeypatch, who, described):
+    answers = iter(["Open a clinic", "special", who, *["Maren, a medic"] * described])
+    monkeypatch.setattr("typer.prompt", lambda _, default, **__: next(answers, default))
+    with closing(start(StartOptions(), asking=True, with_model=True)) as campaign:
+        content = campaign.header.content
+    assert (content.described, content.story.backstory) == (described, "Maren, a medic" * described)

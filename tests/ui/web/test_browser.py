@@ -32,6 +32,18 @@ def test_making_a_character(page, site):
     expect(page.get_by_role("complementary")).to_contain_text(re.compile("Mae31/31 HP.*Sneak1"))
 
 
+def test_describing_a_character_with_no_model_plays_the_first_ready_made_one(page, site):
+    page.goto(site.url)
+    press(page, "Start my story")
+    page.get_by_label("Someone I describe").check()
+    press(page, "Begin")
+    expect(page.get_by_text("Describe who you are")).to_be_visible()
+    page.get_by_label("Your name, your past").fill("Maren Vale, a medic.")
+    press(page, "Begin")
+    expect(page.locator(".option").first).to_be_visible()
+    assert site.game("juno")["sheet"]["background"] == "Maren Vale, a medic."
+
+
 def test_arranging_rolled_stats(page, site):
     page.goto(f"{site.url}/#/new")
     page.get_by_label("2d6").check()

@@ -168,6 +168,8 @@ export async function newGamePage(signal, adventure) {
       if (chosen.adventure !== OWN_STORY || !description.value.trim())
         throw new Error("Describe who you are, in a story of your own, or choose a character.");
       story.backstory = `${description.value} ${story.backstory}`.trim();
+      if (story.backstory.length > LONGEST_ANSWER)
+        throw new Error(`Keep your description and backstory to ${LONGEST_ANSWER} characters in all.`);
     }
     const { name } = await post("campaigns", {
       ...terms(),
