@@ -80,7 +80,7 @@ def read(
     refusal = state.get("refusal")  # the engine's, of the model's reading
     if reading.refused:
         refusal = Refusal(code=reading.refused, message=reading.reply)
-    offers = map(exact_choices.offer_of, reading.choices)
+    offers = map(exact_choices.offer_of, (*reading.choices, *reading.suggestions))
     choices = tuple(each.model_copy(update={"group": "answer"}) for each in offers)
     answered: TurnState = {"about": about, "offers": choices} if choices else {"about": about}
     if refusal and (reading.refused or refusal.code not in _MODELS_FAULT):

@@ -2,56 +2,105 @@
 
 from collections.abc import Iterable, Sequence
 
-from agent.interpret import answer_player_questions
+from agent.interpret import answer_player_questions as answers
+from agent.interpret.clause_verb_and_objects import Wording
+from agent.interpret.confidence_threshold import LIKELY, is_costly
 from agent.interpret.parser_types import Reading
 from agent.interpret.ranking import DOINGS, Meaning, merged
-from rules.actions import Conclude, Improvise, command
+from agent.language.mentions import WHOLE, mentions
+from rules.actions import Action, Conclude, Go, Improvise, command
 from rules.engine import Plan
 from rules.events import ratio
-from rules.view import Option, listed
+from rules.view import FeatureView, Option, listed, the
 
-MOST_CHOICES, WORTH_OFFERING = 3, 0.05
+MOST_CHOICES = 3
 _DARING = 0.45  # against a ruling, what an author wrote has the benefit of the doubt
+_LUCKY = 0.15  # and so has anything, against a ruling for which no skill was found
 _TRAVEL = 0.6  # a clause so likely to be about going somewhere calls for no ruling
 _IDLE_WEIGHT = 0.4  # a needless question costs less than a deed that is passed over
+_LABELS = {"goal": "Take up a {}", "conclude": "End the chapter: {}"}
 
 
 def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain: bool) -> Reading:
     """Whichever is likeliest to be wanted. `ranked` has each clause's meanings."""
+    bests, doings = [each[0] for each in ranked], _worth_offering(steps)
+    likely = [each for each in doings if each.chance >= LIKELY]
+    for best in bests if not likely else ():
+        if name := _unfound(best):
+            lost = Reading("answer", reply=f"You do not know the way to {name} yet.")
+            new = (e for e in doings if not all(getattr(t, "visited", True) for t in e.things))
+            return with_choices(lost._replace(refused="no-exit"), new, _ways_on(best.wording))
+        wording, scene = best.wording, best.wording.scene
+        things = [each.thing for each in wording.named if isinstance(each.thing, FeatureView)]
+        if things and wording.clause.kind == "question" and not wording.says_you:
+            seen = Reading("answer", reply=answers.describe(scene, things[0]))
+            return with_choices(seen._replace(about=(things[0].id,)), (), spare(wording))
     tries = (each for each in steps if each.sort == "stunt" and each.plan)
     stunts = [each for each in tries if each.wording.intents["go"] < _TRAVEL]
-    doings, daring = _worth_offering(steps), sum(each.chance for each in stunts)
+    daring = sum(each.chance for each in stunts)
     benefit = _DARING if doings and doings[0].candidate.choice else 1
     idle = _IDLE_WEIGHT * (1 - sum(each.chance for each in steps if each.plan))
-    if all(each[0].candidate.intent.name == "comment" for each in ranked):
-        idle /= 3  # there would be nothing else to say
-    if (
-        doings
-        and doings[0].chance >= benefit * daring
-        and sum(each.chance for each in doings) >= idle
-    ):
+    is_wanted = doings and sum(each.chance for each in doings) >= idle
+    if is_wanted and doings[0].chance >= benefit * daring:
         return _question(doings)
-    if daring > idle:
-        if ranked[0][0].wording.scene.situation.continuing:
-            return Reading("remark")
-        return with_choices(_ruling(stunts[0]), steps)
+    if daring > idle and not bests[0].wording.scene.situation.continuing:
+        ruling = _ruling(stunts[0])
+        is_luck = getattr(stunts[0].action, "skill", None) in (None, "luck")
+        doings = [e for e in doings if e.chance >= _LUCKY * daring and not is_costly(e)]
+        if not (is_luck and doings):
+            return with_choices(ruling, steps)
+        first = _question(doings[: MOST_CHOICES - 1])
+        both = (*first.choices, *ruling.choices)
+        return first._replace(reply=f"{first.reply} Or else: {ruling.reply}", choices=both)
+    reading = _answer(bests, certain)
     mused = merged(each for meanings in ranked for each in meanings if not each.is_step)
-    reading = _answer([meanings[0] for meanings in ranked], certain)
     return reading if certain else with_choices(reading, merged([*steps, *mused]))
 
 
-def with_choices(reading: Reading, meanings: Iterable[Meaning]) -> Reading:
+def with_choices(
+    reading: Reading, meanings: Iterable[Meaning], spare: Iterable[Option] = ()
+) -> Reading:
     """With whatever else may have been meant, so that a misreading costs one word."""
-    others = [each for each in _worth_offering(meanings) if each.sort != "chat"][: MOST_CHOICES - 1]
-    if not (choices := tuple(map(_option, others))):
-        return reading
-    told = all(answer_player_questions.lowered(each.label) in reading.reply for each in choices)
-    reply = reading.reply if told else f"{reading.reply} Or do you want to {_either(choices)}?"
-    return reading._replace(reply=reply, choices=(*reading.choices, *choices))
+    meant = _options(e for e in _worth_offering(meanings) if e.sort != "chat")[: MOST_CHOICES - 1]
+    offered = {each.label: each for each in meant}
+    for each in (*reading.suggestions, *spare):
+        offered.setdefault(each.label, each)
+    choices, reply = [*offered.values()][:MOST_CHOICES], reading.reply
+    if not all(answers.lowered(each.label) in reply for each in choices):
+        reply += f" {'Or do' if reading.choices else 'Do'} you want to {_either(choices)}?"
+    more = tuple(choices[len(meant) :])
+    return reading._replace(reply=reply, choices=(*reading.choices, *meant), suggestions=more)
+
+
+def spare(wording: Wording) -> tuple[Option, ...]:
+    """What to offer when nothing was understood: the ways on, or what bears on the line."""
+    if wording.intents["go"] >= _TRAVEL and not wording.naming:
+        return _ways_on(wording)
+    return tuple(answers.bearing_on(wording.scene))
+
+
+def _ways_on(wording: Wording) -> tuple[Option, ...]:
+    """The nearest places that are still to be explored, and then the ways back."""
+    known = wording.scene.situation
+    places = (*(each for each in known.places if not each.visited), *known.view.place.exits)
+    plans = ((go := Go(to=each.id), known.plan(go)) for each in places)
+    return tuple(_option(go, plan) for go, plan in plans if isinstance(plan, Plan))
+
+
+def _unfound(best: Meaning) -> str:
+    """The player's words for someone or somewhere that they seek, and have yet to come across."""
+    wording, scene = best.wording, best.wording.scene
+    is_other = best.chance >= LIKELY and best.candidate.intent.name not in ("go", "comment")
+    if is_other or best.candidate.choice or wording.says_you or wording.clause.kind != "attempt":
+        return ""
+    for each in mentions(wording.words, scene.situation.cast):
+        if each.fit == WHOLE and not each.span <= wording.naming and 0 not in each.span:
+            return the(scene.as_typed(" ".join(wording.words[n] for n in sorted(each.span))))
+    return ""
 
 
 def _question(best: Sequence[Meaning]) -> Reading:
-    choices, about = tuple(map(_option, best)), tuple(each.id for each in best[0].things)
+    choices, about = _options(best), tuple(thing.id for each in best for thing in each.things)
     stakes = best[0].plan.stakes if best[0].plan and best[0].plan.confirm else ""
     reply = f"Do you want to {_either(choices)}? {stakes}".strip()
     return Reading("ask", reply=reply, choices=choices, about=about)
@@ -63,9 +112,9 @@ def _ruling(stunt: Meaning) -> Reading:
     assert plan and isinstance(action, Improvise)
     odds = f" {plan.check.name}, {float(plan.check.chance):.0%}." if plan.check else ""
     reply = " ".join(f"{plan.label}.{odds} {plan.stakes} Go ahead?".split())
-    ending, choices = Conclude(how=action.what, skill=action.skill), [_option(stunt)]
+    ending, choices = Conclude(how=action.what, skill=action.skill), [_option(action, plan)]
     if isinstance(settling := stunt.wording.scene.situation.plan(ending), Plan):
-        choices.append(_option(stunt._replace(action=ending, plan=settling)))
+        choices.append(_option(ending, settling))
     return Reading("ask", reply=reply, choices=tuple(choices))
 
 
@@ -73,37 +122,28 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     """To a line that tries nothing, given the best meaning of each of its clauses."""
     last, kinds = bests[-1].wording, {each.wording.clause.kind for each in bests}
     if asked := [each for each in bests if each.sort == "answer"][-2:]:
-        told = (
-            answer_player_questions.answer(e.candidate.verb, e.wording, e.things) for e in asked
-        )
-        tried = (
-            not certain and kinds & {"attempt", "speech"} and asked[-1].candidate.verb != "claim"
-        )
+        told = (answers.answer(each.candidate.verb, each.wording, each.things) for each in asked)
+        name, about = asked[-1].candidate.verb, tuple(each.id for each in asked[-1].things)
+        tried = not certain and kinds & {"attempt", "speech"} and name != "claim"
+        is_dead = not about and (name in ("look", "wonder", "claim") or asked[-1].chance < LIKELY)
         return Reading(
             "remark" if tried else "answer",
             reply=" ".join(dict.fromkeys(told)),
             certain=certain,
-            about=tuple(each.id for each in asked[-1].things),
+            about=about,
+            suggestions=spare(last) if is_dead else (),
         )
     if last.scene.situation.continuing:
         return Reading("remark")
+    dead = Reading("answer", suggestions=spare(last))
     if refusal := next((each.refusal for each in bests if each.refusal), None):
-        return Reading("answer", reply=refusal.message, refused=refusal.code)
-    if mused := [each for each in bests if each.plan and not each.is_step]:
-        return Reading(
-            "answer",
-            reply=answer_player_questions.could(
-                answer_player_questions.with_odds(_option(e)) for e in mused
-            ),
-        )
-    if last.clause.kind == "attempt" and last.intents["go"] >= _TRAVEL:
-        return Reading("remark", reply=answer_player_questions.exits(last.scene))
-    gestures = [each.wording for each in bests if each.candidate.intent.name == "gesture"]
-    if gestures and gestures[-1].clause.kind == "attempt":
-        return Reading("remark", reply=answer_player_questions.gesture(gestures[-1].clause))
+        return dead._replace(reply=refusal.message, refused=refusal.code)
+    gestures = (each.wording for each in bests if each.candidate.intent.name == "gesture")
+    if any(each.clause.kind == "attempt" for each in gestures) and last.intents["go"] < _TRAVEL:
+        return Reading("remark", reply="You do so, and the moment passes.")
     if last.clause.kind in ("question", "permission", "supposition", "aside"):
-        return Reading("answer", reply=answer_player_questions.answer("wonder", last, ()))
-    return Reading("remark", reply=answer_player_questions.answer("idle", last, ()))
+        return dead._replace(reply=answers.answer("wonder", last, ()))
+    return dead._replace(kind="remark", reply="Nothing comes of it.")
 
 
 def _worth_offering(meanings: Iterable[Meaning]) -> list[Meaning]:
@@ -113,26 +153,23 @@ def _worth_offering(meanings: Iterable[Meaning]) -> list[Meaning]:
 
 def _least(meaning: Meaning) -> float:
     """Any words would make a goal or an ending. Small talk is in no menu, and may be a spoiler."""
-    if meaning.candidate.verb in ("goal", "conclude"):
+    if meaning.candidate.verb in _LABELS:
         return 0.3
-    return 0.15 if meaning.evidence["small-talk"] else WORTH_OFFERING
+    if meaning.evidence["small-talk"]:
+        return 0.15
+    return 0.02 if meaning.candidate.choice else 0.05
 
 
 def _either(choices: Sequence[Option]) -> str:
-    return listed((answer_player_questions.lowered(each.label) for each in choices), "or")
+    return listed((answers.lowered(each.label) for each in choices), "or")
 
 
-def _option(meaning: Meaning) -> Option:
-    action, plan = meaning.action, meaning.plan
-    assert action and plan
+def _options(meanings: Iterable[Meaning]) -> tuple[Option, ...]:
+    return tuple(_option(e.action, e.plan) for e in meanings if e.action and e.plan)
+
+
+def _option(action: Action, plan: Plan) -> Option:
     chance = ratio(plan.check.chance) if plan.check else None
-    label = {"goal": "Take up a {}", "conclude": "End the chapter: {}"}.get(action.verb(), "{}")
-    return Option(
-        command=command(action),
-        label=label.format(
-            answer_player_questions.lowered(plan.label) if label != "{}" else plan.label
-        ),
-        chance=chance,
-        group="story",
-        action=action,
-    )
+    frame = _LABELS.get(action.verb())
+    label = frame.format(answers.lowered(plan.label)) if frame else plan.label
+    return Option(command=command(action), label=label, chance=chance, group="story", action=action)

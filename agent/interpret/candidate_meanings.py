@@ -12,7 +12,6 @@ from agent.language.tokens import keywords
 from rules.view import Choice, ItemView, PersonView, Route, Thing
 
 _GUESSES = 4  # things tried in a slot that the clause does not fill by name
-_CLEAR_LEAD = 0.1
 _UNLIKELY = 0.004  # an intent less likely than this is not tried, unless its verb is there
 _ALWAYS = ("go", "look", "attack", "ask", "gesture", "comment", "wonder", "try-luck")
 _TRYING = ("attempt", "permission", "speech")
@@ -32,9 +31,8 @@ class Filler(NamedTuple):
     fit: float = 0
     span: frozenset[int] = frozenset()
     outdone: bool = False  # the same words fit a likelier thing
-    likeness: float = 0  # of an unknown word to one of its names
     described: bool = False  # an unknown word is in its description
-    lead: float = 0  # by those two, over the best other thing in the pool
+    lead: float = 0  # by that and by likeness to its names, over the best other in the pool
 
 
 class Candidate(NamedTuple):
@@ -47,12 +45,14 @@ class Candidate(NamedTuple):
 
 def candidates(wording: Wording, *, exact: bool) -> Iterator[Candidate]:
     """With `exact`, nothing is guessed by meaning."""
-    fillers: dict[str, list[Filler]] = {}
+    fillers, kind = dict[str, list[Filler]](), wording.clause.kind
     likely = {*wording.verbs, "go"} if exact else _likely(wording)
     for intent in INTENTS.values():
         if intent.verb == "-" or intent.name not in likely:
             continue
-        if intent.sort == "stunt" and wording.clause.kind not in _TRYING:
+        if intent.sort == "stunt" and kind not in _TRYING:
+            continue
+        if intent.fields.get("how") == "steal" and kind == "speech":  # "turn out your pockets"
             continue
         for slot in set(intent.fields.values()) - fillers.keys():
             fillers[slot] = _fillers(slot, wording, exact)
@@ -73,13 +73,14 @@ def _likely(wording: Wording) -> set[str]:
 def _written(wording: Wording) -> Iterator[Candidate]:
     """The author's topics and ways, and any option whose action has no phrasing."""
     scene = wording.scene
+    is_look = "look" in wording.verbs and wording.naming and not wording.unplaced  # and no more
     for owner, filler in zip(scene.owners, _from_pool(scene.owners, wording), strict=True):
         for topic in scene.topics(owner):
             for how, intent, term in _ASKING:
                 if term in topic.terms:
                     slots = {"person": filler, "topic": Filler(topic.id), "how": Filler(how)}
                     yield Candidate(INTENTS[intent], "topic", "talk", slots, topic)
-        for way in owner.ways:
+        for way in owner.ways if filler.span or not is_look else ():
             slots = {"target": filler, "way": Filler(way.id)}
             sort: Sort = "spoken" if isinstance(owner, PersonView) else "deed"
             yield Candidate(INTENTS["handle"], sort, "attempt", slots, way)
@@ -99,55 +100,37 @@ def _fillers(slot: str, wording: Wording, exact: bool) -> list[Filler]:
     if name not in scene.pools:
         return _worded(name, wording)
     found = _from_pool(scene.pools[name], wording)
+    found = found if exact or mark in "?!" else _likened(found, wording)
     named = [each for each in found if each.how == "named"]
     if mark in "?!":
         nearby = [e for e in found if e.value in scene.in_line and not (named or exact)]
         return [*named, *nearby, *[Filler(None)] * (mark == "?")]
-    if not exact:
-        found = _likened(found, wording)
-    if name in ("foe", "anyone", "friend") and len(named) != 1:
-        found = _singled_out(found)
-    named = [each for each in found if each.how == "named"]
     rest = [each for each in found if each.how != "named"]
     rest.sort(key=lambda e: -e.lead - 0.2 * (e.how == "implied") - (e.value in scene.in_line))
-    nearest = max((each.likeness for each in rest), default=0)
-    missing = [Filler(wording.stranger, how="missing", likeness=nearest)]
+    missing = [Filler(wording.stranger, how="missing")]
     kept = rest[: 1 if exact else _GUESSES - 2 * bool(named)]
     return [*named, *kept, *missing * bool(wording.stranger and not named)]
 
 
 def _likened(pool: list[Filler], wording: Wording) -> list[Filler]:
     """A word that names nothing may be a nickname or a description: "baldy", "the pink one"."""
-    said, found = set(keywords(f"{wording.scene.line} {wording.unknown}")), []
+    said, found, marks = set(keywords(f"{wording.scene.line} {wording.unknown}")), [], []
     said -= {wording.stems[n] for n in (0, *wording.naming)}
     for each in pool:
         assert each.thing
-        near = echoes(wording.text, names_of(each.thing)) if wording.unplaced else []
+        names = ", ".join((each.thing.name, *each.thing.aliases[:3]))
+        near = echoes(wording.text, names) if wording.unplaced else []
         described = not said.isdisjoint(keywords(wording.scene.description(each.thing)))
-        likeness = max((near[n] for n in wording.unplaced), default=0)
-        found.append(each._replace(likeness=likeness, described=described))
-    marks = [each.likeness + 0.3 * each.described for each in found]
+        marks.append(max((near[n] for n in wording.unplaced), default=0) + 0.3 * described)
+        found.append(each._replace(described=described))
     best, second, *_ = *sorted(marks, reverse=True), 0.3, 0.3
     leads = (mark - (second if mark == best else best) for mark in marks)
     return [each._replace(lead=lead) for each, lead in zip(found, leads, strict=True)]
 
 
-def _singled_out(people: list[Filler]) -> list[Filler]:
-    """A nickname or a description outweighs being the nearest."""
-    if len(people) < 2 or max(each.lead for each in people) < _CLEAR_LEAD:
-        return people
-    hows = ("named" if e.span else "implied" if e.lead > 0 else "guessed" for e in people)
-    return [e._replace(how=how, outdone=e.lead < 0) for e, how in zip(people, hows, strict=True)]
-
-
-def names_of(thing: Thing) -> str:
-    return ", ".join((thing.name, *thing.aliases[:3]))
-
-
 def _from_pool(pool: Sequence[Thing], wording: Wording) -> list[Filler]:
     found, likeliest = [], _likeliest(wording, pool)
     named = [m for each in pool if (m := wording.mention(each))]
-    named = [each for each in named if not wording.is_particle(each.span)] or named
     for thing in pool:
         if thing.id in wording.addressed:
             found.append(Filler(thing.id, thing, "named", 1))

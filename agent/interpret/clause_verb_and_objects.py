@@ -65,15 +65,11 @@ class Wording:
         parted = [
             n for n in plain if n == start or not (n in self.naming or self.words[n] in _OBJECTS)
         ]
-        led = tuple(self.clause.lead.split()[-1:]) * (not start)  # "will take"
         found: dict[str, frozenset[int]] = {}
-        for before in dict.fromkeys([(), led]):
-            for phrase, name in _VERBS.get((*before, self.stems[start])[0], ()):
-                size = len(phrase) - len(before)
-                for places in (plain[:size], parted[:size]):
-                    if size and (*before, *(self.stems[n] for n in places)) == phrase:
-                        span = frozenset([*places, *[-1] * len(before)])
-                        found[name] = max(found.get(name, span), span, key=len)
+        for phrase, name in _VERBS.get(self.stems[start], ()):
+            for places in (plain[: len(phrase)], parted[: len(phrase)]):
+                if tuple(self.stems[n] for n in places) == phrase:
+                    found[name] = max(found.get(name, frozenset()), frozenset(places), key=len)
         return found
 
     def _find(self, phrase: Phrase) -> frozenset[int]:
@@ -84,10 +80,6 @@ class Wording:
             if tuple(self.stems[n] for n in places[at : at + len(phrase)]) == phrase:
                 return frozenset(places[at : at + len(phrase)])
         return frozenset()
-
-    def is_particle(self, span: frozenset[int]) -> bool:
-        """Such a word names an exit less often than it seems to: "back to the square"."""
-        return {self.words[n] for n in span} in ({"up"}, {"down"}, {"back"}, {"out"})
 
     def mention(self, thing: Thing) -> Mention | None:
         return self._best.get(id(thing))

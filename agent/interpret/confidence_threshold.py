@@ -5,25 +5,31 @@ import re
 from agent.interpret.ranking import Meaning
 from rules.actions import Attack
 
-# On held-out lines, about one reading in six is wrong at 0.85, and one in three below 0.8.
-HARMLESS, CLEAR, SURE = 0.5, 0.85, 0.9
+# On held-out lines, about one reading in six is wrong at 0.85, and one in three below 0.8. Talk and
+# travel are misread less often than that, and a misreading of them costs little.
+LIKELY, HARMLESS, CLEAR, SURE = 0.5, 0.7, 0.85, 0.9
+_PUT = 0.3  # words for a "you" that fit no topic better are simply put to them
 
 
 def is_clear(best: Meaning, certain: bool) -> bool:
-    if not best.plan:
-        return best.chance >= (CLEAR if best.evidence["missing"] else HARMLESS)
+    if not best.plan:  # a refusal says nothing of the line's other clauses, so it must be right
+        is_whole = best.wording.clause.text == best.wording.scene.line
+        return best.chance >= (LIKELY if is_whole and not best.evidence["missing"] else CLEAR)
     if _needs_a_yes(best, set() if certain else set(best.wording.words)):
         return False
-    if best.sort == "chat" and best.plan.free:
-        return best.chance >= HARMLESS
-    is_doubtful = _is_costly(best) or best.wording.clause.kind in ("question", "statement")
-    return best.chance >= (SURE if is_doubtful else CLEAR)
+    if is_costly(best):
+        return best.chance >= SURE
+    if best.candidate.intent.name == "ask" and best.sort == "chat" and best.plan.free:
+        return best.chance >= (_PUT if best.wording.says_you else LIKELY)
+    is_mild = best.candidate.verb in ("talk", "go", "take", "attempt") and not best.plan.check
+    is_mild = is_mild or best.plan.label in best.wording.scene.situation.offered
+    return best.chance >= (HARMLESS if is_mild and not best.plan.caution else CLEAR)
 
 
 def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     """What is never done unasked, however likely it seems."""
     seen, wording = best.evidence, best.wording
-    if best.sort in ("topic", "chat") and not _is_costly(best):
+    if best.sort in ("topic", "chat") and not is_costly(best):
         return False
     victim = best.candidate.slots.get("target") if isinstance(best.action, Attack) else None
     if victim and victim.how != "named" and victim.thing in wording.scene.pools["friend"]:
@@ -39,18 +45,18 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
         return True
     reserved = words & {"no", "nothing", "if", "unless", "myself"}
     if wording.clause.kind in ("question", "statement") and not wording.says_you:
-        return wording.clause.kind == "statement" or _is_costly(best)
-    return _is_costly(best) and bool(reserved)
+        return wording.clause.kind == "statement" or is_costly(best)
+    return is_costly(best) and bool(reserved)
 
 
 def _is_only_said(meaning: Meaning) -> bool:
-    """Asking leave is not doing, and "turn out your pockets" is no theft."""
+    """Asking leave is not doing, and a threat is no attack."""
     choice, kind = meaning.candidate.choice, meaning.wording.clause.kind
-    is_crime = choice.task == "steal" if choice else meaning.sort == "deed" and _is_costly(meaning)
+    is_crime = choice.task == "steal" if choice else meaning.sort == "deed" and is_costly(meaning)
     return kind == "permission" or (kind == "speech" and is_crime)
 
 
-def _is_costly(meaning: Meaning) -> bool:
+def is_costly(meaning: Meaning) -> bool:
     """An attack, a payment, a theft, or a way whose label warns of a price, a delay or an end."""
     if (choice := meaning.candidate.choice) and (plan := meaning.plan):
         warned = re.search(r"\(|\d", plan.label) or plan.caution == "final"

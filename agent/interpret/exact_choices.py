@@ -19,6 +19,7 @@ _LONGEST_YES = 5  # words
 _GOING_ON = r"(?:[,.!]* (?:and then|and|then)|[,.!]+) "
 _YES_THEN = r"y\w*\W+(and|then)\b"
 _HEDGES = r"\b(but|first|instead|if|unless|wait|actually|no|not)\b"
+_DOUBTS = re.compile(rf"(?i){_HEDGES}|n't|\?")
 
 
 def offer_of(option: Option) -> Offer:
@@ -32,10 +33,6 @@ def seeks_consent(offers: Sequence[Offer]) -> bool:
 def _are_ranked(offers: Sequence[Offer]) -> bool:
     """Whether the game has just asked which of a few actions was meant."""
     return bool(offers) and offers[0].group == "answer" and not seeks_consent(offers)
-
-
-def _has_doubts(line: str) -> bool:
-    return bool(re.search(rf"{_HEDGES}|n't|\?", line, re.I))
 
 
 def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
@@ -61,23 +58,29 @@ def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
 def affirms(line: str, offers: Sequence[Offer]) -> bool:
     """Whether a line that does nothing else opens with a plain yes: "sure, worth a shot"."""
     is_yes = re.match(r"(?i)(?:ye[spah]+|aye|sure)[,.!] ", line)
-    return _are_ranked(offers) and bool(is_yes) and not _has_doubts(line)
+    return _are_ranked(offers) and bool(is_yes) and not _DOUBTS.search(line)
 
 
 def repeats(line: str, steps: Sequence[Step], offers: Sequence[Offer]) -> bool:
     """Whether a model took a few words ("Geronimo!") for a yes, and made the same call again."""
     awaited = [offer.steps[:1] for offer in offers if offer.command == "yes"]
-    plain = len(line.split()) <= _LONGEST_YES and not _has_doubts(line)
+    plain = len(line.split()) <= _LONGEST_YES and not _DOUBTS.search(line)
     return plain and tuple(steps[:1]) in awaited
 
 
 def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
     """What a line names exactly, if it does."""
     said = line.casefold().rstrip(".!")
-    nth = re.fullmatch(r"(?:yes,? )?(?:the )?(\w+)(?: one| option)?(?:,? please)?", said)
-    ordinals = _ORDINALS | {"last": sum(each.group == "answer" for each in offers)}
-    if nth and nth[1] in ordinals and offers and offers[0].group == "answer":
+    answers = [each for each in offers if each.group == "answer"]
+    nth = re.fullmatch(
+        r"(?:yes,? |do )?(?:the )?(\w+)(?: one| option| of them)?(?:,? please)?", said
+    )
+    nth = nth or re.fullmatch(r"the (\w+) one, (?!and|then|but|not).*", said)
+    ordinals = _ORDINALS | {"last": len(answers)}
+    if nth and nth[1] in ordinals and answers:
         said = str(ordinals[nth[1]])
+    if nth and nth[1] == "both" and _are_ranked(offers) and answers[1:]:
+        return Offer(command=line, label="", steps=(*answers[0].steps, *answers[1].steps))
     if number := re.fullmatch(r"(?:option |#|\(|\[)?(\d{1,9})[)\]]?", said):
         if seeks_consent(offers) and int(number[1]) not in (1, 2):  # no other option is shown
             return Refusal(code="no-option", message="Choose 1 or 2, or say what you do instead.")
@@ -89,9 +92,9 @@ def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
             return offer
     # "The wounded one" answers "Which do you mean?"
     hint = words(said) - {"one"}
-    answers = [each for each in offers if each.group == "answer" and hint <= words(each.label)]
-    if hint and len(answers) == 1 and answers[0].command not in _SYNONYMS:
-        return answers[0]
+    hinted = [each for each in answers if hint <= words(each.label)]
+    if hint and len(hinted) == 1 and hinted[0].command not in _SYNONYMS:
+        return hinted[0]
     action = read_command(line, [kind for kind in PLANNERS if "player" in kind.callers])
     if action is None or isinstance(action, Refusal):
         return action

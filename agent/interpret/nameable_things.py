@@ -24,7 +24,7 @@ class Scene:
         pack = _items(sorted(sheet.inventory, key=lambda each: not each.in_use))
         weapons = [each for each in pack if each.kind == "weapon"]
         near = {each.id for each in place.exits}
-        exits = [_also(each, each.direction or "", "back" * each.back) for each in place.exits]
+        exits = [_also(e, e.direction or "", "back" if e.back else "onward") for e in place.exits]
         caps = [Thing(id="caps", name="caps", aliases=tuple(SORTS["caps"]))]
         self.owners: list[FeatureView | PersonView] = [*place.features, *self.people]
         self.needed = {item for each in self.owners for way in each.ways for item in way.needs}
@@ -46,6 +46,7 @@ class Scene:
             "feature": place.features,
             "way-back": [e for e in exits if isinstance(e, Route) and e.back] or exits,
             "barred": [each for each in exits if isinstance(each, Route) and each.barred_by],
+            "target": [*self.people, *place.features],
             "haunt": situation.haunts,
             "place": [*exits, *(each for each in situation.places if each.id not in near)],
             "pack": pack,
@@ -67,9 +68,7 @@ class Scene:
             "skill": [Thing(id=name, name=name.replace("-", " ")) for name in situation.skills],
         }
         seen = ("anyone", "feature", "lying", "pack", "ware", "place")
-        self.pools["thing"] = [each for pool in seen for each in self.pools[pool]]
-        self.pools["target"] = [*self.people, *place.features]
-        self.pools["thing"] = [*self.pools["thing"], *self.view.clues]
+        self.pools["thing"] = [*(e for pool in seen for e in self.pools[pool]), *self.view.clues]
         self.pools["stuff"] = [*self.pools["ware"], *pack]
         self.present = [*self.pools["thing"], *self.pools["aid"], *self.pools["lent"], *caps]
         self.typed = self.line = ""  # all that was typed, and the clauses of its first step
@@ -80,7 +79,7 @@ class Scene:
     def names(self) -> Names:
         people = _words(self.people) | set(SORTS["address"] if self.people else ())
         own = set(tokens(self.view.sheet.name)) - people - SMALL
-        return Names(own, people, _words(self.present))
+        return Names(own, people, _words(self.present), _words(self.pools["foe"]))
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -106,7 +105,8 @@ class Scene:
         """With small talk, where someone elsewhere may be "the almoner" as well as Goodge."""
         if not isinstance(owner, PersonView) or self.view.fight:
             return []
-        called = ((e, (*e.words, *self.situation.aliases.get(e.id, ()))) for e in owner.subjects)
+        aliases = {each.id: each.aliases for each in self.situation.cast}
+        called = ((each, (*each.words, *aliases.get(each.id, ()))) for each in owner.subjects)
         return [*owner.topics, *(e.model_copy(update={"words": words}) for e, words in called)]
 
     def description(self, thing: Thing) -> str:

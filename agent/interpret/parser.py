@@ -36,9 +36,8 @@ def parse(line: str, situation: Situation) -> Reading:
         return Reading("answer", reply=answer_player_questions.OWN_DICE, certain=True)
     found, wordings = read_clauses(line, situation)
     if not wordings:
-        return Reading(
-            "answer", reply=answer_player_questions.as_you_were(Scene(situation), bool(found))
-        )
+        could = answer_player_questions.options(Scene(situation))
+        return Reading("answer", reply=f"As you like. {could}" if found else could)
     exacts = [exact(each) for each in wordings]
     while exacts[1:] and exacts[0] and exacts[0].evidence["needless"]:
         del wordings[0], exacts[0]  # "draw my pistol and fire", with the pistol in hand
@@ -56,13 +55,12 @@ def parse(line: str, situation: Situation) -> Reading:
     later = (each[0] for each in ranked[wordings.index(best.wording) + 1 :])
     rest = ", then ".join(each.wording.clause.written() for each in later if _follows(each, best))
     about = tuple(thing.id for thing in best.things)
-    if not best.refusal:
-        return Reading(
-            "act", best.action, rest, certain=certain, about=about, open_question=is_open
-        )
-    certain = certain or (best.refusal.code == "not-carried" and best.wording.wants_gear)
-    refused = Reading("answer", None, rest, best.refusal.message, (), certain, about)
-    return ask_player_to_clarify.with_choices(refused._replace(refused=best.refusal.code), steps)
+    if not (refusal := best.refusal):
+        return Reading("act", best.action, rest, "", (), certain, about, open_question=is_open)
+    certain = certain or (refusal.code == "not-carried" and best.wording.wants_gear)
+    refused = Reading("answer", None, rest, refusal.message, (), certain, about, refusal.code)
+    spare = ask_player_to_clarify.spare(best.wording)
+    return ask_player_to_clarify.with_choices(refused, steps, spare)
 
 
 def read_clauses(line: str, situation: Situation) -> tuple[list[Clause], list[Wording]]:
@@ -79,6 +77,12 @@ def read_clauses(line: str, situation: Situation) -> tuple[list[Clause], list[Wo
     return found, [Wording(each, scene) for each in live]
 
 
+def read_ahead(situation: Situation) -> None:
+    """Any line has the encoder read what the author wrote, so that the next need not wait."""
+    wordings = read_clauses("look for anything odd", situation)[1]
+    possible(wordings[0], wordings)
+
+
 def _typed_out(line: str, options: Sequence[Option]) -> Option | None:
     """An option's label, with or without its punctuation and what is in brackets."""
     typed = tokens(line.replace(",", " ")) if "?" not in line and len(line) < 160 else None
@@ -89,6 +93,7 @@ def _typed_out(line: str, options: Sequence[Option]) -> Option | None:
 def is_settled(sure: Meaning, following: Sequence[Wording]) -> bool:
     """An author's keyword settles nothing: "unlock it" may be with the key or without."""
     leads_up = any(each.clause.joint != "then" or not sure.is_step for each in following)
+    leads_up = leads_up and not (isinstance(sure.action, Go) and sure.evidence["named"] == 1)
     return not (sure.refusal or sure.candidate.choice or leads_up)
 
 
@@ -97,7 +102,7 @@ def _meanings(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -
     following = line[line.index(wording) + 1 :][:1]
     if sure and is_settled(sure, following):
         return [sure]
-    ranked = rank(possible(wording, line, sure))
+    ranked = rank(possible(wording, line))
     best = ranked[0]
     if sure and best.outcome == sure.outcome and not sure.candidate.choice:
         return [sure]

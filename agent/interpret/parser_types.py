@@ -4,21 +4,12 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from rules import engine
+from rules import engine, view
 from rules.actions import Action
-from rules.base_types import Refusal
+from rules.base_types import Named, Refusal
 from rules.engine import Plan, State
-from rules.view import (
-    MapPlace,
-    Option,
-    RecipeView,
-    Thing,
-    View,
-    blueprints,
-    known_map,
-    responses,
-    view,
-)
+from rules.journal import Journal, journal
+from rules.view import MapPlace, Option, RecipeView, Thing, View
 
 
 class Situation(NamedTuple):
@@ -30,8 +21,9 @@ class Situation(NamedTuple):
     gear: list[Thing]  # everything in the rulebook, to know a claim to it
     skills: list[str]
     haunts: list[Thing]  # people met elsewhere, each with the id of the place where they were
-    aliases: dict[str, tuple[str, ...]]  # of people and places, to know them when asked about
+    cast: list[Thing]  # all people and places, to know them when the player names them
     responses: dict[tuple[str, str], str]  # evidence of what is meant, and never to be shown
+    journal: Callable[[], Journal]
     plan: Callable[[Action], Plan | Refusal]
     recent: tuple[str, ...] = ()  # ids last acted on or mentioned, newest first, for pronouns
     last: Action | None = None  # what "again" repeats
@@ -39,12 +31,15 @@ class Situation(NamedTuple):
     offered: tuple[str, ...] = ()  # the labels of the choices that the game has just asked about
 
 
-def haunts(state: State, who_id: str) -> list[Thing]:
-    known = (each.id for each in known_map(state, who_id) if each.visited and not each.here)
-    people = (
-        each for place in known for each in state.present(place) if each.met and not each.dead
-    )
-    return [Thing(id=str(each.place), name=each.name) for each in people]
+def _haunts(state: State, places: Iterable[MapPlace]) -> list[Thing]:
+    known = (each.id for each in places if each.visited and not each.here)
+    met = (each for place in known for each in state.present(place) if each.met and not each.dead)
+    called = {each.id: each.aliases for each in state.content.adventure.people.values()}
+    return [Thing(id=str(e.place), name=e.name, aliases=called.get(e.id, ())) for e in met]
+
+
+def _things(named: Iterable[Named]) -> list[Thing]:
+    return [Thing(id=each.id, name=each.name, aliases=each.aliases) for each in named]
 
 
 def situation(
@@ -58,20 +53,17 @@ def situation(
 ) -> Situation:
     """`seen` saves building the view again."""
     who, items = state.character(who_id), state.content.catalogue.items.values()
-    tale = state.content.adventure
+    tale, places = state.content.adventure, view.known_map(state, who_id)
     return Situation(
-        seen or view(state, who_id),
-        known_map(state, who_id),
-        blueprints(state),
-        [
-            Thing(id=each.id, name=each.name, aliases=each.aliases)
-            for each in items
-            if not each.innate
-        ],
+        seen or view.view(state, who_id),
+        places,
+        view.blueprints(state),
+        _things(each for each in items if not each.innate),
         [each.name for each in state.rules.improvements(who)],
-        haunts(state, who_id),
-        {each.id: each.aliases for each in (*tale.people.values(), *tale.places.values())},
-        responses(state, who_id),
+        _haunts(state, places),
+        _things([*tale.people.values(), *tale.places.values()]),
+        view.responses(state, who_id),
+        partial(journal, state, who_id),
         partial(engine.plan, state, who_id, caller="player" if who.player else "overseer"),
         tuple(recent),
         last,
@@ -97,3 +89,4 @@ class Reading(NamedTuple):
     about: tuple[str, ...] = ()  # the ids that the line referred to
     refused: str = ""  # a refusal's code, when the answer is to an order that cannot be carried out
     open_question: bool = False  # a question about nothing here, in no topic's own words
+    suggestions: tuple[Option, ...] = ()  # offered after `choices`, on no evidence from the line

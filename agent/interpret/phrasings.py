@@ -4,7 +4,7 @@ import math
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from agent.language import encoder
 from agent.language.learnt_scoring_network import Network
@@ -35,15 +35,18 @@ def _phrases(text: str) -> frozenset[Phrase]:
     return frozenset(tuple(map(stem, words)) for words in kept)
 
 
-def _intent(name: str, table: dict[str, str]) -> Intent:
+def _intent(name: str, table: dict[str, Any]) -> Intent:
     verb, *fields = table.get("does", "-").split()
-    sort: Sort = table.get("sort", "deed")  # type: ignore[assignment]
+    table = _COMMANDS.get(verb, {}) | table
     slots = dict(each.split("=") for each in fields)
     verbs, like = _phrases(table.get("verbs", "")), table.get("like", name)
-    return Intent(name, sort, verb, slots, verbs, table.get("costly", False), like)
+    return Intent(
+        name, table.get("sort", "deed"), verb, slots, verbs, table.get("costly", False), like
+    )
 
 
 _FILE = read_toml(Path(__file__).with_name("phrasings.toml"))
+_COMMANDS = _FILE.pop("commands")
 DETAILS = {
     (field, value): _phrases(text)
     for field, values in _FILE.pop("details").items()

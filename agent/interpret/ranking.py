@@ -22,6 +22,7 @@ _SOME_SKILL = 0.15  # the least likelihood of a stunt at which its skill is like
 _OFFERED = 2.5  # an answer to "this or that?" is a dozen times likelier to mean one of them
 _FAINT = 0.12  # a clause no likelier to be a deed is scenery, of which a long post has plenty
 _LOOSE_ENDS = ("unread", "guessed", "missing", "lacking", "outdone")
+_POINTING = frozenset(("it", "him", "her", "them", "a"))
 _NEEDLESS = ("already-done", "already-there", "no-fight")
 
 
@@ -67,9 +68,7 @@ def exact(wording: Wording) -> Meaning | None:
         if seen["needed"] and (seen["unread"] or not seen["verb"]):
             return None  # it names what an author's way calls for, in other words than the way's
         bare = not wording.verbs and seen["named"] and each.intent.name == "go"
-        bare = bare and not {"it", "him", "her", "them", "a"} & set(
-            wording.words
-        )  # "step up to it"
+        bare = bare and _POINTING.isdisjoint(wording.words)  # "step up to it"
         whole = not any(seen[name] for name in _LOOSE_ENDS)
         whole = whole and "{words}" not in (each.intent.fields.values() if not each.choice else ())
         if seen["missing"]:  # "drop the anvil" is plain, and "take a breath" is not
@@ -94,17 +93,11 @@ def exact(wording: Wording) -> Meaning | None:
     return sure
 
 
-def possible(wording: Wording, line: Sequence[Wording], sure: Meaning | None) -> list[Meaning]:
-    """Every candidate with its evidence. `sure` is the clause's exact meaning."""
+def possible(wording: Wording, line: Sequence[Wording]) -> list[Meaning]:
+    """Every candidate with its evidence."""
     every = list(candidates(wording, exact=False))
     evidence = by_meaning(every, wording, line)
-    found = [Meaning(each, wording, seen) for each, seen in zip(every, evidence, strict=True)]
-    for each in found if sure else ():
-        assert sure
-        same = each.candidate.intent is sure.candidate.intent and each.things == sure.things
-        same = same and each.candidate.choice == sure.candidate.choice
-        each.evidence["exact" if same else "inexact"] = 1
-    return found
+    return [Meaning(each, wording, seen) for each, seen in zip(every, evidence, strict=True)]
 
 
 def rank(found: Sequence[Meaning]) -> list[Meaning]:
@@ -122,8 +115,7 @@ def rank(found: Sequence[Meaning]) -> list[Meaning]:
         )
         if hopeful or fallback:
             each = planned(each)
-            changed = each.refusal or each.evidence["finds-topic"]
-            score = float(network.scores([each.evidence])[0, 0]) if changed else hope
+            score = float(network.scores([each.evidence])[0, 0]) if each.refusal else hope
             offered = each.plan and each.plan.label in each.wording.scene.situation.offered
             kept.append((score + _OFFERED * bool(offered), each))
     total = sum(math.exp(score) for score, _ in kept)
@@ -183,7 +175,6 @@ def planned(meaning: Meaning) -> Meaning:
         plan = Refusal(code="not-here", message=f"You see no {wording.stranger} here.")
     meaning = meaning._replace(action=action if isinstance(action, Action) else None)
     if isinstance(plan, Plan):
-        meaning.evidence["finds-topic"] = meaning.sort == "chat" and not plan.free
         return meaning._replace(plan=plan)
     meaning.evidence["needless" if plan.code in _NEEDLESS else "illegal"] = 1
     return meaning._replace(refusal=plan)

@@ -6,14 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean
 
-from agent.interpret.candidate_meanings import Candidate, names_of
+from agent.interpret.candidate_meanings import Candidate
 from agent.interpret.clause_verb_and_objects import Wording
-from agent.interpret.nameable_things import Scene
-from agent.interpret.parser_types import Situation
 from agent.interpret.phrasings import INTENTS
 from agent.language.numbers import in_figures
 from agent.language.similarity import echoes, similarities
-from agent.language.tokens import SMALL, keywords, tokens
+from agent.language.tokens import keywords, tokens
 from rules.engine import PLANNERS
 from rules.view import Choice, ItemView, PersonView, Thing
 
@@ -39,17 +37,15 @@ def by_words(candidate: Candidate, wording: Wording) -> tuple[Evidence, set[int]
         hits = {n for n in wording.content if wording.stems[n] in own_stems(choice)}
         needed = [each.span for each in wording.named if _serves(each.thing, choice, wording)]
         read |= hits.union(*needed)
-        seen.update(keywords=bool(hits - objects), needed=bool(needed), asked=choice.asked)
+        seen.update(keywords=bool(hits - objects), needed=bool(needed))
         verb = verb or frozenset(hits & {0} if candidate.sort != "topic" else ())
     for each in fillers:
         seen[each.how] += (each.fit or 1) * (each.how != "fixed")
         seen["outdone"] += each.outdone
-        seen["particle"] += not verb and wording.is_particle(each.span)
         seen["verb-as-name"] += each.span == {0} and len(wording.words) > 1
     unread = wording.content - read
     strays = {each.span for each in wording.named if each.fit > 0.5 and each.span <= unread}
     seen["verb"] = bool(verb) and len(verb) >= wording.longest
-    seen["shorter-verb"] = 0 < len(verb) < wording.longest
     seen["unread"], seen["all-read"] = math.log1p(len(unread)), not unread
     seen["stray"], seen["stray-number"] = min(2, len(strays)), wording.count in unread
     plain = candidate.sort == "deed" and candidate.verb != "craft" and not choice
@@ -66,19 +62,11 @@ def of_the_clause(wording: Wording, line: Sequence[Wording]) -> Evidence:
         f"after {clause.joint if at else 'nothing'}": True,
         f"before {later[0].clause.joint if later else 'nothing'}": True,
         "length": math.log(len(wording.words)),
-        "unknown-words": math.log1p(len(wording.unplaced)),
-        "has-verb": bool(wording.verbs),
         "has-subject": bool(lead & {"i", "we", "he", "she", *scene.names.own}),
-        "has-names": bool(wording.naming),
         "absent-gear": bool(wording.absent),
-        "hedged": bool({"if", "when"} & set(wording.words[2:])),
         "asks": "ask" in wording.verbs,
-        "listener": bool(scene.listener()),
         "question-mark": "?" in scene.typed,
-        "quotation-mark": '"' in scene.typed,
-        "says-you": wording.says_you,
         "says-i": bool({"i", "my"} & words),
-        "says-he": bool({"he", "she", "they"} & words),
         "line-says-you": any(each.says_you for each in line),
         "line-addressed": any(each.addressed for each in line),
         "in-conversation": bool(scene.view.talking_to),
@@ -89,7 +77,7 @@ def of_the_clause(wording: Wording, line: Sequence[Wording]) -> Evidence:
     for side, others in (("this", [wording]), ("earlier", line[:at]), ("later", later)):
         for each in others:
             seen[f"{side} {each.clause.kind}"] = 1
-            for sort, share in _shares(each, "sort").items():
+            for sort, share in _shares(each).items():
                 seen[f"{side} {sort}"] = max(seen[f"{side} {sort}"], share)
     return seen
 
@@ -98,35 +86,29 @@ def by_meaning(
     every: Sequence[Candidate], wording: Wording, line: Sequence[Wording]
 ) -> list[Evidence]:
     """All the evidence for each of a clause's candidates."""
-    scene, common, verbs = wording.scene, of_the_clause(wording, line), _shares(wording, "verb")
+    scene, common = wording.scene, of_the_clause(wording, line)
     shared = Counter(word for e in {each.choice for each in every} if e for word in own_stems(e))
     others, found = [each for each in line if each is not wording], []
     for candidate in every:
         (seen, unread), intent = by_words(candidate, wording), candidate.intent
         seen.update(common)
         seen[f"sort {candidate.sort}"] = seen[f"does {candidate.verb}"] = 1
-        seen["costly"], seen["later-verb"] = bool(intent.costly), intent.name in wording.cues
+        seen["later-verb"] = intent.name in wording.cues
         chance = _fit(candidate, wording)
         seen["intent"], seen["log-intent"] = chance, math.log(chance + 1e-4) / 4
-        seen["same-verb"] = verbs[candidate.verb]
         seen["intent-elsewhere"] = max((_fit(candidate, each) for each in others), default=0)
         for each in candidate.slots.values():
-            seen[f"likeness {each.how}"] += each.likeness
             seen[f"lead {each.how}"] += each.lead
             seen["described"] += each.described
             seen["nothing-to-gain"] += each.value == "nothing"
-            if each.span:
-                seen["comes-first"] += min(each.span) <= 2
-                seen["spoken-of"] += "about" in wording.words[: min(each.span)]
+            seen["comes-first"] += any(n <= 2 for n in each.span)
             if thing := each.thing:
-                seen["forestalled"] += thing.id in scene.needed
                 seen["has-ways"] += bool(getattr(thing, "ways", ()))
                 seen["friend"] += isinstance(thing, PersonView) and not thing.hostile
                 seen["spoken-to"] += thing.id == scene.view.talking_to
                 seen["addressed"] += any(thing.id in other.addressed for other in line)
                 seen["named-elsewhere"] += any(other.mention(thing) for other in others)
                 seen["in-use"] += getattr(thing, "in_use", False)
-        seen["verb-and-name"] = seen["verb"] * min(seen["named"], 1) * (not seen["stray"])
         seen["as-it-is"] = candidate.sort == "chat" and "topic" in candidate.slots
         if candidate.choice:
             seen.update(_as_written(candidate, wording, unread, shared))
@@ -137,18 +119,17 @@ def by_meaning(
 
 def _compare(choices: Sequence[tuple[Choice, Evidence]]) -> None:
     """Being nearer than the other topics and ways says more than being near."""
-    for name in ("label", "words", "response", "echo", "response-echo"):
+    for name in ("label", "echo", "response-echo"):
         best, second, *_ = *sorted({c: e[name] for c, e in choices}.values(), reverse=True), 0, 0
         for _, seen in choices:
             seen[f"{name} lead"] = 2 * (seen[name] - (second if seen[name] == best else best))
 
 
-def _shares(wording: Wording, field: str) -> Evidence:
-    """The intents' likelihoods, summed by their sort or their verb."""
+def _shares(wording: Wording) -> Evidence:
+    """The intents' likelihoods, summed by their sort."""
     shares = Evidence(float)
     for name, chance in wording.intents.items():
-        intent = INTENTS[name]
-        shares["way" if intent.verb == "-" else getattr(intent, field)] += chance
+        shares["way" if INTENTS[name].verb == "-" else INTENTS[name].sort] += chance
     return shares
 
 
@@ -169,42 +150,28 @@ def _as_written(
     label, words = texts = written(choice)
     by_label, by_words = similarities(wording.text, texts)
     near = list(map(max, echoes(wording.text, label), echoes(wording.text, words)))
-    own = [near[n] for n in wording.content - owner.span] or [0]
-    back = zip(label.split(), echoes(label, wording.text), strict=True)
     hits = own_stems(choice).intersection(wording.stems[n] for n in wording.content - owner.span)
-    elsewhere = own_stems(choice).intersection(keywords(scene.line)).difference(wording.stems)
     skilled = (e for e in INTENTS.values() if choice.task and e.fields.get("skill") == choice.task)
     price = scene.price_of(choice) if candidate.intent.name in ("pay", "handle") else []
     described = keywords(owner.thing.text) if owner.thing else ()
     key = f"topic {choice.id}" if candidate.sort == "topic" else choice.id
-    response = _gist(scene.situation.responses.get((str(owner.value), key), "")) or label
+    response = scene.situation.responses.get((str(owner.value), key)) or label
+    response = " ".join(response.split()[:40])
     told = echoes(wording.text, response)
     return {
-        "response": similarities(wording.text, [response])[0],
         "response-echo": fmean([max(told[n], near[n]) for n in unread] or [0.6]),
         "response-words": math.log1p(sum(wording.stems[n] in keywords(response) for n in unread)),
-        "topic" if candidate.sort == "topic" else "way": 1,
         "label": by_label,
         "words": by_words,
         "line": fmean(similarities(scene.line, texts)),
-        "echo": fmean(own),
-        "best-echo": max(own),
-        "verb-echo": near[0],
-        "unread-echo": fmean([near[n] for n in unread] or [0.6]),
-        "label-echo": fmean([each for word, each in back if word not in SMALL] or [0]),
+        "echo": fmean([near[n] for n in wording.content - owner.span] or [0]),
         "rare-keywords": math.log1p(sum(1 / shared[each] for each in hits)),
-        "line-keywords": math.log1p(sum(1 / shared[each] for each in elsewhere)),
         "described": any(wording.stems[n] in described for n in unread),
         "skill": sum(wording.intents[each.name] for each in skilled),
-        "priced": bool(price),
         "paying": bool(price) * (wording.intents["pay"] + wording.intents["give"]),
-        "caps-said": bool(price) and "caps" in scene.in_line,
         "price-said": not set(price).isdisjoint(scene.line.split()),
-        "verb-unread": 0 in unread,
-        "pressed": candidate.intent.name == "press",
         "small-talk": candidate.sort == "topic"
         and choice not in getattr(owner.thing, "topics", ()),
-        "withheld": bool(choice.terms),
     }
 
 
@@ -213,19 +180,6 @@ def _serves(thing: Thing, way: Choice, wording: Wording) -> bool:
     tool = isinstance(thing, ItemView) and thing.kind == "stuff" and thing.task == (way.task or "")
     paid = thing.id == "caps" and bool(wording.scene.price_of(way))
     return tool or paid or thing.id in way.needs
-
-
-def read_ahead(situation: Situation) -> None:
-    """Encode what the author wrote for a scene, so that the next line need not wait for it."""
-    scene = Scene(situation)
-    choices = [each for owner in scene.owners for each in (*scene.topics(owner), *owner.ways)]
-    texts = [text for each in choices for text in written(each)]
-    texts += [*map(_gist, situation.responses.values()), *map(names_of, scene.present)]
-    similarities("", texts)
-
-
-def _gist(response: str) -> str:
-    return " ".join(response.split()[:40])
 
 
 @lru_cache(maxsize=1_024)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
+from agent.language.inflection import wordlist
 from agent.language.markup import without_bbcode
 from agent.language.numbers import in_figures
 from agent.language.tokens import CLASSES, GRAMMAR, SMALL, tokens
@@ -28,10 +29,10 @@ _JOINT = re.compile(
 _ORDER = re.compile(
     r"(?:tell|told|order|ask|yell)\w* (?P<to>(?:(?!about|if|wh|how)\w+ ){1,5}?)to (?P<what>.+)"
 )
-_TAG = re.compile(r"(?:ask|say|said|tell|told|demand|add)\w*(?: the)?(?: \w+)?(?: , .*)?")
 _DEED = re.compile(r"(?:do|does|ha(?:ve|s) (?:a|some))\b")  # no helping verb, after a subject
 _DEED_ALONE = re.compile(r"(?:do it|have it|has a)\b")  # and with none: "*has a look*"
 _NOUN_NEXT = CLASSES["determiners"] | {"2", "3", "4", "5"}
+_NEW_CLAUSE = CLASSES["subordinators"] | CLASSES["asking"] | CLASSES["pronouns"]
 _HAILS = {"hey", "hi", "hello", "morning", "mr", "mrs", "miss", "ms", "dr", "old", "so", "ok"}
 
 
@@ -55,6 +56,7 @@ class Names(NamedTuple):
     own: Collection[str] = ()  # the writer's character
     people: Collection[str] = ()  # anyone else
     things: Collection[str] = ()
+    foes: Collection[str] = ()
 
 
 def clauses(line: str, names: Names) -> list[Clause]:
@@ -63,6 +65,9 @@ def clauses(line: str, names: Names) -> list[Clause]:
     for part in (*_PARTS.finditer(line), None):
         for sentence in _SENTENCE.findall(line[at : part.start() if part else None]):
             for clause in _sentence(sentence, names):
+                foe = next((e.to for e in found if set(e.to.split()) & set(names.foes)), "")
+                if foe and clause.kind == "attempt" and not (clause.lead or clause.joint):
+                    clause = clause._replace(kind="speech", to=foe)  # "Put the gun down."
                 if _HOLDS["retraction"].search(f"{clause.lead} {clause.text}".strip()):
                     found = [each._replace(kind="negation") for each in found]
                     if set(clause.text.split()) <= {"no", "wait", "hang", "hold", "on"}:
@@ -75,14 +80,13 @@ def clauses(line: str, names: Names) -> list[Clause]:
             said = (_addressed(_plain(each), names) for each in _SENTENCE.findall(part[0]))
             found += [Clause("speech", text or to, to=to) for text, to in said]
         at = part.end() if part else at
-    if any(each.kind == "speech" for each in found):  # "Juno asks, arms folded" only says who spoke
-        found = [each for each in found if not (each.lead and _TAG.fullmatch(each.text))]
     return [each for each in found if each.text.strip(", ")]
 
 
 def _plain(text: str) -> str:
     text = " ".join(tokens(_PAUSE.sub(",", text))).strip(", ")
     text = re.sub(r"\b(in|out|up|down|off) (i|we) (go|come|climb)\b", r"\2 \3 \1", text)
+    text = re.sub(r"\bafter that\b", "then", text)
     text = re.sub(r"\b(?:an|one)(?= hour\b)", "1", text)
     return re.sub(r"\ba couple(?: of)?\b|\bboth(?= attacks| shots)", "2", text)
 
@@ -177,7 +181,7 @@ def _kind(lead: str, deed: str, names: Names) -> Kind:
     if _OPENS["permission"].search(lead):
         return "permission"
     if _OPENS["negation"].match(deed) and not (helper and words[2] in ("i", "you", "we")):
-        return "negation"
+        return "speech" if "you" in subject and names.people else "negation"
     asked = words[1] in CLASSES["pronouns"] | {"there"} or words[0] not in ("do", "have", "could")
     if helper and not subject and asked and not _DEED_ALONE.match(deed):
         return "question"
@@ -188,12 +192,12 @@ def _kind(lead: str, deed: str, names: Names) -> Kind:
     if helper and subject and "will" not in subject and not _DEED.match(deed):
         return "statement"
     other = words[0] in CLASSES["determiners"] | {"it", "they", "there"} or words[0] in names.people
+    is_past = words[1] in wordlist("irregular") or words[1].endswith("ed")
+    other = other or (words[0] in names.things and is_past)  # "Garnet went north"
     if (other and not subject and not _is_thing(deed, names)) or words[0] == "already":
         return "statement"
     for word in words[1:]:
-        if word.endswith("ever"):
-            break
-        if word in CLASSES["subordinators"] | CLASSES["asking"] | CLASSES["pronouns"]:
+        if word in _NEW_CLAUSE or word.endswith("ever"):
             break
         if word in ("is", "are", "was", "were", "would") and not _HOLDS["saying"].match(deed):
             return "statement"

@@ -18,11 +18,6 @@ class Mention(NamedTuple):
     fit: float
 
 
-@lru_cache(maxsize=8_192)
-def name_stems(name: str) -> tuple[str, ...]:
-    return tuple(stem(word) for word in tokens(name) if word not in _UNNAMING)
-
-
 def mentions(words: Sequence[str], things: Iterable[Thing]) -> list[Mention]:
     """In the order of `things`. In "the fat rat", the bald rat is not mentioned."""
     stems = [stem(word) for word in words]
@@ -50,6 +45,7 @@ def _of(thing: Thing, words: Sequence[str], stems: Sequence[str]) -> Iterator[Me
 
 
 @lru_cache(maxsize=4_096)
-def _names(name: str, aliases: tuple[str, ...]) -> tuple[list[tuple[str, ...]], frozenset[str]]:
-    names = [stems for each in (name, *aliases) if (stems := name_stems(each))]
+def _names(name: str, aliases: tuple[str, ...]) -> tuple[list[list[str]], frozenset[str]]:
+    every = ([stem(w) for w in tokens(each) if w not in _UNNAMING] for each in (name, *aliases))
+    names = [each for each in every if each]
     return names, frozenset(word for each in names for word in each)

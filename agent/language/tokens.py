@@ -14,24 +14,22 @@ CLASSES = {name: frozenset(text.split()) for name, text in GRAMMAR.items() if is
 SMALL = frozenset[str]().union(*CLASSES.values())  # words that name nothing
 
 _TOKEN = re.compile(r"\bw/|[^\W_]+(?:'[^\W_]+)?|[,&]")
+_NO_APOSTROPHE = re.compile(
+    rf"^(?:{'|'.join(CLASSES['auxiliaries'])})n(?=t$)|^(?:{'|'.join(CLASSES['asking'])})(?=s$)"
+)
 _ENDINGS = {"m": "am", "re": "are", "ll": "will", "ve": "have", "d": "would"}
 _TAKES_IS = CLASSES["asking"] | {"it", "that", "there", "here", "he", "she"}
 
 
 def tokens(text: str) -> list[str]:
     """Words and commas."""
-    return list(_tokens(text))
-
-
-@lru_cache(maxsize=4_096)
-def _tokens(text: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFKD", text.casefold().replace("\u2019", "'"))
     text = "".join(letter for letter in text if not unicodedata.combining(letter))
-    return tuple(word for token in _TOKEN.findall(text) for word in _spelt_out(token))
+    return [word for token in _TOKEN.findall(text) for word in _spelt_out(token)]
 
 
 def _spelt_out(token: str) -> list[str]:
-    head, _, ending = token.partition("'")
+    head, _, ending = _NO_APOSTROPHE.sub(r"\g<0>'", token).partition("'")
     if token in GRAMMAR["spellings"]:
         return str(GRAMMAR["spellings"][token]).split()
     if times := re.fullmatch(r"x(\d+)|(\d+)x", token):

@@ -59,12 +59,14 @@ class SoloGame:
         if self._listed and self._listed[0] is self.campaign.last:
             return self._listed[1]
         offers = {each.command: each for each in self.campaign.last.offers}
+        asked = {each.label for each in offers.values()}  # its command may be worded otherwise
         before, self._offered = self._offered, {}
         for option in self.view.options:
             # Most options outlast a turn, and a trader can have a hundred.
             key = option.command, option.label, option.chance
             self._offered[key] = before.get(key) or offer_of(option)
-            offers.setdefault(option.command, self._offered[key])
+            if option.label not in asked:
+                offers.setdefault(option.command, self._offered[key])
         self._listed = self.campaign.last, tuple(offers.values())
         return self._listed[1]
 

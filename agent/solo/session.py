@@ -72,8 +72,8 @@ class Session(SoloGame):
 
     def read_ahead(self) -> threading.Thread:
         """Have the reader encode this scene while the player is reading it."""
+        from agent.interpret.parser import read_ahead
         from agent.interpret.parser_types import situation
-        from agent.interpret.ranking_evidence import read_ahead
 
         known = situation(self.campaign.state, self.actor, seen=self.view)
         thread = threading.Thread(target=read_ahead, args=(known,))

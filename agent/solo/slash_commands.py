@@ -5,12 +5,12 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from agent.campaign import lore
+from agent.campaign import info_pages, lore
 from agent.campaign.log_entry_types import Entry, Step
 from agent.model import retry_now
 from agent.narrate.rolls_and_changes import explain
 from agent.narrate.turn_listener import Audience
-from agent.solo import info_pages, retelling
+from agent.solo import retelling
 from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
 from rules import view

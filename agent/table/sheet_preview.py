@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from agent.solo import info_pages
+from agent.campaign import info_pages
 from rules.base_types import Frozen
 from rules.content import Item
 from rules.engine import Build, State

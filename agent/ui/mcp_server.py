@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from pydantic import Field, ValidationError
 
 import prompts
-from agent.campaign import saved_campaigns
+from agent.campaign import info_pages, saved_campaigns
 from agent.campaign.errors import CampaignError
 from agent.campaign.store import Campaign
 from agent.desk.rulings import answer
@@ -20,7 +20,7 @@ from agent.model.request_types import ToolCall
 from agent.model.settings import home
 from agent.narrate.events_as_facts import facts
 from agent.narrate.rolls_and_changes import changes, roll_line
-from agent.solo import info_pages, new_campaign
+from agent.solo import new_campaign
 from agent.solo.character_creation import OWN_STORY
 from agent.solo.session import Session
 from agent.solo.turn_report import Report

@@ -61,6 +61,9 @@ def _that_matter(offers: Sequence[Offer], view: View, most: int) -> list[Offer]:
             waits[offer.command] = taken[sort] / _SHARES.get(sort, 1)
             taken[sort] += 1
         best = sorted(candidates, key=lambda each: waits[each.command])[:most]
+        endings = {each.command for each in view.options if each.caution == "final"}
+        if any(each.command in endings for each in best):  # to show only some would be a hint
+            best += [each for each in candidates if each.command in endings]
         candidates = [each for each in candidates if each in best]
     return sorted(candidates, key=lambda each: (*_ORDER, each.group).index(each.group))
 

@@ -37,12 +37,13 @@ class RankedLine(NamedTuple):
 
 
 def is_right(line, meaning):
+    finds_topic = meaning.sort == "chat" and meaning.plan and not meaning.plan.free
     if line.sort == "chat":
         apt = meaning.evidence["small-talk"] and meaning.evidence["rare-keywords"]
-        loose = meaning.sort == "chat" and not meaning.evidence["finds-topic"]
+        loose = meaning.sort == "chat" and not finds_topic
         return (apt or loose) and line.accepts(meaning.action)
     if line.accepts(meaning.action):
-        return meaning.is_step and not (meaning.sort == "chat" and meaning.evidence["finds-topic"])
+        return meaning.is_step and not finds_topic
     if line.answer and meaning.sort == "answer":
         return line.answer in answer_player_questions.answer(
             meaning.candidate.verb, meaning.wording, meaning.things
@@ -120,10 +121,7 @@ def ranking_example(line):
     wordings, found = read_clauses(line.text, line.situation)[1], []
     if len(wordings) == 1 and (sure := ranking.exact(wordings[0])) and is_settled(sure, []):
         return None  # it is never ranked
-    meanings = [
-        [*map(ranking.planned, ranking.possible(each, wordings, ranking.exact(each)))]
-        for each in wordings
-    ]
+    meanings = [[*map(ranking.planned, ranking.possible(each, wordings))] for each in wordings]
     rights = [np.array([bool(is_right(line, each)) for each in every]) for every in meanings]
     grounds = [
         max(map(_grounds, compress(*e)), default=0) for e in zip(meanings, rights, strict=True)

@@ -2,9 +2,12 @@
 
 import pytest
 
-from agent.interpret.parser import parse
+from agent.campaign.log_entry_types import Entry
+from agent.interpret.exact_choices import offer_of
+from agent.interpret.parser import parse, read_clauses
 from agent.solo import new_campaign
 from agent.solo.session import Session
+from agent.ui.option_menu import option_menu
 from rules import content
 from rules.actions import Move
 from tests.interpret.scenes import scene
@@ -13,8 +16,8 @@ pytestmark = pytest.mark.usefixtures("encoder")
 PUMP, WEIGHT = "the-last-pump", "short-weight"
 
 
-def game(adventure, *commands):
-    header = new_campaign.new_header([content.character("juno", "special")], adventure, "1")
+def game(adventure, *commands, seed="1"):
+    header = new_campaign.new_header([content.character("juno", "special")], adventure, seed)
     session = Session(new_campaign.begin(header))
     for each in commands:
         assert not session.play(each).refusal, each
@@ -24,6 +27,10 @@ def game(adventure, *commands):
 def done(session, line):
     session.play(line)
     return [(step.verb, step.fields) for step in session.campaign.last.steps]
+
+
+def offered(report):
+    return [each.command for each in report.options if each.group == "answer"]
 
 
 @pytest.mark.parametrize("yes", ["yes", "y", "ok", "do it"])
@@ -88,7 +95,7 @@ def test_an_unforeseen_attempt_is_offered_with_its_odds_and_stakes(path, line):
 
 def test_a_gesture_simply_happens():
     report = game(PUMP).play("I take a deep breath")
-    assert report.narration.startswith("You take a deep breath.")
+    assert report.narration.startswith("You do so")
     assert (report.turn, report.refusal) == (0, None)
 
 
@@ -246,6 +253,108 @@ def test_in_is_through_the_door_that_was_just_opened():
     session = game(WEIGHT, "go shambles", "go kitchen", "attempt granary-door way=warrant")
     report = session.play("In I go.")
     assert "granary" in (report.view.place.id, report.options[0].command.split()[-1])
+
+
+@pytest.mark.parametrize("line", ["I should go find the doctor", "head for the soup kitchen"])
+def test_what_is_not_yet_found_gets_the_ways_on(line):
+    report = game(WEIGHT, "go to=lock-up").play(line)
+    assert "do not know the way" in report.narration
+    assert "go shambles" in offered(report)
+
+
+def test_someone_met_is_found_by_any_of_their_names():
+    session = game(WEIGHT, "go shambles", "go surgery", "talk crake", "go square")
+    assert done(session, "find the doctor") == [("go", {"to": "surgery"})]
+
+
+ADIT = ("go shambles", "go kitchen", "go quarry", "go adit", "attempt rockfall way=dig")
+
+
+@pytest.mark.parametrize("line", ["Keep going deeper, carefully.", "press on further", "onward"])
+def test_onward_is_the_way_that_is_not_back(line):
+    assert done(game(WEIGHT, *ADIT), line) == [("go", {"to": "workings"})]
+
+
+@pytest.mark.parametrize("line", ["go to the moon", "flibber", "take the anvil"])
+def test_a_line_that_comes_to_nothing_gets_choices(line):
+    session = game(WEIGHT)
+    assert len(offered(session.play(line))) >= 2
+    assert done(session, "the first one, thanks")
+
+
+def test_a_question_about_a_thing_describes_it():
+    report = game(WEIGHT, "go to=shambles").play("What's pinned on the board?")
+    assert "poor ration" in report.narration
+    assert offered(report) == ["attempt noticeboard way=read"]
+
+
+def test_a_written_way_is_offered_ahead_of_a_roll_for_luck():
+    session = game(WEIGHT, *ADIT, "go workings", "attempt miner way=whistle", seed="4")
+    choices = offered(session.play("just stride across the wire without touching it"))
+    assert (choices[0], choices[-1].split()[0]) == ("attempt tripwire way=step", "improvise")
+
+
+def test_a_look_at_one_thing_tries_no_other():
+    steps = done(game(WEIGHT, "go weigh-house"), "examine the desk")
+    assert steps in ([], [("attempt", {"target": "desk", "way": "open"})])
+
+
+def test_a_later_step_that_is_refused_does_not_hide_the_first():
+    path = (
+        "go shambles",
+        "go kitchen",
+        "attempt copper way=sum",
+        "attempt granary-door way=warrant",
+    )
+    session = game(WEIGHT, *path)
+    steps = done(session, "I step inside the granary and have a look at the sacks.")
+    assert steps[0] == ("go", {"to": "granary"})
+
+
+def test_both_takes_two_choices():
+    session = game(WEIGHT, "flibber")
+    first, second = (each.steps[0] for each in session.options[:2])
+    session.play("Both.")
+    assert session.campaign.last.steps == (first, second)
+
+
+def test_no_choice_is_listed_twice():
+    session = game(WEIGHT, "go to=shambles")
+    [talk] = [each for each in session.options if each.command == "talk yusuf"]
+    worded = talk.model_copy(update={"command": "talk yusuf topic=knots", "group": "answer"})
+    session.campaign.append(Entry(input="knots", offers=(worded,)))
+    assert [each.label for each in session.options].count(talk.label) == 1
+
+
+def test_a_menu_shows_every_ending_or_none():
+    session = game(WEIGHT)
+    known = session.view
+    go = known.options[1]
+    endings = [
+        go.model_copy(update={"command": f"end {n}", "group": "story", "caution": "final"})
+        for n in range(7)
+    ]
+    known = known.model_copy(update={"options": (*endings, *known.options)})
+    shown = option_menu([*map(offer_of, known.options)], known).shown
+    assert sum(each.group == "story" and each.command.startswith("end") for each in shown) == 7
+
+
+def test_a_bare_order_after_a_foes_name_is_said_to_them():
+    line = "It's over, Skerry. Put the gun down."
+    assert [each.kind for each in read_clauses(line, scene("skerry"))[0]] == ["speech"] * 2
+    assert read_clauses("Skerry, it's over. I shoot him.", scene("skerry"))[0][1].kind == "attempt"
+
+
+def test_what_another_did_is_not_done():
+    session = game(WEIGHT)
+    assert done(session, "Garnet went north, so I'll try the Shambles") == [
+        ("go", {"to": "shambles"})
+    ]
+
+
+@pytest.mark.parametrize(("line", "told"), [("my stats", "Strength"), ("inventory", "10mm pistol")])
+def test_a_question_about_oneself_gets_its_page(line, told):
+    assert told in game(WEIGHT).play(line).narration
 
 
 def test_a_demand_is_no_theft():

@@ -31,3 +31,10 @@ def test_the_batches_in_real_games(encoder):
     found = Counter(each for path in paths for _, each in builtin_reader_scores.verdicts(path, 53))
     assert found["right"] >= 0.8 * found.total()
     assert found["wrong action"] <= 1
+
+
+def test_the_wasteland_in_real_games(encoder):
+    verdicts = builtin_reader_scores.verdicts(FOLDER / "lines-wasteland.toml", 17)
+    found = Counter(each for _, each in verdicts)
+    assert found["right"] + found["first choice"] >= 0.75 * found.total()
+    assert found["wrong action"] <= 1

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from agent.campaign import info_pages
 from agent.language import inflection
-from agent.solo import info_pages
 from agent.table import compose_forum_post, name_lookup, party_gains_and_losses
 from agent.table.command_draft import TableDraft
 from agent.table.commands.arguments import counted, flagged, head_and_fields

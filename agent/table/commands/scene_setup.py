@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 
-from agent.solo import info_pages
+from agent.campaign import info_pages
 from agent.table import name_lookup
 from agent.table.command_draft import TableDraft
 from agent.table.commands.arguments import counted, flagged, head_and_fields

@@ -3,7 +3,8 @@
 import re
 from difflib import get_close_matches
 
-from agent.solo import character_creation, info_pages
+from agent.campaign import info_pages
+from agent.solo import character_creation
 from agent.ui.terminal import ask_and_validate as ask
 from rules.base_types import slug, title
 from rules.engine import Build, House, Origin, RuleSet

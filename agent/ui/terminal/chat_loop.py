@@ -7,11 +7,12 @@ from contextlib import contextmanager, suppress
 from itertools import takewhile, zip_longest
 from shlex import quote
 
+from agent.campaign import info_pages
 from agent.campaign.log_entry_types import Offer
 from agent.model.safe_text import inert
 from agent.narrate.rolls_and_changes import changes, roll_line, story_roll_line
 from agent.narrate.turn_listener import THINKING, Audience
-from agent.solo import info_pages, slash_commands
+from agent.solo import slash_commands
 from agent.solo.session import Session
 from agent.solo.turn_report import Report
 from agent.ui.option_menu import OptionMenu, option_menu

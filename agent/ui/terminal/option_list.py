@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from agent.campaign.info_pages import percent
 from agent.campaign.log_entry_types import Offer
 from agent.model.safe_text import inert
-from agent.solo.info_pages import percent
 from agent.ui.option_menu import OptionMenu
 from agent.ui.terminal.screen import Screen
 

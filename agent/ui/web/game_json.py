@@ -1,8 +1,8 @@
 """How a game stands, as a page shows it. What only a narrator needs, such as a tell, stays out."""
 
 from agent.campaign import lore
+from agent.campaign.info_pages import percent
 from agent.campaign.log_entry_types import Offer
-from agent.solo.info_pages import percent
 from agent.solo.session import Session
 from agent.ui.option_menu import option_menu
 from agent.ui.web.story_json import Json

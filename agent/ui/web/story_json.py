@@ -5,10 +5,10 @@ from itertools import islice, takewhile
 from typing import Any
 from unicodedata import normalize
 
+from agent.campaign.info_pages import percent, unwrapped
 from agent.campaign.log_entry_types import Entry
 from agent.campaign.store import Campaign
 from agent.narrate.rolls_and_changes import changes, explain
-from agent.solo.info_pages import percent, unwrapped
 from agent.solo.turn_report import Report
 from agent.ui.story_passages import StoryPassage, passages
 from rules.dice import Notation

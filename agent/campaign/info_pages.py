@@ -46,7 +46,7 @@ def sheet(view: View) -> str:
 
 
 def inventory(view: View) -> str:
-    rows = [(_counted(item), _condition(item)) for item in view.sheet.inventory]
+    rows = [(sentence(counted(item)), _condition(item)) for item in view.sheet.inventory]
     return table([*rows, ("Caps", str(view.sheet.caps))])
 
 
@@ -139,8 +139,8 @@ def scores(values: dict[str, int]) -> str:
     return ", ".join(f"{title(name)} {value}" for name, value in values.items())
 
 
-def _counted(item: ItemView) -> str:
-    return sentence(item.name) + (f" x{item.count}" if item.count > 1 else "")
+def counted(item: ItemView) -> str:
+    return item.name + (f" x{item.count}" if item.count > 1 else "")
 
 
 def _condition(item: ItemView) -> str:
