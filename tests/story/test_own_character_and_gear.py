@@ -85,7 +85,7 @@ def test_a_described_character_replays(begun, tmp_path):
 
 def test_the_list_of_campaigns_has_their_own_name(begun):
     saved_campaigns.keep(begun()[0].campaign, "clinic").close()
-    assert saved_campaigns.listings()[0].party == ("Maren Vale",)
+    assert saved_campaigns.listings()[0].summary.startswith("Maren Vale in ")
 
 
 def test_a_chosen_character_keeps_their_numbers_and_takes_only_the_name(begun):
