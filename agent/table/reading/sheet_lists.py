@@ -19,7 +19,6 @@ _COUNT = re.compile(
     r"(?i)^\(?x?([1-9]\d?)\)?(?: ?x)? +(?!mm\b|gauge|cal|f[eo]*t|met)"
     r"|[(\[]\s?(?:x|qty:?)? ?([1-9]\d?) ?x?\s?[)\]]|\bx ?([1-9]\d?)\b|[:-] ?([1-9]\d?)$"
 )
-_CAPS = re.compile(r"(?i)(\d{1,9}) ?x? ?(?:bottle ?)?caps\b|caps\W{0,4}x? ?(\d{1,9})")
 _AFTER_THE_NOUN = r"(?i)[(\[]| - |:| (?:with|w/|for|from|in|on|named|called|that|which|she|he) "
 
 
@@ -50,19 +49,13 @@ def skill_fields(text: str, state: State) -> Iterator[SheetField]:
 
 def gear_fields(text: str, state: State) -> Iterator[SheetField]:
     for piece in _pieces(text):
-        words = in_figures(re.sub(r"(?i)\ba (?:couple(?: of)?|pair of(?= stim| gren))", "2", piece))
-        words = re.sub(r"(?i)^.{0,20}?\b(?:carr(?:y|ies|ying)|has|have|wears?|wearing) ", "", words)
-        if caps := _CAPS.search(words):
-            amount = int(caps[1] or caps[2])
-            yield SheetField(name="caps", value=str(amount), number=amount, source=piece)
-            continue
+        words = re.sub(
+            r"(?i)^.{0,20}?(?:\b(?:carr\w+|has|wear\w*) |: (?=[a-z]))", "", in_figures(piece)
+        )
         counted = _COUNT.search(words)
         count = int(next(filter(None, counted.groups()))) if counted else 1
         name = words.replace(counted[0], " ", 1) if counted else words
-        first, *later = (_item_named(each, state) for each in re.split(_AFTER_THE_NOUN, name))
-        if not first[0] and later and re.match(r'[^(:]*(?::|" ?[(-])', name):
-            first = later[0]  # 'Melee: knife', or '"Betsy" (shotgun)'
-        item, guess = first
+        (item, guess), *later = (_item_named(e, state) for e in re.split(_AFTER_THE_NOUN, name))
         if not item:
             advice = f" The nearest is the {guess}." * bool(guess)
             doubt = f"Not in the catalogue, so left out: {piece[:60]}.{advice}"
@@ -75,9 +68,8 @@ def gear_fields(text: str, state: State) -> Iterator[SheetField]:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """The entries of a list. A comma inside brackets or a figure does not end one."""
+    """The entries of a list. A comma inside brackets does not end one."""
     text = re.sub(r"[(\[][^)\]]*[)\]]", lambda m: re.sub(r"[,;/]| and ", " ", m[0]), text)
-    text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
     for piece in re.split(r"[,;|\u2022\u00b7]|(?<!\bw)/(?= ?\D)| (?:and|&|\+) |(?<!Dr)\. ", text):
         if re.search(r"[^\W\d]{2}|[Cc]-?4", piece) and not _NOTHING.search(piece.strip()):
             yield piece.strip().rstrip(".")[:200]
