@@ -87,6 +87,5 @@ def _deeds(reply: Reply) -> list[Deed]:
 def _with_its_source_checked(deed: Deed, post: str) -> Deed:
     if deed.sentence and words(deed.sentence) <= words(post):
         return deed
-    return deed.but(
-        sentence="", doubt=deed.doubt or "The model showed no words of the post for this."
-    )
+    doubt = deed.doubt or "The model showed no words of the post for this."
+    return deed.model_copy(update={"sentence": "", "doubt": doubt})

@@ -1,21 +1,20 @@
 """From a post to an order. The Overseer sees how it was read before anything is rolled."""
 
 import re
-from collections.abc import Iterator, Sequence
 
 from agent.interpret.parser import parse
-from agent.interpret.parser_types import situation
+from agent.interpret.parser_types import Situation, situation
 from agent.language.markup import untagged
 from agent.table import model_post_reading, order_syntax
 from agent.table.command_draft import TableDraft
 from agent.table.deeds_to_orders import GUESS, Deed, order_of
 from agent.table.reading.post_actions import read_deeds
-from agent.table.reading.post_clauses import SPEECH, pronoun_in
+from agent.table.reading.post_clauses import pronoun_in
+from agent.table.reading.post_evidence import Told, told
 from agent.table.records import RoundOrder
-from rules.actions import Action, Attack, Improvise, Move, Talk, Use
+from rules.actions import Attack, Improvise, Move, Talk, Use
 from rules.engine import Character, State
 from rules.overseer import BLANK, lurkers, on_stage
-from rules.view import words
 
 TERSE = 8  # words: an order typed by the Overseer, and not a story
 _MOST_PARSED = 12  # clauses
@@ -42,39 +41,32 @@ def read_post(
 
 
 def _by_its_words(state: State, who: Character, post: str, pronoun: str | None) -> RoundOrder:
-    deeds, own = read_deeds(state, who, post, pronoun)
-    is_terse = len(post.split()) <= TERSE
+    clauses = [*told(state, who, post, pronoun)]
+    deeds, is_terse = [*read_deeds(clauses)], len(post.split()) <= TERSE
     is_written = state.content.adventure.id != BLANK.id and not state.fight(who.place)
     is_open = all(each.action == "unread" or each.doubt == GUESS for each in deeds)
     if who.player and (is_written or (is_terse and is_open)):
-        listed = list(_as_in_a_solo_game(state, who, post, own, is_terse))
-        taken = {each.sentence for each in listed}
-        deeds = [*(each for each in deeds if each.sentence not in taken), *listed]
-        deeds.sort(key=lambda each: " ".join(untagged(post).split()).find(each.sentence[:30]))
+        own = (each for each in clauses if each.shares() and not each.passage.condition)
+        lines = {post: post} if is_terse else {_line(each): each.passage.sentence for each in own}
+        listed = _as_in_a_solo_game(situation(state, who.id), lines, is_terse)
+        deeds = [e for e in deeds if not any(is_terse or o.sentence in e.sentence for o in listed)]
+        deeds = sorted([*deeds, *listed], key=lambda each: untagged(post).find(each.sentence[:30]))
     return order_of(state, who, deeds)
 
 
-def _as_in_a_solo_game(
-    state: State, who: Character, post: str, own: Sequence[tuple[str, str]], is_terse: bool
-) -> Iterator[Deed]:
+def _line(told: Told) -> str:
+    is_speech = told.passage.voice == "speech"
+    return f'say "{told.passage.sentence}"' if is_speech else told.wording.clause.written()
+
+
+def _as_in_a_solo_game(known: Situation, lines: dict[str, str], is_terse: bool) -> list[Deed]:
     """An adventure's ways, topics and exits, and trading, crafting and resting."""
-    known = situation(state, who.id)
-    lines = [(post, post)] if is_terse else [each for each in own if each[0].split()[1:]]
-    speech = [] if is_terse else SPEECH.findall(untagged(post))
-    lines += [(f"say {said}", said[1:-1]) for said in speech]
-    for line, sentence in lines[:_MOST_PARSED]:
-        reading = parse(line, known)
-        listed = (e.action for e in reading.choices if not isinstance(e.action, Attack | Improvise))
-        is_order = is_terse and line.split()[0].lower() not in ("he", "she", *words(who.name))
-        offered = (action for action in listed if is_order)
-        if (action := reading.action or next(offered, None)) and (is_terse or _is_listed(action)):
-            doubt = "" if reading.action and reading.certain else _NEAREST
-            yield Deed(
-                action="option", target=order_syntax.exact(action), sentence=sentence, doubt=doubt
-            )
-
-
-def _is_listed(action: Action) -> bool:
-    if isinstance(action, Talk):
-        return bool(action.topic)
-    return not isinstance(action, Attack | Move | Use | Improvise)
+    found: dict[str, Deed] = {}
+    for line, sentence in [*lines.items()][-_MOST_PARSED:]:
+        action = (reading := parse(line, known)).action
+        is_small_talk = isinstance(action, Talk) and (not action.topic or " " in action.topic)
+        is_listed = not (is_small_talk or isinstance(action, Attack | Move | Use | Improvise))
+        if action and (is_terse or is_listed):
+            label, doubt = order_syntax.exact(action), "" if reading.certain else _NEAREST
+            found[label] = Deed(action="option", target=label, sentence=sentence, doubt=doubt)
+    return [*found.values()]

@@ -24,15 +24,48 @@ def test_posts_that_were_once_misread_are_read_rightly():
     assert [read for _, right, _, read in score_posts(first) if not right] == []
 
 
-def test_the_other_posts_keep_their_floor():
-    fresh = load(CASES / "posts-1.toml")
-    counts = tally(score_posts(fresh | {"posts": fresh["posts"][::5]}))
+@pytest.mark.parametrize(("batch", "step"), [(1, 5), (2, 10), (3, 10), (4, 10), (5, 10)])
+def test_the_other_posts_keep_their_floor(batch, step):
+    cases = load(CASES / f"posts-{batch}.toml")
+    counts = tally(score_posts(cases | {"posts": cases["posts"][::step]}))
     assert not counts[False, False]
     assert counts[False, True] <= counts.total() / 5
 
 
+def test_posts_that_the_network_was_not_fitted_to_keep_their_floor(encoder):
+    cases = load(CASES / "posts-6.toml")
+    counts = tally(score_posts(cases | {"posts": cases["posts"][::2]}))
+    assert counts[False, False] <= 1
+    assert counts[True, False] + counts[True, True] >= 0.7 * counts.total()
+
+
 def test_a_sheet_is_read_however_it_is_laid_out():
     assert [read for _, right, _, read in score_sheets(SHEETS) if not right] == []
+
+
+@pytest.mark.parametrize("batch", [1, 2, 3])
+def test_the_other_sheets_keep_their_floor(batch):
+    counts = tally(score_sheets(load(CASES / f"sheets-{batch}.toml")))
+    assert not counts[False, False]
+    assert counts[False, True] <= 1
+
+
+@pytest.mark.parametrize(
+    ("post", "wanted"),
+    [
+        ("Scar draws and fires at her.", []),
+        ('"I am going to shoot you, Scar."', []),
+        ("She doesn't shoot Scar.", []),
+        ("heal Eli", ["use stimpak on=pc-eli-whitcomb"]),
+        ("She draws her knife and stabs Scar.", ["attack scar weapon=knife"]),
+        ("She aims at Scar's left leg and fires.", ["attack scar mode=aimed limb=left-leg"]),
+        ("She shoots Scar.\nOOC: two shots at the dog", ["attack wild-dog mode=twice"]),
+        ("She holds her fire until Scar attacks.", ["if scar attacks: attack target=scar"]),
+    ],
+)
+def test_what_the_guide_promises_of_a_post(yard, post, wanted):
+    run(yard, f"{NORA}: {post}")
+    assert commands(yard, NORA) == wanted
 
 
 @pytest.mark.parametrize(
