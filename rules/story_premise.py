@@ -92,7 +92,7 @@ class Premise(Idea):
     allies_text: Prose = Field("", description="What everyone knows of them")
     secret: Prose = Field("", description="A truth, unknown to the player, that raises the stakes")
     people: tuple[NamedPerson, ...] = Field(
-        (), description="Other living people whom the player named"
+        (), description="Other living people whom the player spoke of. Name any who have no name"
     )
     places: tuple[Name, ...] = Field((), description="Places that the player named")
     about_money: bool = Field(False, description="The goal is to make a sum of money grow")

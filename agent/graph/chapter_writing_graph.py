@@ -66,7 +66,7 @@ def premise(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
     if read.sought and not written.sought:  # it has missed what the goal is about
         fields = {key: each for key, each in fields.items() if key not in read.model_fields_set}
     given = read.model_copy(update=fields)
-    if not writer.lore:  # a small model lists people whom the player never named
+    if not (writer.lore or writer.roomy):  # a small model lists people whom nobody spoke of
         named = words(f"{history.story.goal} {backstory}") - words(given.sought)
         people = tuple(each for each in given.people if words(each.name) & named)
         given = given.model_copy(update={"people": people})
