@@ -16,13 +16,12 @@ OWN_DICE = "To use your own dice, enter them first, as in `/dice 14`, and then s
 
 
 def answer(name: str, wording: Wording, things: Sequence[Thing]) -> str:
-    scene = wording.scene
     if things:
-        return describe(scene, things[0])
+        return describe(wording.scene, things[0])
     if name in ("look", "wonder"):
         missed = "You see nothing special about that." if name == "look" else "You cannot be sure."
         return _scenery(wording) or missed
-    return _ANSWERS[name](scene)
+    return _ANSWERS[name](wording.scene)
 
 
 def _scenery(wording: Wording) -> str:
@@ -37,21 +36,20 @@ def _scenery(wording: Wording) -> str:
 
 
 def describe(c: Scene, thing: Thing) -> str:
-    name = sentence(the(thing.name))
+    plain = f"{sentence(the(thing.name))} is as it seems."
     if isinstance(thing, PersonView):
         return _join("" if thing.dead else thing.text, f"That is {_noted(thing)}.")
     if isinstance(thing, ItemView):
-        numbers = (
-            f"{sentence(info_pages.counted(thing))}: {thing.numbers}." if thing.numbers else ""
-        )
+        stack = sentence(info_pages.counted(thing))
+        numbers = f"{stack}: {thing.numbers}." if thing.numbers else ""
         price = f"It costs {thing.price} caps." if thing.price else ""
         sales = (Trade(how="sell", person=each.id, item=thing.id) for each in c.pools["trader"])
         bids = (each.label for each in map(c.situation.plan, sales) if isinstance(each, Plan))
-        return _join(numbers, thing.text, price, could(bids)) or f"{name} is as it seems."
+        return _join(numbers, thing.text, price, could(bids)) or plain
     if thing in c.pools["place"]:
         return place(c)
     ways = (each.label for each in getattr(thing, "ways", ()))
-    return _join(thing.text or f"{name} is as it seems.", could(ways))
+    return _join(thing.text or plain, could(ways))
 
 
 def _noted(who: PersonView) -> str:
@@ -92,8 +90,7 @@ def prices(c: Scene) -> str:
         f"{the(each.name)} sells {listed(f'{i.name} ({i.price} caps)' for i in each.wares)}."
         for each in [each for each in traders if each.id in c.in_line] or traders
     )
-    purse = f"You have {c.view.sheet.caps} caps."
-    return _join(*map(sentence, lists), purse) if traders else "Nobody here is selling anything."
+    return _join(*map(sentence, lists)) or "Nobody here is selling anything."
 
 
 def options(c: Scene) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from agent.interpret import answer_player_questions as answers
 from agent.interpret.clause_verb_and_objects import Wording
-from agent.interpret.confidence_threshold import LIKELY, is_costly
+from agent.interpret.confidence_threshold import LIKELY, POSSIBLE, is_costly
 from agent.interpret.parser_types import Reading
 from agent.interpret.ranking import DOINGS, Meaning, merged
-from agent.language.mentions import WHOLE, mentions
-from rules.actions import Action, Conclude, Go, Improvise, command
+from agent.language.mentions import PART, WHOLE, mentions
+from rules.actions import Action, Conclude, Go, Improvise, Talk, command
 from rules.engine import Plan
 from rules.events import ratio
-from rules.view import FeatureView, Option, listed, the
+from rules.view import Option, listed, the
 
 MOST_CHOICES = 3
 _DARING = 0.45  # against a ruling, what an author wrote has the benefit of the doubt
@@ -24,14 +24,14 @@ _LABELS = {"goal": "Take up a {}", "conclude": "End the chapter: {}"}
 def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain: bool) -> Reading:
     """Whichever is likeliest to be wanted. `ranked` has each clause's meanings."""
     bests, doings = [each[0] for each in ranked], _worth_offering(steps)
-    likely = [each for each in doings if each.chance >= LIKELY]
-    for best in bests if not likely else ():
+    scene, features = bests[0].wording.scene, bests[0].wording.scene.pools["feature"]
+    for best in bests if not doings or doings[0].chance < LIKELY else ():
         if name := _unfound(best):
             lost = Reading("answer", reply=f"You do not know the way to {name} yet.")
             new = (e for e in doings if not all(getattr(t, "visited", True) for t in e.things))
             return with_choices(lost._replace(refused="no-exit"), new, _ways_on(best.wording))
-        wording, scene = best.wording, best.wording.scene
-        things = [each.thing for each in wording.named if isinstance(each.thing, FeatureView)]
+        wording = best.wording
+        things = [e.thing for e in wording.named if e.fit > PART and e.thing in features]
         if things and wording.clause.kind == "question" and not wording.says_you:
             seen = Reading("answer", reply=answers.describe(scene, things[0]))
             return with_choices(seen._replace(about=(things[0].id,)), (), spare(wording))
@@ -43,7 +43,7 @@ def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain
     is_wanted = doings and sum(each.chance for each in doings) >= idle
     if is_wanted and doings[0].chance >= benefit * daring:
         return _question(doings)
-    if daring > idle and not bests[0].wording.scene.situation.continuing:
+    if daring > idle and not scene.situation.continuing:
         ruling = _ruling(stunts[0])
         is_luck = getattr(stunts[0].action, "skill", None) in (None, "luck")
         doings = [e for e in doings if e.chance >= _LUCKY * daring and not is_costly(e)]
@@ -61,20 +61,21 @@ def with_choices(
     reading: Reading, meanings: Iterable[Meaning], spare: Iterable[Option] = ()
 ) -> Reading:
     """With whatever else may have been meant, so that a misreading costs one word."""
-    meant = _options(e for e in _worth_offering(meanings) if e.sort != "chat")[: MOST_CHOICES - 1]
+    others = [e for e in _worth_offering(meanings) if e.sort != "chat" or e.wording.says_you][:2]
+    meant, about = _options(others), reading.about or tuple(t.id for e in others for t in e.things)
     offered = {each.label: each for each in meant}
     for each in (*reading.suggestions, *spare):
         offered.setdefault(each.label, each)
     choices, reply = [*offered.values()][:MOST_CHOICES], reading.reply
     if not all(answers.lowered(each.label) in reply for each in choices):
         reply += f" {'Or do' if reading.choices else 'Do'} you want to {_either(choices)}?"
-    more = tuple(choices[len(meant) :])
-    return reading._replace(reply=reply, choices=(*reading.choices, *meant), suggestions=more)
+    more, meant = tuple(choices[len(meant) :]), (*reading.choices, *meant)
+    return reading._replace(reply=reply, choices=meant, about=about, suggestions=more)
 
 
 def spare(wording: Wording) -> tuple[Option, ...]:
     """What to offer when nothing was understood: the ways on, or what bears on the line."""
-    if wording.intents["go"] >= _TRAVEL and not wording.naming:
+    if (wording.intents["go"] >= _TRAVEL or "go" in wording.verbs) and not wording.naming:
         return _ways_on(wording)
     return tuple(answers.bearing_on(wording.scene))
 
@@ -121,7 +122,7 @@ def _ruling(stunt: Meaning) -> Reading:
 def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     """To a line that tries nothing, given the best meaning of each of its clauses."""
     last, kinds = bests[-1].wording, {each.wording.clause.kind for each in bests}
-    if asked := [each for each in bests if each.sort == "answer"][-2:]:
+    if asked := [each for each in bests if each.sort == "answer" and each.chance > POSSIBLE][-2:]:
         told = (answers.answer(each.candidate.verb, each.wording, each.things) for each in asked)
         name, about = asked[-1].candidate.verb, tuple(each.id for each in asked[-1].things)
         tried = not certain and kinds & {"attempt", "speech"} and name != "claim"
@@ -138,8 +139,8 @@ def _answer(bests: Sequence[Meaning], certain: bool) -> Reading:
     dead = Reading("answer", suggestions=spare(last))
     if refusal := next((each.refusal for each in bests if each.refusal), None):
         return dead._replace(reply=refusal.message, refused=refusal.code)
-    gestures = (each.wording for each in bests if each.candidate.intent.name == "gesture")
-    if any(each.clause.kind == "attempt" for each in gestures) and last.intents["go"] < _TRAVEL:
+    gestures = (e for e in bests if e.candidate.intent.name == "gesture" and e.chance >= LIKELY)
+    if any(e.wording.clause.kind == "attempt" for e in gestures) and last.intents["go"] < _TRAVEL:
         return Reading("remark", reply="You do so, and the moment passes.")
     if last.clause.kind in ("question", "permission", "supposition", "aside"):
         return dead._replace(reply=answers.answer("wonder", last, ()))
@@ -154,10 +155,10 @@ def _worth_offering(meanings: Iterable[Meaning]) -> list[Meaning]:
 def _least(meaning: Meaning) -> float:
     """Any words would make a goal or an ending. Small talk is in no menu, and may be a spoiler."""
     if meaning.candidate.verb in _LABELS:
-        return 0.3
+        return POSSIBLE
     if meaning.evidence["small-talk"]:
         return 0.15
-    return 0.02 if meaning.candidate.choice else 0.05
+    return 0.02 if meaning.candidate.choice or meaning.evidence["as-it-is"] else 0.05
 
 
 def _either(choices: Sequence[Option]) -> str:
@@ -172,4 +173,6 @@ def _option(action: Action, plan: Plan) -> Option:
     chance = ratio(plan.check.chance) if plan.check else None
     frame = _LABELS.get(action.verb())
     label = frame.format(answers.lowered(plan.label)) if frame else plan.label
+    if isinstance(action, Talk) and plan.free and " " in action.topic:  # the player's own words
+        label = f'{label}: "{action.topic}"'
     return Option(command=command(action), label=label, chance=chance, group="story", action=action)

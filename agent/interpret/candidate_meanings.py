@@ -149,9 +149,7 @@ def _likeliest(wording: Wording, pool: Sequence[Thing]) -> Thing | None:
     recent = [ids[each] for each in scene.situation.recent[:3] if each in ids]
     if "other" in wording.words and recent:
         return next((each for each in pool if each is not recent[0]), None)
-    foes = [
-        each for each in pool if isinstance(each, PersonView) and each.hostile and not each.dead
-    ]
+    foes = [each for each in pool if each in scene.pools["foe"]]
     held = [each for each in pool if isinstance(each, ItemView) and each.in_use]
     weapons = all(isinstance(each, ItemView) and each.kind == "weapon" for each in pool)
     pointing = {"it", "that", "there", "them", "one", "some"} & set(wording.words)
@@ -161,7 +159,9 @@ def _likeliest(wording: Wording, pool: Sequence[Thing]) -> Thing | None:
     spoken_to = [ids[each] for each in [scene.listener()] if each in ids]
     doors = [e.name for e in scene.view.place.features if e.id in scene.situation.recent[:1]]
     opened = [e for e in pool if isinstance(e, Route) and e.name.lower() in "".join(doors).lower()]
-    only = pool if len(pool) == 1 else []
+    is_vague = not (wording.unplaced or {"out", "up", "down", "off"} & set(wording.words))
+    onward = [e for e in pool if is_vague and isinstance(e, Route) and not e.back]  # "keep going"
+    only = [each[0] for each in (onward, pool) if len(each) == 1]
     likeliest = [*in_line, *pointed, *foes, *spoken_to, *opened, *held * weapons, *only]
     return next(iter(likeliest), None)
 

@@ -6,9 +6,8 @@ from agent.interpret.ranking import Meaning
 from rules.actions import Attack
 
 # On held-out lines, about one reading in six is wrong at 0.85, and one in three below 0.8. Talk and
-# travel are misread less often than that, and a misreading of them costs little.
-LIKELY, HARMLESS, CLEAR, SURE = 0.5, 0.7, 0.85, 0.9
-_PUT = 0.3  # words for a "you" that fit no topic better are simply put to them
+# travel have lower bars, because a misreading of them costs little.
+POSSIBLE, LIKELY, HARMLESS, CLEAR, SURE = 0.3, 0.5, 0.7, 0.85, 0.9
 
 
 def is_clear(best: Meaning, certain: bool) -> bool:
@@ -17,13 +16,14 @@ def is_clear(best: Meaning, certain: bool) -> bool:
         return best.chance >= (LIKELY if is_whole and not best.evidence["missing"] else CLEAR)
     if _needs_a_yes(best, set() if certain else set(best.wording.words)):
         return False
+    was_offered = best.plan.label in best.wording.scene.situation.offered
     if is_costly(best):
-        return best.chance >= SURE
-    if best.candidate.intent.name == "ask" and best.sort == "chat" and best.plan.free:
-        return best.chance >= (_PUT if best.wording.says_you else LIKELY)
+        return best.chance >= (0.97 if was_offered else SURE)  # its chance was raised for that
+    if best.plan.free and best.evidence["as-it-is"]:
+        return best.chance >= (POSSIBLE if best.wording.says_you else LIKELY)
     is_mild = best.candidate.verb in ("talk", "go", "take", "attempt") and not best.plan.check
-    is_mild = is_mild or best.plan.label in best.wording.scene.situation.offered
-    return best.chance >= (HARMLESS if is_mild and not best.plan.caution else CLEAR)
+    is_mild = (is_mild or was_offered) and not best.plan.caution
+    return best.chance >= (HARMLESS if is_mild else CLEAR)
 
 
 def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
@@ -31,6 +31,9 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     seen, wording = best.evidence, best.wording
     if best.sort in ("topic", "chat") and not is_costly(best):
         return False
+    is_back = any(getattr(each, "back", False) for each in best.things)
+    if is_back and "back to" in wording.text and len(wording.naming) == 1:
+        return True  # "back to the great scale" may well be further than the last place
     victim = best.candidate.slots.get("target") if isinstance(best.action, Attack) else None
     if victim and victim.how != "named" and victim.thing in wording.scene.pools["friend"]:
         return not {"him", "her"} & set(wording.words[1:2])

@@ -17,6 +17,7 @@ _SYNONYMS = {
 _ORDINALS = {"first": 1, "former": 1, "second": 2, "latter": 2, "third": 3}
 _LONGEST_YES = 5  # words
 _GOING_ON = r"(?:[,.!]* (?:and then|and|then)|[,.!]+) "
+_ONE_WORD = r"(?:yes,? |do )?(?:the )?(\w+)(?: one| option| of them)?(?:,? please)?"
 _YES_THEN = r"y\w*\W+(and|then)\b"
 _HEDGES = r"\b(but|first|instead|if|unless|wait|actually|no|not)\b"
 _DOUBTS = re.compile(rf"(?i){_HEDGES}|n't|\?")
@@ -47,10 +48,9 @@ def consent(line: str, offers: Sequence[Offer]) -> tuple[Offer | None, str]:
             word = rf"(?:{synonyms})(?:[,.! ]+(?:and )?(?:please|{synonyms}))*"
             found = re.fullmatch(rf"{word}(?:[.!]*|{_GOING_ON}(?P<rest>.*))", line, re.I)
             rest = (found and found["rest"]) or ""
-            hedged = re.search(_HEDGES, rest, re.I) or (
-                ranked and not re.match(_YES_THEN, line, re.I)
-            )
-            if found and not (rest and (hedged or not offer.steps)):
+            hedged = re.search(_HEDGES, rest, re.I)
+            moves_on = ranked and not re.match(_YES_THEN, line, re.I)
+            if found and not (rest and (hedged or moves_on or not offer.steps)):
                 return offer, rest
     return None, ""
 
@@ -72,10 +72,7 @@ def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
     """What a line names exactly, if it does."""
     said = line.casefold().rstrip(".!")
     answers = [each for each in offers if each.group == "answer"]
-    nth = re.fullmatch(
-        r"(?:yes,? |do )?(?:the )?(\w+)(?: one| option| of them)?(?:,? please)?", said
-    )
-    nth = nth or re.fullmatch(r"the (\w+) one, (?!and|then|but|not).*", said)
+    nth = re.fullmatch(_ONE_WORD, re.sub(r"(?<= one), (?!and|then|but|not).*", "", said))
     ordinals = _ORDINALS | {"last": len(answers)}
     if nth and nth[1] in ordinals and answers:
         said = str(ordinals[nth[1]])
@@ -91,7 +88,7 @@ def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
         if said in (offer.command.casefold(), offer.label.casefold()):
             return offer
     # "The wounded one" answers "Which do you mean?"
-    hint = words(said) - {"one"}
+    hint = words(said) - {"one", "look", "caps"}  # the last two are questions
     hinted = [each for each in answers if hint <= words(each.label)]
     if hint and len(hinted) == 1 and hinted[0].command not in _SYNONYMS:
         return hinted[0]

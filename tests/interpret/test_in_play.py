@@ -245,8 +245,9 @@ def test_the_last_one_is_the_last_choice():
     assert session.campaign.last.label == last
 
 
-def test_a_wish_to_undo_is_pointed_to_the_command():
-    assert "/undo" in game(PUMP, "go to=shed").play("undo that please").narration
+@pytest.mark.parametrize("line", ["undo that please", "Ouch. Can I take back that last turn?"])
+def test_a_wish_to_undo_is_pointed_to_the_command(line):
+    assert "/undo" in game(PUMP, "go to=shed").play(line).narration
 
 
 def test_in_is_through_the_door_that_was_just_opened():
@@ -270,7 +271,7 @@ def test_someone_met_is_found_by_any_of_their_names():
 ADIT = ("go shambles", "go kitchen", "go quarry", "go adit", "attempt rockfall way=dig")
 
 
-@pytest.mark.parametrize("line", ["Keep going deeper, carefully.", "press on further", "onward"])
+@pytest.mark.parametrize("line", ["Keep going deeper, carefully.", "onward", "keep going", "go in"])
 def test_onward_is_the_way_that_is_not_back(line):
     assert done(game(WEIGHT, *ADIT), line) == [("go", {"to": "workings"})]
 
@@ -309,6 +310,30 @@ def test_a_later_step_that_is_refused_does_not_hide_the_first():
     session = game(WEIGHT, *path)
     steps = done(session, "I step inside the granary and have a look at the sacks.")
     assert steps[0] == ("go", {"to": "granary"})
+
+
+def test_there_is_the_place_that_was_just_offered():
+    session = game(WEIGHT, "go shambles", "Which way to the soup kitchen?")
+    assert done(session, "go there") == [("go", {"to": "kitchen"})]
+
+
+def test_a_bare_look_takes_no_choice():
+    session = game(WEIGHT, "go shambles", "Here's fifteen caps, show me who ordered what.")
+    assert "attempt yusuf way=buy-look" in offered(session.report())
+    assert not done(session, "look")
+
+
+def test_a_payment_that_was_only_suggested_is_not_made_on_a_vague_line():
+    session = game(WEIGHT, "go shambles", "go kitchen", "go quarry", "talk stroud topic=garnet")
+    assert "attempt stroud way=hire" in offered(session.play("Can I squeeze over the top?"))
+    session.play("I dig through.")
+    assert session.view.sheet.caps == 50
+
+
+def test_back_to_somewhere_else_is_not_the_last_place():
+    session = game(WEIGHT, "go shambles", "go kitchen", "go quarry", "go kitchen")
+    steps = done(session, "I walk back to the great scale to deliver my verdict.")
+    assert steps in ([], [("go", {"to": "square"})])
 
 
 def test_both_takes_two_choices():
