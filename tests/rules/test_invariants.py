@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from rules import actions, content, engine
-from rules.actions import Action, Improvise, Introduce, Move, Note, Oracle, Reward
+from rules.actions import Action, Conclude, Goal, Improvise, Introduce, Move, Note, Oracle, Reward
 from rules.base_types import Refusal
 from rules.character import Character
 from rules.engine import REVISION
@@ -139,7 +139,7 @@ class Game:
         is_sound(self.state)
         is_accounted_for(old, events, self.state)
         # What the caller's own words put into the story is no leak.
-        if isinstance(action, Improvise | Introduce | Note | Oracle | Reward):
+        if isinstance(action, Conclude | Goal | Improvise | Introduce | Note | Oracle | Reward):
             self.unknown = {each for each in self.unknown if each not in action.model_dump_json()}
         self.learn(events)
         return True
