@@ -48,7 +48,8 @@ def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain
         is_luck = getattr(stunts[0].action, "skill", None) in (None, "luck")
         doings = [e for e in doings if e.chance >= _LUCKY * daring and not is_costly(e)]
         if not (is_luck and doings):
-            return with_choices(ruling, steps)
+            onward = _ways_on(stunts[0].wording)[:1] if is_luck else ()  # "follow the arrows"
+            return with_choices(ruling, steps, onward)
         first = _question(doings[: MOST_CHOICES - 1])
         both = (*first.choices, *ruling.choices)
         return first._replace(reply=f"{first.reply} Or else: {ruling.reply}", choices=both)

@@ -383,8 +383,8 @@ def test_a_question_about_oneself_gets_its_page(line, told):
 
 
 def test_a_demand_is_no_theft():
-    session = game(WEIGHT, "go to=weigh-house", "talk fitch")
-    assert not session.play("Turn out your pockets, lad.").view.fight
+    session = game(WEIGHT, "talk maddox")
+    assert not session.play("Turn out your pockets, man.").view.fight
     assert not [step for step in session.campaign.last.steps if step.verb in ("attempt", "trade")]
 
 
