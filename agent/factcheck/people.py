@@ -11,8 +11,7 @@ _STATES = ("dead", "surviving", "acting", "watching", "fleeing", "unscathed")
 
 def problems(facts: TurnFacts, sentence: Narrated) -> Iterator[str]:
     # The narrator of a player's own story may bring on passers-by, and show what others are doing.
-    in_a_story = bool(facts.view.goal) and not facts.violent
-    roaming = in_a_story or bool(word("elsewhere").search(sentence.text.lower()))
+    roaming = bool(facts.view.goal or word("elsewhere").search(sentence.text.lower()))
     for clause in sentence.clauses:
         for state in _STATES:
             ids, vague = claim.slot("S") if (claim := clause.asserts(state)) else Referent()

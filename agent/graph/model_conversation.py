@@ -40,7 +40,7 @@ class Briefing:
     refusal: Refusal | None = None
     results: Sequence[Refusal | None] = ()  # of its last calls, as far as they were tried
     facts: list[str] = field(default_factory=list)
-    rolls: Sequence[str] = ()  # as the player was shown them
+    rolls: Sequence[str] = ()
     read_aloud: str = ""
     awaiting: bool = False  # the player is being asked to agree to a call that was not made
     climax: bool = False  # the turn ends a chapter

@@ -1,8 +1,9 @@
 """A model's narration, let through a sentence at a time once it has passed the fact check."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 from agent.campaign.store import Campaign
@@ -96,7 +97,7 @@ def tell(
         telling.paragraph(narrate(exact, view, variety))
     left = [*filter(_is_unscripted, events[:first]), *events[first:]]
     briefing.facts = facts([each for each in left if each.kind not in _BOOKKEEPING], view)
-    briefing.rolls = [story_roll_line(a, b) for a, b in pairwise(events) if _is_check(a, b)]
+    briefing.rolls = list(_checks(events))
     telling.paragraph()
     told = ""
     for _ in range(2):  # after a rejected sentence, it is asked once to go on
@@ -163,8 +164,11 @@ def _keep_note(call: ToolCall, notes: Draft | None) -> Refusal | None:
     return Refusal(code="too-late", message="The turn is over. Only narrate it.")
 
 
-def _is_check(event: Event, following: Event) -> bool:
-    return event.kind == "roll" and following.kind in ("improvised", "attempted")
+def _checks(events: Sequence[Event]) -> Iterator[str]:
+    """As the player was shown them, and with their odds, so that a model need not guess."""
+    for event, following in pairwise(events):
+        if event.roll and event.roll.chance and following.kind in ("improvised", "attempted"):
+            yield f"{story_roll_line(event, following)} ({float(Fraction(event.roll.chance)):.0%})"
 
 
 def _is_ruling(event: Event) -> bool:

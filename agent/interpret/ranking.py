@@ -10,7 +10,7 @@ from agent.interpret.learnt_associations import associations, inputs, tags
 from agent.interpret.phrasings import learnt
 from agent.interpret.ranking_evidence import ACTIONS, NUMBERED, Evidence, by_meaning, by_words
 from agent.language import encoder
-from rules.actions import Action, validated
+from rules.actions import Action, Attack, validated
 from rules.base_types import Refusal
 from rules.engine import Plan
 from rules.view import FeatureView, Thing
@@ -171,6 +171,9 @@ def planned(meaning: Meaning) -> Meaning:
     else:
         return meaning
     plan = action if isinstance(action, Refusal) else known.plan(action)
+    if isinstance(plan, Refusal) and plan.code == "cannot-aim" and isinstance(action, Attack):
+        action = Attack(target=action.target, weapon=action.weapon)  # care is only colour here
+        plan = known.plan(action)
     if meaning.evidence["missing"] and isinstance(plan, Plan):
         plan = Refusal(code="not-here", message=f"You see no {wording.stranger} here.")
     meaning = meaning._replace(action=action if isinstance(action, Action) else None)

@@ -32,7 +32,8 @@ _ORDER = re.compile(
 _DEED = re.compile(r"(?:do|does|ha(?:ve|s) (?:a|some))\b")  # no helping verb, after a subject
 _DEED_ALONE = re.compile(r"(?:do it|have it|has a)\b")  # and with none: "*has a look*"
 _NOUN_NEXT = CLASSES["determiners"] | {"2", "3", "4", "5"}
-_NEW_CLAUSE = CLASSES["subordinators"] | CLASSES["asking"] | CLASSES["pronouns"]
+_ASKING = CLASSES["asking"]
+_NEW_CLAUSE = CLASSES["subordinators"] | _ASKING | CLASSES["pronouns"]
 _HAILS = {"hey", "hi", "hello", "morning", "mr", "mrs", "miss", "ms", "dr", "old", "so", "ok"}
 
 
@@ -126,9 +127,7 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
         # What is asked, supposed or reported runs on, and so does a list of parts.
         musing = kind == "supposition" and not deed.startswith("could ")
         runs_on = kind in ("question", "permission") or musing or _HOLDS["saying"].match(deed)
-        while parts and "then" not in parts[0][0] + "then" * (
-            not runs_on and not _goes_on(deed, parts[0], names)
-        ):
+        while parts and not _parts_ways(deed, parts[0], names, runs_on=bool(runs_on)):
             deed = " ".join([deed, *" ".join(parts.pop(0)).split()])
         order = _ORDER.fullmatch(deed) if kind == "attempt" else None
         if order and any(w in names.people or w in ("him", "her") for w in order["to"].split()[:3]):
@@ -143,6 +142,13 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
             kind = last.kind if carried and not last.lead * (last.kind == "statement") else kind
         if deed:
             yield (last := Clause(kind, deed, lead, joint))
+
+
+def _parts_ways(deed: str, following: tuple[str, str], names: Names, *, runs_on: bool) -> bool:
+    """Whether what follows is a clause of its own. A second whole question is."""
+    joint, words = following[0], following[1].split()
+    asks_again = "and" in joint and len(words) > 2 and {deed.partition(" ")[0], words[0]} <= _ASKING
+    return "then" in joint or asks_again or not (runs_on or _goes_on(deed, following, names))
 
 
 def _goes_on(deed: str, following: tuple[str, str], names: Names) -> bool:

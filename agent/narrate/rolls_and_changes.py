@@ -73,7 +73,7 @@ def explain(event: Event, rules: str) -> list[str]:
 
 
 def story_roll_line(event: Event, following: Event | None) -> str:
-    """A roll with its purpose, its odds and its modifiers summed. `explain` gives the working."""
+    """A roll with what it was for, and with its modifiers summed. `explain` gives the working."""
     assert event.roll
     if following and following.kind in ("improvised", "attempted"):
         purpose = sentence(following.detail.partition(" (")[0].rstrip("."))
@@ -87,8 +87,7 @@ def story_roll_line(event: Event, following: Event | None) -> str:
     added = check.bonus - Notation.parse(check.dice).bonus
     dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
     purpose = shorten(purpose, 2 * WIDTH, placeholder="...")
-    odds = f" {float(Fraction(event.roll.chance)):.0%}" if event.roll.chance else ""
-    return f"{purpose} · {check.name}{odds}, {dice}"
+    return f"{purpose} · {check.name}, {dice}"
 
 
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:

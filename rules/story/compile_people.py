@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
+from rules.catalogue import Foe
 from rules.story.compile_context import CompileContext
 from rules.story.outline import Knowledge, ObstacleIdea, PersonIdea
 from rules.world.companions import MAX_COMPANIONS
@@ -30,7 +31,7 @@ def add_people(c: CompileContext, tale: Table) -> None:
         name, person = c.people[idea.name], _person(c, idea)
         if idea in armed:
             leads = idea is armed[0] and (idea.role, idea.side) == ("leader", "opposition")
-            person["foe"] = _armed(c, tale, idea, LEADER if leads else FIGHTER)
+            person["foe"] = _fighter(c, tale, idea, LEADER if leads else FIGHTER)
             person["charisma"] = 7 if leads else 5
         person["topics"] = {
             c.flag(f"topic-{n}"): _topic(c, each, each.terms == "if-persuaded" and next(rolled))
@@ -47,13 +48,13 @@ def add_people(c: CompileContext, tale: Table) -> None:
         tale["triggers"][c.flag("joining")] = joining
 
 
-def creature(c: CompileContext, idea: ObstacleIdea, foes: Sequence[str]) -> Table:
+def creature(c: CompileContext, tale: Table, idea: ObstacleIdea, foes: Sequence[str]) -> Table:
     foe = c.foe(foes, OBSTACLE, idea.name)
     made = {
         "name": idea.name or foe.name,
         "aliases": [idea.kind],
         "text": idea.text or foe.text,
-        "foe": foe.id,
+        "foe": _armed(c, tale, foe, idea.weapon),
         "pronoun": "they" if foe.nature == "person" else "it",
         "attitude": "wary" if idea.kind == "guard" else "hostile",
     }
@@ -88,16 +89,21 @@ def add_hunter(c: CompileContext, tale: Table, threshold: str) -> None:
     }
 
 
-def _armed(c: CompileContext, tale: Table, idea: PersonIdea, most_danger: float) -> str:
-    """A standard foe, whose weapon goes by the writer's name for it."""
-    if not idea.weapon:
-        return c.foe(_SOLDIERS, most_danger).id
-    foe = c.foe(_GUNMEN if idea.weapon_is == "a-gun" else _BRAWLERS, most_danger)
-    weapon: Table = {"name": idea.weapon, "like": foe.weapon}
-    if idea.weapon_is == "their-body":
+def _fighter(c: CompileContext, tale: Table, idea: PersonIdea, most_danger: float) -> str:
+    sorts = _GUNMEN if idea.weapon_is == "a-gun" else _BRAWLERS
+    foe = c.foe(sorts if idea.weapon else _SOLDIERS, most_danger)
+    return _armed(c, tale, foe, idea.weapon, natural=idea.weapon_is == "their-body")
+
+
+def _armed(c: CompileContext, tale: Table, foe: Foe, called: str, *, natural: bool = False) -> str:
+    """A standard foe, whose weapon goes by the writer's name for it, if there is one."""
+    if not called:
+        return foe.id
+    weapon: Table = {"name": called, "like": foe.weapon}
+    if natural:
         damage = c.state.item(foe.weapon).damage
         weapon |= {"like": "claws", "numbers": {c.state.rules.NAME: {"damage": damage}}}
-    tale["items"][item := c.fresh(idea.weapon)] = weapon
+    tale["items"][item := c.fresh(called)] = weapon
     tale["foes"][name := c.fresh(foe.name)] = {"name": foe.name, "like": foe.id, "weapon": item}
     return name
 

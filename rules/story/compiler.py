@@ -97,7 +97,7 @@ def _add_obstacle(c: CompileContext, tale: Table, idea: ObstacleIdea, beyond: st
     spot, name = c.fresh(idea.spot), c.fresh(idea.name or idea.kind)
     ways = {f"way-{n}": _way(c, idea, way, name, beyond) for n, way in enumerate(idea.ways, 1)}
     if foes := table("obstacles")[idea.kind].get("foes"):
-        tale["people"][name] = creature(c, idea, foes) | {"place": spot, "ways": ways}
+        tale["people"][name] = creature(c, tale, idea, foes) | {"place": spot, "ways": ways}
     else:
         tale["features"][name] = {"name": idea.name, "text": idea.text, "place": spot, "ways": ways}
     tale["places"][spot] = {

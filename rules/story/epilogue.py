@@ -7,7 +7,7 @@ from rules.story.outline import Epilogue, Fate
 from rules.story.outline_repair import Faults
 from rules.story.played_history import History, same_name
 from rules.story.random_outline import Dealer
-from rules.world.name_matching import the
+from rules.world.name_matching import the, words
 
 
 class Touched(NamedTuple):
@@ -41,9 +41,9 @@ def mended_epilogue(draft: Epilogue, history: History) -> tuple[Epilogue, Faults
     for name, fate in written.items():
         if history.is_dead(name) and not fate.dead:
             del fates[name]
-    told = " ".join([draft.closing, *(each.text for each in fates.values())]).lower()
+    told = words(" ".join([draft.closing, *(each.text for each in fates.values())]))
     for name, status in touched(history):
-        in_passing = not history.person(name) and name.lower().removeprefix("the ") in told
+        in_passing = not history.person(name) and words(name.split()[-1]) <= told
         if not (in_passing or same_name(name, fates)):
             fault = f"{name} is dead." if same_name(name, written) else f"{name} is missing."
             faults.setdefault("fates", []).append(fault)

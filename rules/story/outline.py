@@ -92,6 +92,7 @@ class ObstacleIdea(Idea):
     kind: Annotated[ObstacleKind, Slugged]
     name: Name = Field("", description="One thing or creature, in lower case")
     text: Prose = ""
+    weapon: Name = Field("", description="What a creature fights with, in lower case")
     before: Name = Field(description="The place that it bars")
     spot: Name = Field("", description="A new name for where it stands, on the way there")
     spot_text: Prose = ""

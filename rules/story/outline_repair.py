@@ -144,7 +144,8 @@ class _Mender:
         if alive and premise.kind == "deliver" and history.number == 1:
             yield dealer.sought(self.names[0]).model_copy(update={"joins": "at-once"})
         if history.last:
-            ours = [premise.leader] * (not dealer.leaderless) + [premise.sought] * alive
+            is_known = alive and premise.kind != "expose"  # a culprit goes by another name
+            ours = [premise.leader] * (not dealer.leaderless) + [premise.sought] * is_known
             yield from (each for each in self.stock.people if each.name in ours)
         waiting = [each for each in premise.people if not history.person(each.name)]
         absent = not any(same_name(each.name, _names(self.draft.people)) for each in waiting)
@@ -204,7 +205,8 @@ class _Mender:
             others = [way for way in each.ways if way.skill != "time"][:3]
             skills = {way.skill for way in (*others, *free)}
             others += [way for way in stock.ways if way.skill not in skills][: 2 - len(others[:2])]
-            own = each.model_dump(include={"name", "text", "spot_text"}, exclude_defaults=True)
+            worded = {"name", "text", "weapon", "spot_text"}
+            own = each.model_dump(include=worded, exclude_defaults=True)
             if each.spot and not same_name(each.spot, self.names):
                 own["spot"] = each.spot
             found.setdefault(before, stock.model_copy(update=own | {"ways": (*others, *free)}))

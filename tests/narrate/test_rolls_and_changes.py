@@ -30,7 +30,7 @@ def test_beside_a_story_a_roll_says_what_it_was_for_and_adds_up():
     roll, attempt, *_ = picking("2d6", [1, 2])[0]
     line = story_roll_line(roll, attempt)
     added, total = re.fullmatch(
-        r"Pick .* \d+%, 2d6 \[1 2\] (\S+) = (\d+), needs 8\+: fail", line
+        r"Pick .* 2d6 \[1 2\] (\S+) = (\d+), needs 8\+: fail", line
     ).groups()
     assert 1 + 2 + int(added) == int(total)
 

@@ -42,7 +42,7 @@ class Terminal(Spinner):
         self._listed: tuple[Offer, ...] = ()
         self._resolved: Sequence[Event] = ()  # this turn's
         self._noted = 0  # how many of those have had their changes shown
-        self._wants_menu = False  # they have asked for it, so it stays
+        self._wants_menu = False  # they have asked for it, so it stays while they pick from it
 
     def run(self, once_shown: Callable[[], None]) -> None:
         session, screen = self._session, self._screen
@@ -67,10 +67,12 @@ class Terminal(Spinner):
                 if unseen or (line.strip().lower().lstrip("/") == "options" and session.options):
                     self._wants_menu = True
                     show_every_option(screen, self._menu)
-                elif (report := self._play(self._menu.command_for(line))).quit:
+                    continue
+                command = self._menu.command_for(line)
+                self._wants_menu = self._wants_menu and command != line
+                if (report := self._play(command)).quit:
                     break
-                else:
-                    self._show(report)
+                self._show(report)
         screen.gap()
         screen.line(f"Saved. To go on: overseer --campaign {quote(session.campaign.name)}", "dim")
 
