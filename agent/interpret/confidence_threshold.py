@@ -46,7 +46,7 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     always = best.candidate.intent.costly == "always" and (seen["verb"] or not seen["named"])
     if denied or lacking or always or _is_only_said(best):
         return True
-    reserved = words & {"no", "nothing", "if", "unless", "myself"}
+    reserved = words & {"no", "nothing", "if", "when", "unless", "myself"}
     if wording.clause.kind in ("question", "statement") and not wording.says_you:
         return wording.clause.kind == "statement" or is_costly(best)
     return is_costly(best) and bool(reserved)

@@ -391,3 +391,23 @@ def test_a_demand_is_no_theft():
 def test_a_question_after_a_greeting_is_put():
     steps = done(game(WEIGHT, "go to=shambles"), "Morning, chandler. What did you make of Garnet?")
     assert steps[-1][1]["topic"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "i love it when games let me shoot wardens",
+        "I hate asking about the seal",
+        "how hurt am I? only asking",
+    ],
+)
+def test_a_feeling_or_a_disclaimer_is_no_deed(line):
+    session = game(WEIGHT, "talk maddox")
+    session.play(line)
+    assert not session.campaign.last.steps
+
+
+def test_two_questions_in_one_breath_are_both_put():
+    session = game(WEIGHT, "talk maddox")
+    session.play("who wanted Garnet dead and who can get into the granary?")
+    assert len(session.campaign.last.steps) == 2

@@ -21,7 +21,7 @@ from tests.interpret.training import averaged, numbered, save, table, trained
 from tests.table.scoring import CASES, load
 from tests.table.tables import start, who
 
-FITTED = [CASES / f"posts-{n}.toml" for n in range(6)]  # posts-6 is kept for measuring
+FITTED = [CASES / f"posts-{n}.toml" for n in range(6)]  # the later ones are kept for measuring
 OUTPUTS = [*KINDS, *MARKS, "deed"]
 WRITERS = {"shots": ["Mae"], "blows": ["Ned"], "deeds": ["Mae", "Ned"], "orders": ["Mae"]}
 NONE, FREE, SOME, THIS = range(4)  # which of a post's clauses must give an output

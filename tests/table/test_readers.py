@@ -32,11 +32,12 @@ def test_the_other_posts_keep_their_floor(batch, step):
     assert counts[False, True] <= counts.total() / 5
 
 
-def test_posts_that_the_network_was_not_fitted_to_keep_their_floor(encoder):
-    cases = load(CASES / "posts-6.toml")
-    counts = tally(score_posts(cases | {"posts": cases["posts"][::2]}))
+@pytest.mark.parametrize(("batch", "step", "floor"), [(6, 2, 0.7), (7, 4, 0.55)])
+def test_posts_that_the_network_was_not_fitted_to_keep_their_floor(encoder, batch, step, floor):
+    cases = load(CASES / f"posts-{batch}.toml")
+    counts = tally(score_posts(cases | {"posts": cases["posts"][::step]}))
     assert counts[False, False] <= 1
-    assert counts[True, False] + counts[True, True] >= 0.7 * counts.total()
+    assert counts[True, False] + counts[True, True] >= floor * counts.total()
 
 
 def test_a_sheet_is_read_however_it_is_laid_out():

@@ -41,6 +41,7 @@ class Terminal(Spinner):
         self._heard = False
         self._listed: tuple[Offer, ...] = ()
         self._resolved: Sequence[Event] = ()  # this turn's
+        self._was_told = False  # when the turn was resolved, before any epilogue
         self._noted = 0  # how many of those have had their changes shown
         self._wants_menu = False  # they have asked for it, so it stays while they pick from it
 
@@ -107,7 +108,7 @@ class Terminal(Spinner):
             signal.signal(signal.SIGINT, before)
 
     def resolved(self, events: Sequence[Event]) -> None:
-        self._resolved = events
+        self._resolved, self._was_told = events, self._is_told
         for event, following in zip_longest(events, events[1:]):
             if event.roll:
                 line = story_roll_line(event, following) if self._is_told else roll_line(event)
@@ -137,7 +138,9 @@ class Terminal(Spinner):
         self._screen.flow(prose)
 
     def _changes(self, events: Sequence[Event]) -> str:
-        return " · ".join(changes(events, self._session.view, brief=self._is_told))
+        return " · ".join(
+            changes(events, self._session.view, brief=self._was_told or self._is_told)
+        )
 
     def _show(self, report: Report) -> None:
         screen = self._screen
