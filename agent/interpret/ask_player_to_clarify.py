@@ -17,7 +17,6 @@ MOST_CHOICES = 3
 _DARING = 0.45  # against a ruling, what an author wrote has the benefit of the doubt
 _LUCKY = 0.15  # and so has anything, against a ruling for which no skill was found
 _TRAVEL = 0.6  # a clause so likely to be about going somewhere calls for no ruling
-_FAINTLY = 0.01  # and one less likely than this seeks no place
 _IDLE_WEIGHT = 0.4  # a needless question costs less than a deed that is passed over
 _LABELS = {"goal": "Take up a {}", "conclude": "End the chapter: {}"}
 
@@ -93,8 +92,7 @@ def _ways_on(wording: Wording) -> tuple[Option, ...]:
 def _unfound(best: Meaning) -> str:
     """The player's words for someone or somewhere that they seek, and have yet to come across."""
     wording, scene = best.wording, best.wording.scene
-    is_other = best.candidate.intent.name not in ("go", "comment")
-    is_other = is_other and (best.chance >= LIKELY or wording.intents["go"] < _FAINTLY)
+    is_other = best.chance >= LIKELY and best.candidate.intent.name not in ("go", "comment")
     if is_other or best.candidate.choice or wording.says_you or wording.clause.kind != "attempt":
         return ""
     for each in mentions(wording.words, scene.situation.cast):

@@ -44,7 +44,8 @@ def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
     )
     lacking = seen["lacking"] and best.candidate.verb == "attack"
     always = best.candidate.intent.costly == "always" and (seen["verb"] or not seen["named"])
-    if denied or lacking or always or _is_only_said(best):
+    springs = words and best.plan and best.plan.caution == "trap"
+    if denied or lacking or always or springs or _is_only_said(best):
         return True
     reserved = words & {"no", "nothing", "if", "when", "unless", "myself"}
     if wording.clause.kind in ("question", "statement") and not wording.says_you:

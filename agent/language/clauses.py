@@ -118,6 +118,8 @@ def _sentence(sentence: str, names: Names) -> Iterator[Clause]:
         joint = "".join(joint.split()[-1:])
         lead, deed = _opened(text, names)
         kind = _kind(lead, deed, names)
+        if joint == "but" and deed.startswith("leave "):  # "take this but leave that"
+            kind = "negation"
         if kind == "supposition" and "?" in sentence and " you " in f"{whole} ":
             kind = "question"
         if kind == "attempt" and "?" in sentence and not (told or "you" in lead):

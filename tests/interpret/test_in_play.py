@@ -411,3 +411,9 @@ def test_two_questions_in_one_breath_are_both_put():
     session = game(WEIGHT, "talk maddox")
     session.play("who wanted Garnet dead and who can get into the granary?")
     assert len(session.campaign.last.steps) == 2
+
+
+def test_what_is_left_does_not_hold_up_the_rest():
+    session = game(WEIGHT, "go to=weigh-house", "go to=loft")
+    session.play("Grab the gunpowder but leave the antiseptic. Then go down.")
+    assert [step.verb for step in session.campaign.last.steps] == ["take", "go"]
