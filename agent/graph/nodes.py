@@ -74,7 +74,8 @@ def read(
         return _to("save", about=about, reply=reply, refusal=None)
     if reading.action:
         steps, guess = [Step.of(reading.action)], state.get("guess", reading)
-        return _to("resolve", steps=steps, unread=reading.rest, guess=guess, about=about)
+        unread, reply = reading.rest, reading.reply
+        return _to("resolve", steps=steps, unread=unread, reply=reply, guess=guess, about=about)
     if state.get("agreed") and reading.kind in ("answer", "remark") and "?" not in line:
         return _to("save")  # a remark after a yes needs no answer
     refusal = state.get("refusal")  # the engine's, of the model's reading

@@ -20,7 +20,7 @@ def answer(name: str, wording: Wording, things: Sequence[Thing]) -> str:
         return describe(wording.scene, things[0])
     if name in ("look", "wonder"):
         missed = "You see nothing special about that." if name == "look" else "You cannot be sure."
-        return _scenery(wording) or missed
+        return missed if wording.says_you else _scenery(wording) or missed
     return _ANSWERS[name](wording.scene)
 
 

@@ -8,6 +8,7 @@ from agent.interpret.confidence_threshold import LIKELY, POSSIBLE, is_costly
 from agent.interpret.parser_types import Reading
 from agent.interpret.ranking import DOINGS, Meaning, merged
 from agent.language.mentions import PART, WHOLE, mentions
+from agent.language.tokens import tokens
 from rules.actions import Action, Conclude, Go, Improvise, Talk, command
 from rules.engine import Plan
 from rules.events import ratio
@@ -42,7 +43,8 @@ def reply(ranked: Sequence[Sequence[Meaning]], steps: Sequence[Meaning], certain
     idle = _IDLE_WEIGHT * (1 - sum(each.chance for each in steps if each.plan))
     is_wanted = doings and sum(each.chance for each in doings) >= idle
     if is_wanted and doings[0].chance >= benefit * daring:
-        return _question(doings)
+        asked, refusal = _question(doings), steps[0].candidate.choice and steps[0].refusal
+        return asked._replace(reply=f"{refusal.message} {asked.reply}") if refusal else asked
     if daring > idle and not scene.situation.continuing:
         ruling = _ruling(stunts[0])
         is_luck = getattr(stunts[0].action, "skill", None) in (None, "luck")
@@ -72,6 +74,19 @@ def with_choices(
         reply += f" {'Or do' if reading.choices else 'Do'} you want to {_either(choices)}?"
     more, meant = tuple(choices[len(meant) :]), (*reading.choices, *meant)
     return reading._replace(reply=reply, choices=meant, about=about, suggestions=more)
+
+
+def still_open(done: Meaning) -> str:
+    """What else may have been meant, after unasked small talk or an answer heard before."""
+    topic, scene = done.candidate.choice, done.wording.scene
+    if not (topic and (topic.asked or (done.evidence["small-talk"] and "?" not in scene.typed))):
+        return ""
+    listener = done.things[0].id
+    labels = [e.label for e in scene.view.options if listener in dict(e.action).values()]
+    accusing = scene.situation.plan(Talk(person=listener, how="accuse"))
+    if isinstance(accusing, Plan) and "you" in tokens(scene.typed):
+        labels.append(accusing.label)
+    return answers.could([*dict.fromkeys(labels)][-MOST_CHOICES:])
 
 
 def spare(wording: Wording) -> tuple[Option, ...]:

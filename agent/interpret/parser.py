@@ -56,7 +56,8 @@ def parse(line: str, situation: Situation) -> Reading:
     rest = ", then ".join(each.wording.clause.written() for each in later if _follows(each, best))
     about = tuple(thing.id for thing in best.things)
     if not (refusal := best.refusal):
-        return Reading("act", best.action, rest, "", (), certain, about, open_question=is_open)
+        hint = "" if certain or rest else ask_player_to_clarify.still_open(best)
+        return Reading("act", best.action, rest, hint, (), certain, about, open_question=is_open)
     certain = certain or (refusal.code == "not-carried" and best.wording.wants_gear)
     refused = Reading("answer", None, rest, refusal.message, (), certain, about, refusal.code)
     spare = ask_player_to_clarify.spare(best.wording)

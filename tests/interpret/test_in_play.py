@@ -417,3 +417,10 @@ def test_what_is_left_does_not_hold_up_the_rest():
     session = game(WEIGHT, "go to=weigh-house", "go to=loft")
     session.play("Grab the gunpowder but leave the antiseptic. Then go down.")
     assert [step.verb for step in session.campaign.last.steps] == ["take", "go"]
+
+
+def test_an_answer_heard_before_is_followed_by_what_is_still_to_ask():
+    session = game(WEIGHT, "talk maddox topic=seal")
+    told = session.play("Warden, where might the seal have got to?").narration
+    assert "You could" in told
+    assert "ask who wanted Garnet dead" in told
