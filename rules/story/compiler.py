@@ -4,6 +4,7 @@ The adventure is built as the data of a file, and then validated as one.
 """
 
 from rules.adventure_format import Adventure
+from rules.state import DAY
 from rules.story.compile_choice import add_choice
 from rules.story.compile_context import CompileContext
 from rules.story.compile_people import add_hunter, add_people, creature
@@ -14,13 +15,6 @@ from rules.world.name_matching import sentence, the
 from rules.world.wasteland.fill_scene_templates import Table
 
 MINUTES: dict[Distance, int] = {"steps": 5, "an-hour": 45, "a-day": 10 * 60, "days": 50 * 60}
-GAP_HOURS: dict[Gap, int] = {
-    "at-once": 0,
-    "hours": 4,
-    "a-day": 20,
-    "days": 72,
-    "a-week-or-more": 168,
-}
 SLOW_HOURS = 3  # for the way past an obstacle that needs no roll
 TICK_HOURS = {"hours": 2, "days": 18}
 BRIBE, STASH_CAPS = 20, 30  # for each tier
@@ -35,7 +29,7 @@ def compile_chapter(outline: Outline, dealer: Dealer) -> Compiled:
     tale |= {"opening": outline.opening, "then": {"start": c.quest}}
     if c.state.site(c.who.place).visited is not None:
         journey = MINUTES[outline.places[0].distance] * outline.arrives
-        tale["then"]["minutes"] = max(journey, GAP_HOURS[outline.later] * 60)
+        tale["then"]["minutes"] = max(journey, _minutes(outline.later, c.state.game.minutes))
         tale["then"] |= {"go": c.first} if outline.arrives else {}
     threshold = _add_places(c, tale)
     _add_clues(c, tale)
@@ -58,6 +52,12 @@ def compile_chapter(outline: Outline, dealer: Dealer) -> Compiled:
     if "distance" in outline.places[0].model_fields_set:
         chapter = chapter.model_copy(update={"minutes": MINUTES[outline.places[0].distance]})
     return Compiled(chapter=chapter, adventure=Adventure.model_validate(tale))
+
+
+def _minutes(gap: Gap, now: int) -> int:
+    if hour := {"next-dusk": 19, "next-morning": 8}.get(gap):
+        return (hour * 60 - now - 1) % DAY + 1
+    return {"hours": 4 * 60, "days": 3 * DAY, "a-week-or-more": 7 * DAY}.get(gap, 0)
 
 
 def _add_places(c: CompileContext, tale: Table) -> str:

@@ -12,7 +12,7 @@ from rules.story_premise import Idea, Label, Name, Passage, Pronoun, Prose
 
 PlaceKind = Literal["settlement", "ruin", "wilds", "vault"]
 Distance = Literal["steps", "an-hour", "a-day", "days"]
-Gap = Literal["at-once", "hours", "a-day", "days", "a-week-or-more"]
+Gap = Literal["at-once", "hours", "next-dusk", "next-morning", "days", "a-week-or-more"]
 ObstacleKind = Literal[
     "lock", "terrain", "radiation", "guard", "raider", "beast", "ghoul", "mutant", "machine"
 ]  # fmt: skip

@@ -173,12 +173,13 @@ def test_an_ending_is_not_given_before_the_lead_or_in_the_face_of_the_opposition
     assert game.view.chapter == "chapter-1"
 
 
-def test_time_passes_between_chapters_as_the_writer_says():
-    game, _ = story(Novelist(lambda written: written | {"later": "days"}), context=32_000)
+@pytest.mark.parametrize(("later", "clock"), [("days", "Day 4"), ("next-morning", "Day 2, 08:00")])
+def test_time_passes_between_chapters_as_the_writer_says(later, clock):
+    game, _ = story(Novelist(lambda written: written | {"later": later}), context=32_000)
     assert game.campaign.state.day == 1
     reach_the_choice(game)
     pick(game, "Take the ledger")
-    assert game.campaign.state.day == 4
+    assert game.view.clock.startswith(clock)
 
 
 @pytest.mark.parametrize("about_money", [True, False])
