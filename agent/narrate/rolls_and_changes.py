@@ -86,7 +86,7 @@ def story_roll_line(event: Event, following: Event | None) -> str:
     check = event.roll.check
     added = check.bonus - Notation.parse(check.dice).bonus
     dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
-    purpose = shorten(purpose, 2 * WIDTH, placeholder="...")
+    purpose = shorten(purpose.partition(",")[0], WIDTH, placeholder="...")
     return f"{purpose} · {check.name}, {dice}"
 
 

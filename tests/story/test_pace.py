@@ -184,7 +184,7 @@ def test_a_player_who_types_little_is_told_less():
         game.play(line)
         return model.requests[-1].messages[-1].content.partition("NARRATE in ")[2]
 
-    assert asked_for("wave my hat about lol").startswith("70 to 140 words")
+    assert asked_for("wave my hat about lol").startswith("40 to 80 words")
     assert asked_for("I wave my hat about, and " * 10 + "grin").startswith("120 to 240 words")
 
 
