@@ -16,6 +16,8 @@ def is_clear(best: Meaning, certain: bool) -> bool:
         return best.chance >= (LIKELY if is_whole and not best.evidence["missing"] else CLEAR)
     if _needs_a_yes(best, set() if certain else set(best.wording.words)):
         return False
+    if best.wording.clause.kind == "question" and not (_is_put_to_someone(best) or is_costly(best)):
+        return best.chance >= 0.95
     was_offered = best.plan.label in best.wording.scene.situation.offered
     if is_costly(best):
         return best.chance >= (0.97 if was_offered else SURE)  # its chance was raised for that
@@ -24,6 +26,13 @@ def is_clear(best: Meaning, certain: bool) -> bool:
     is_mild = best.candidate.verb in ("talk", "go", "take", "attempt") and not best.plan.check
     is_mild = (is_mild or was_offered) and not best.plan.caution
     return best.chance >= (HARMLESS if is_mild else CLEAR)
+
+
+def _is_put_to_someone(question: Meaning) -> bool:
+    """Otherwise it may be only a musing, in their hearing."""
+    wording, scene = question.wording, question.wording.scene
+    named = any(each.id in scene.in_line for each in question.things)
+    return bool(wording.says_you or scene.view.talking_to or named)
 
 
 def _needs_a_yes(best: Meaning, words: set[str]) -> bool:
@@ -61,8 +70,8 @@ def _is_only_said(meaning: Meaning) -> bool:
 
 
 def is_costly(meaning: Meaning) -> bool:
-    """An attack, a payment, a theft, or a way whose label warns of a price, a delay or an end."""
+    """An attack, a payment, a theft, or a way that takes an item or warns of a price or an end."""
     if (choice := meaning.candidate.choice) and (plan := meaning.plan):
         warned = re.search(r"\(|\d", plan.label) or plan.caution == "final"
-        return bool(warned) or choice.task in ("steal", "gambling")
+        return bool(warned or choice.needs) or choice.task in ("steal", "gambling")
     return bool(meaning.candidate.intent.costly)

@@ -38,3 +38,8 @@ def test_the_wasteland_in_real_games(encoder):
     found = Counter(each for _, each in verdicts)
     assert found["right"] + found["first choice"] >= 0.75 * found.total()
     assert found["wrong action"] <= 1
+
+
+def test_idle_lines_change_nothing(encoder):
+    verdicts = builtin_reader_scores.verdicts(FOLDER / "lines-idle.toml", 12)
+    assert Counter(each for _, each in verdicts)["wrong action"] <= 1
