@@ -72,7 +72,9 @@ def chosen(line: str, offers: Sequence[Offer]) -> Offer | Refusal | None:
     """What a line names exactly, if it does."""
     said = line.casefold().rstrip(".!")
     answers = [each for each in offers if each.group == "answer"]
-    nth = re.fullmatch(_ONE_WORD, re.sub(r"(?<= one), (?!and|then|but|not).*", "", said))
+    nth = re.fullmatch(
+        _ONE_WORD, re.sub(r"(?<= one)(?:[,.:]| -+) (?!and|then|but|not).*", "", said)
+    )
     ordinals = _ORDINALS | {"last": len(answers)}
     if nth and nth[1] in ordinals and answers:
         said = str(ordinals[nth[1]])

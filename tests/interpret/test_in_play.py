@@ -203,7 +203,9 @@ def test_a_question_that_fits_no_topic_still_gets_an_answer():
     assert (verb, fields["person"]) == ("talk", "queenie")
 
 
-@pytest.mark.parametrize("words", ["the first one", "first", "yes, the first option"])
+@pytest.mark.parametrize(
+    "words", ["the first one", "first", "yes, the first option", "The first one - buy it"]
+)
 def test_a_choice_is_taken_by_its_place(words):
     session = game(WEIGHT, "go to=shambles", "take the rope")
     assert "rope" in [each.id for each in session.play(words).view.sheet.inventory]

@@ -1,4 +1,4 @@
-"""Floors under the labelled lines. The reader was fitted to them, so they are not its measure."""
+"""Floors under the labelled lines. They have shaped the reader, so they are not its measure."""
 
 from collections import Counter
 
