@@ -14,10 +14,10 @@ from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
 from rules.events import Event
 from rules.story import History, Premise
-from rules.view import View, listed, words
+from rules.view import View, listed
 
 RECENT_TURNS = 30
-WHOLE_SCENE = 150  # words; an opening this long has described its place and people already
+WHOLE_SCENE = 90  # words; an opening this long has described its place and people already
 
 
 def write_next(game: SoloGame, audience: Audience) -> Report:
@@ -60,14 +60,9 @@ def _as_written(events: Sequence[Event], view: View) -> Iterator[str]:
         if event.kind in ("chapter", "epilogue") and event.what:
             opening = event.text
             yield from (event.what.name, event.text, *["The End"] * (event.kind == "epilogue"))
-        elif event.kind == "arrived" and not _sets_the_scene(opening, view):
+        elif event.kind == "arrived" and len(opening.split()) < WHOLE_SCENE:
             yield event.text
             yield from (f"{each.name}: {each.text}" for each in view.place.people)
-
-
-def _sets_the_scene(opening: str, view: View) -> bool:
-    names = [words(each.name) & words(opening) for each in view.place.people]
-    return len(opening.split()) >= (WHOLE_SCENE // 2 if names and all(names) else WHOLE_SCENE)
 
 
 def _deeds(game: SoloGame) -> list[str]:

@@ -15,7 +15,8 @@ from tests.rules.test_invariants import is_sound
 from tests.sessions import UNFORESEEN, Scripted, call
 
 GREED = ("get", "get", "get", "promise", "keep", "discount", "achieve", "open", "truce")
-GAMES = {"wasteland": ("1", 1_000), "the-last-pump": ("12", 400), "short-weight": ("12", 400)}
+SEEDS = "12345678"  # a pair of games varies too much to judge by
+GAMES = {"wasteland": ("1", 1_000), "the-last-pump": (SEEDS, 400), "short-weight": (SEEDS, 400)}
 
 
 class Hostile(Scripted):
