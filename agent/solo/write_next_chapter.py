@@ -12,12 +12,15 @@ from agent.narrate.events_as_facts import recap
 from agent.narrate.turn_listener import Audience
 from agent.solo.game_base_class import SoloGame
 from agent.solo.turn_report import Report
+from rules.actions import FitCharacter
 from rules.events import Event
 from rules.story import History, Premise
 from rules.view import View, listed
 
 RECENT_TURNS = 30
 WHOLE_SCENE = 90  # words; an opening this long has described its place and people already
+_DESCRIBED = "Your character is made from your backstory. /sheet shows it."
+_NOT_DESCRIBED = "No model made a sheet from your backstory, so you have Juno's numbers."
 
 
 def write_next(game: SoloGame, audience: Audience) -> Report:
@@ -34,8 +37,9 @@ def write_next(game: SoloGame, audience: Audience) -> Report:
         notices.append(f"The tables mended the model's {listed(done['faults'])}.")
     if done.get("guessed"):
         notices.append(_as_understood(done["premise"]))
-    if done["draft"].view.sheet.skills != game.view.sheet.skills:
-        notices.append("Your character is made from your backstory. /sheet shows it.")
+    if campaign.header.content.described and not history.story.written:
+        fitted = any(step.verb == FitCharacter.verb() for step in done["draft"].steps)
+        notices.append(_DESCRIBED if fitted else _NOT_DESCRIBED)
     entry = Entry(prep=True, model_calls=writer.requests, dice=campaign.last.dice)
     return replace(_save(game, done["draft"], entry), notice=" ".join(filter(None, notices)))
 

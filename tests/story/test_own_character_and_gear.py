@@ -75,6 +75,10 @@ def test_someone_peaceful_is_given_no_gun(begun, rules):
     assert not who.skills.keys() & engine.rule_set(rules).CREATION.weapons
 
 
+def test_a_player_is_told_if_their_character_was_not_made(begun):
+    assert "you have Juno's numbers" in begun(None)[1].notice
+
+
 def test_a_described_character_replays(begun, tmp_path):
     game, _ = begun()
     pick(game, "Talk to Ada")
