@@ -60,6 +60,7 @@ class Conversation:
         self._reply_tokens = min(context // 10, 1_500) if self._roomy else 400
         story = campaign.header.content.story.model_dump(exclude_defaults=True)
         wishes = {name: self._fitted(wish) for name, wish in story.items()}
+        self._tone = wishes.get("tone", "")
         self._system = prompts.render("game_master" if self._roomy else "system", wishes=wishes)
         self._fixed = tokens(self._system) + sum(map(tools.size, self._tools)) + 2 * _FRAMING
         self.restart()
@@ -120,9 +121,8 @@ class Conversation:
         story, lately = ([], []) if self._messages else self._past(briefing)
         if briefing.withheld and self._messages:  # it has just been given the rest
             briefing = replace(briefing, line="", facts=[], rolls=(), read_aloud="", refusal=None)
-        mode = {"roomy": self._roomy, "whole": self.whole, "style": self.style}
+        mode = {"roomy": self._roomy, "whole": self.whole, "style": self.style, "tone": self._tone}
         mode["pace"] = pace(self.campaign, briefing.view) if self._roomy else ""
-        mode["tone"] = self._fitted(self.campaign.header.content.story.tone)
         mode["typed"] = len(briefing.line.split())
         scene = prompts.render("scene", **vars(briefing), **mode, sent=self._known).splitlines()
         scene, recalled = self._news(scene), self._recall(briefing, " ".join([*story, *lately]))

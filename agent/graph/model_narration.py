@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import pairwise
 
+from agent.campaign.info_pages import percent
 from agent.campaign.store import Campaign
 from agent.factcheck.check_narration import FactCheck, sentences
 from agent.factcheck.untold_events import untold
@@ -168,7 +168,7 @@ def _checks(events: Sequence[Event]) -> Iterator[str]:
     """As the player was shown them, and with their odds, so that a model need not guess."""
     for event, following in pairwise(events):
         if event.roll and event.roll.chance and following.kind in ("improvised", "attempted"):
-            yield f"{story_roll_line(event, following)} ({float(Fraction(event.roll.chance)):.0%})"
+            yield f"{story_roll_line(event, following)} ({percent(event.roll.chance)})"
 
 
 def _is_ruling(event: Event) -> bool:

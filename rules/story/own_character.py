@@ -58,7 +58,8 @@ def _skill_for(state: State, build: Build, task: Task) -> str | None:
         who = state.rules.create("new", build.model_copy(update={"skills": skills}), state.house)
         return state.rules.trained(who, task)
 
-    return next((e for e in state.rules.CREATION.skills if training({e: 1}) > training({})), None)
+    untrained = training({})
+    return next((e for e in state.rules.CREATION.skills if training({e: 1}) > untrained), None)
 
 
 def _chance(state: State, build: Build, task: Task) -> float:
