@@ -9,7 +9,7 @@ from rules.available_actions import Option, options
 from rules.base_types import Named
 from rules.caching import cached_by_identity, memoized
 from rules.catalogue import Item
-from rules.character import MAX_ITEMS, MAX_LEVEL, Build, Character, Pack
+from rules.character import Character, Pack
 from rules.engine import RULE_SETS
 from rules.events import Event
 from rules.state import Deal, State
@@ -58,7 +58,6 @@ from rules.world.wasteland import bearing
 from rules.world.wasteland.chapter_start_and_end import due, storyline
 from rules.world.what_people_know import (
     asked,
-    remark_on,
     said_so_far,
     story_of,
     subjects,
@@ -85,7 +84,6 @@ __all__ = [
     "listed",
     "matches",
     "matches_plural",
-    "responses",
     "sentence",
     "sheet",
     "the",
@@ -93,7 +91,6 @@ __all__ = [
     "view",
     "visible",
     "words",
-    "written_down",
 ]  # fmt: skip
 
 _COPIED = (
@@ -178,25 +175,6 @@ def known_map(state: State, name: str) -> list[MapPlace]:
     return places
 
 
-def responses(state: State, name: str) -> dict[tuple[str, str], str]:
-    """What would come of each topic, subject and way on offer, by its owner's id and its own.
-
-    For telling which of them a player means. It is in no view, and must never be shown.
-    """
-    who = state.character(name)
-    found: dict[tuple[str, str], str] = {}
-    people = (state.find(Person, each.id) for each in state.present(who.place))
-    owners: list[Obstacle] = [*asks.features(state, who), *filter(None, people)]
-    for owner in owners:
-        found |= {(owner.id, e.id): e.success for e in ways(state, who, owner) if not e.final}
-        if isinstance(owner, Person):
-            said = {name: remark_on(owner, name) for name, _ in subjects(state, who, owner)}
-            for each in topics(state, who, owner):
-                said[each.id] = each.refuses if terms(state, who, each) else each.says
-            found |= {(owner.id, f"topic {topic}"): text for topic, text in said.items()}
-    return found
-
-
 def facts(state: State) -> list[Thing]:
     """Every story fact, oldest first, named for whoever or wherever it is about."""
     things = []
@@ -217,26 +195,6 @@ def blueprints(state: State) -> list[RecipeView]:
         )
         for recipe in recipes(state).values()
     ]
-
-
-def written_down(state: State, name: str) -> Build:
-    """A character as a file for another adventure. Story items and inventions stay behind."""
-    who, book = state.character(name), state.content.catalogue.items
-    kept = [stack for stack in who.pack if stack.item in book]
-    carried = [stack.item for stack in kept for _ in range(stack.count)]
-    if len(carried) > MAX_ITEMS:  # a hoarder leaves the cheapest behind
-        carried = sorted(carried, key=lambda item: -book[item].caps)[:MAX_ITEMS]
-    return Build(
-        rules=state.rules.NAME,
-        level=min(who.level, MAX_LEVEL),
-        weapon=who.weapon if who.weapon in book else "fists",
-        armour=who.armour if who.armour in book else None,
-        items=tuple(carried),
-        wear={stack.item: stack.wear for stack in kept if stack.wear},
-        **who.model_dump(
-            include={"name", "background", "origin", "xp", "picks", "stats", "skills", "caps"}
-        ),
-    )
 
 
 def _named(thing: Named, **instead: str) -> dict[str, Any]:

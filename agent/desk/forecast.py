@@ -13,9 +13,10 @@ from agent.desk.tools import Desk
 from agent.language.numbers import in_figures
 from rules import content, engine
 from rules.base_types import Frozen
+from rules.character_export import written_down
 from rules.engine import Build, House
 from rules.queries import WhatIf
-from rules.view import listed, matches_plural, written_down
+from rules.view import listed, matches_plural
 
 MAX_FOES = 20
 MAX_FIGHTS = 10_000

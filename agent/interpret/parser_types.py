@@ -8,6 +8,7 @@ from rules import engine, view
 from rules.actions import Action
 from rules.base_types import Named, Refusal
 from rules.engine import Plan, State
+from rules.hidden_responses import responses
 from rules.journal import Journal, journal
 from rules.view import MapPlace, Option, RecipeView, Thing, View
 
@@ -62,7 +63,7 @@ def situation(
         [each.name for each in state.rules.improvements(who)],
         _haunts(state, places),
         _things([*tale.people.values(), *tale.places.values()]),
-        view.responses(state, who_id),
+        responses(state, who_id),
         partial(journal, state, who_id),
         partial(engine.plan, state, who_id, caller="player" if who.player else "overseer"),
         tuple(recent),

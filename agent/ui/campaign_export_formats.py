@@ -8,7 +8,8 @@ from agent.campaign.store import Campaign
 from agent.language.markup import BBCode, Markdown, Markup
 from agent.narrate.rolls_and_changes import changes, roll_line
 from agent.ui.story_passages import passages
-from rules.view import view, visible, written_down
+from rules.character_export import written_down
+from rules.view import view, visible
 
 
 def export(campaign: Campaign, form: str) -> Iterator[str]:

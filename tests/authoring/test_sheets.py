@@ -5,7 +5,7 @@ import pytest
 from agent.authoring.character_export import to_toml
 from rules import content, engine
 from rules.actions import Attempt, Drop, Improve, Take, Use
-from rules.view import written_down
+from rules.character_export import written_down
 from tests.games import Table, adventure
 
 TYPED = """\

@@ -14,12 +14,13 @@ from rules import actions, content, engine
 from rules.actions import Action, Conclude, Goal, Improvise, Introduce, Move, Note, Oracle, Reward
 from rules.base_types import Refusal
 from rules.character import Character
+from rules.character_export import written_down
 from rules.engine import REVISION
 from rules.events import Event
 from rules.house_rules import SWITCHES, House
 from rules.state import Content, Site, apply
 from rules.validation.adventure_as_steps import Chain, steps
-from rules.view import known_map, view, visible, written_down
+from rules.view import known_map, view, visible
 from tests.rules.tales import FEATURES, PEOPLE, PLACES, Teller, random_tale
 
 EVENT = TypeAdapter(Event)

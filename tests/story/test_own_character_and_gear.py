@@ -9,8 +9,8 @@ from agent.replay import replay
 from agent.solo import new_campaign
 from agent.solo.session import Session
 from rules import content, engine
+from rules.character_export import written_down
 from rules.engine import House, Story
-from rules.view import written_down
 from tests.sessions import call
 from tests.story import scripts
 from tests.story.scripts import GOAL, Novelist, pick, reach_the_choice, story
