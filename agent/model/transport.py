@@ -58,8 +58,8 @@ class Transport:
     def events(self, path: str, body: dict[str, Any], allowance: Allowance) -> Generator[Any]:
         """The reply's events, or the whole of it from a server that does not stream."""
         download = _Download(self._post(path, body, max(allowance.seconds_left, 0.001)))
-        download.start()
         try:
+            download.start()  # the request may be sent, and Ctrl-C pressed, before this returns
             while allowance.seconds_left > 0:
                 if allowance.cancelled.is_set():
                     raise Cancelled

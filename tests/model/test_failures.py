@@ -148,6 +148,21 @@ def test_ctrl_c_closes_the_request(server, streaming, stall):
     assert streaming.ask().text == "Dust."
 
 
+def test_ctrl_c_closes_a_request_whose_thread_is_still_being_started(
+    server, streaming, monkeypatch
+):
+    def start(download):
+        threading.Thread.start(download)
+        assert server.hanging.wait(10)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("agent.model.transport._Download.start", start)
+    server.script(STALL)
+    with pytest.raises(KeyboardInterrupt):
+        streaming.ask()
+    assert server.hung_up.wait(10)
+
+
 KEY = "sk-very-secret-123"
 
 
