@@ -6,6 +6,7 @@ Fields that name a thing take its id or its name. Docstrings and descriptions go
 import shlex
 from collections.abc import Iterable
 from functools import lru_cache
+from textwrap import shorten
 from typing import Annotated, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, ValidationError
@@ -21,6 +22,13 @@ Name = Annotated[str, Field(max_length=120)]
 Count = Annotated[int, Field(ge=1, le=99)]
 OneLine = BeforeValidator(lambda text: " ".join(text.split()) if isinstance(text, str) else text)
 Line = Annotated[str, Field(min_length=1, max_length=240), OneLine]
+Why = Annotated[
+    str,
+    Field(description="In six words at most, shown with the roll: what makes it so easy or hard"),
+    BeforeValidator(
+        lambda text: shorten(text, 60, placeholder="") if isinstance(text, str) else text
+    ),
+]
 Question = Annotated[
     str, BeforeValidator(lambda text: text[:400] if isinstance(text, str) else text)
 ]
@@ -176,6 +184,7 @@ class Improvise(Action):
     win: Stakes = Field((), description=f'As "get Ann: rope". Effects: {" ".join(EFFECTS)}')
     lose: Stakes = Field((), description='What failure costs, as "hurt me" or "anger Ann"')
     offer: Stakes = Field((), description="What the player puts up: pay, time or promise")
+    why: Why = ""
 
 
 class Introduce(Action):
@@ -198,6 +207,16 @@ class Note(Action):
     text: Line
     about: Name = ""
     promise: bool = False
+
+
+class Rename(Action):
+    """Give someone in the story the name that the player has chosen for them."""
+
+    callers = ("model", "overseer")
+    takes_turn = False
+
+    person: Name
+    name: Annotated[str, Field(min_length=1, max_length=40), OneLine]
 
 
 class Forget(Action):
@@ -249,6 +268,7 @@ class Conclude(Action):
     skill: Annotated[Task, AsTask] | None = None
     difficulty: Annotated[Literal["trivial", "easy", "normal", "hard"], Slugged] = "normal"
     leaves_with: Name = Field("", description="A person here who would then join the player")
+    why: Why = ""
 
 
 class FitCharacter(Action):
@@ -275,6 +295,11 @@ class TellEpilogue(Action):
 
     text: str
     goals: tuple[str, ...] = ()
+
+
+def reasoned(ruling: Improvise | Conclude) -> str:
+    """As it is shown beside the roll. What is trivial, if it is rolled at all, is easy."""
+    return ruling.why and f"{ruling.difficulty.replace('trivial', 'easy')}: {ruling.why}"
 
 
 @lru_cache(maxsize=1024)  # most options outlast a turn

@@ -62,7 +62,12 @@ from rules.world import (
 from rules.world.apply_effects import apply_effects, end, fire_trigger
 from rules.world.arrival import arrive
 from rules.world.passing_time import pass_time
-from rules.world.wasteland import chapter_start_and_end, character_fitting, player_goal_changes
+from rules.world.wasteland import (
+    chapter_start_and_end,
+    character_fitting,
+    player_goal_changes,
+    renaming,
+)
 from rules.world.wasteland.chapter_start_and_end import due as story_due
 
 __all__ = [
@@ -91,6 +96,7 @@ PLANNERS: dict[type[Action], Callable[[State, Character, Any], Plan]] = {
     actions.Improve: rest_and_training.plan_improve,
     actions.Improvise: improvised_checks.plan_improvise,
     actions.Introduce: improvised_content.plan_introduce,
+    actions.Rename: renaming.plan_rename,
     actions.Reward: improvised_content.plan_reward,
     actions.Note: noted_facts.plan_note,
     actions.Forget: noted_facts.plan_forget,

@@ -97,6 +97,7 @@ class Attempted(BaseEvent):
 
     kind: Literal["attempted", "improvised"]
     label: Detail[str]
+    why: str = ""  # the difficulty at which it was rolled, and the reason given for that
 
 
 Speech = Literal[

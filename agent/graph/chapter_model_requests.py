@@ -32,6 +32,7 @@ class Writer:
     cancelled: threading.Event = field(default_factory=threading.Event)
     lore: Lore = ()
     deeds: Sequence[str] = ()  # the latest turns, oldest first
+    next_move: str = ""  # the player's line, which the chapter is to lead into
     language: str = ""
     ahead: bool = False  # for a file, with no play in between
     requests: int = 0
@@ -76,7 +77,7 @@ class Writer:
     ) -> Request:
         history, task = self.history, kind.__name__.lower().replace("outline", "chapter")
         wishes = history.state.content.story.model_dump(exclude={"goal"})
-        cue = " ".join([history.story.goal, *wishes.values(), *self.deeds[-10:]])
+        cue = " ".join([history.story.goal, *wishes.values(), *self.deeds[-10:], self.next_move])
         over, room = task == "epilogue", min(self.settings.context // 10, detail * 3)
         brief = prompts.render(
             "prep_task",
@@ -87,6 +88,7 @@ class Writer:
             wishes=wishes,
             lore=relevant(self.lore, cue, room, player=history.who.name, fill=True),
             deeds=self.deeds,
+            next_move=self.next_move,
             arriving=history.state.site(history.who.place).visited is None and not self.ahead,
             ahead=self.ahead,
             won=over and story.won(history),

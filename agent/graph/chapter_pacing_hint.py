@@ -6,8 +6,14 @@ from typing import Literal
 from agent.campaign.store import Campaign
 from rules.view import View
 
-Pace = Literal["", "early", "rising", "ripe", "late", "over"]
-_FROM: dict[Pace, int] = {"late": 8, "ripe": 5, "rising": 2, "early": 0}  # turns played
+Pace = Literal["", "opening", "early", "rising", "ripe", "late", "over"]
+_FROM: dict[Pace, int] = {
+    "late": 8,
+    "ripe": 5,
+    "rising": 2,
+    "early": 1,
+    "opening": 0,
+}  # turns played
 
 
 def pace(campaign: Campaign, view: View) -> Pace:

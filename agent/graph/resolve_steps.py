@@ -70,7 +70,7 @@ def _was_warned(draft: Draft) -> bool:
 
 def _is_incidental(step: Step, refusal: Refusal) -> bool:
     """A call that the model added by itself, whose refusal need not stop the player's own."""
-    added = step.verb in ("note", "reward", "introduce") or refusal.code == "already-done"
+    added = step.verb in ("note", "reward", "introduce", "rename") or refusal.code == "already-done"
     return added and step.caller == "model"
 
 

@@ -87,7 +87,12 @@ def story_roll_line(event: Event, following: Event | None) -> str:
     added = check.bonus - Notation.parse(check.dice).bonus
     dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
     purpose = shorten(purpose.partition(",")[0], WIDTH, placeholder="...")
-    return f"{purpose} · {check.name}, {dice}"
+    why = (
+        f" ({following.why})"
+        if following and following.kind == "improvised" and following.why
+        else ""
+    )
+    return f"{purpose} · {check.name}{why}, {dice}"
 
 
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:
@@ -101,8 +106,10 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
     living = {view.sheet.id, *(each.id for each in view.place.people if not each.dead)}
     standings = {each.what.id: each for each in events if each.kind == "standing"}
     props = {each.id for each in view.sheet.inventory if each.kind == "stuff"}
+    had = {each.what.id for each in events if each.kind == "gained"}
+    props |= had - {each.id for each in view.sheet.inventory}  # got and gone in one turn
     for event in events:
-        prop = event.kind == "gained" and event.what.id in props
+        prop = event.what and event.what.id in props and event.kind in ("gained", "lost")
         edge = event.what and event.what.id == "prepared"
         if brief and (prop or edge or event.kind in _KEPT_ELSEWHERE):
             if event.kind == "learned" and event.what:

@@ -73,12 +73,12 @@ class SoloGame:
     @property
     def chapter_due(self) -> bool:
         """Whether a chapter or an epilogue is to be written now."""
-        return bool(story_due(self.campaign.state)) and not self.awaits_last_word
+        return bool(story_due(self.campaign.state)) and not self.awaits_player
 
     @property
-    def awaits_last_word(self) -> bool:
-        """When a model tells the story, the player has one more line before the epilogue."""
-        if not (self.model and self.view.epilogue_due):
+    def awaits_player(self) -> bool:
+        """When a model has told a chapter's end, what follows waits for the player's next line."""
+        if not (self.model and self.view.chapter and story_due(self.campaign.state)):
             return False
         standing = self.campaign.entries("standing", newest_first=True)
         played = next(each for each in standing if each.retells is None and each.undoes is None)

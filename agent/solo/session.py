@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from agent.campaign.errors import CampaignError, OutOfDate
 from agent.campaign.log_entry_types import Entry
+from agent.interpret import exact_choices
 from agent.language import encoder
 from agent.model.request_types import ToolCall
 from agent.model.safe_text import inert
@@ -21,6 +22,7 @@ from rules.view import visible
 MAX_LINE = 4_000
 MAX_PROSE = 12_000
 _LAST_WORD = "The story is nearly told. The last word is yours, and then comes the epilogue."
+_NEXT_MOVE = "That ends the chapter. The next one starts from whatever you do now."
 _SHORTEST_KEY = 8  # anything shorter is a placeholder, and may well be a word
 _WARM = threading.Event()  # someone is playing at a screen, and pauses between lines
 
@@ -65,7 +67,7 @@ class Session(SoloGame):
     def play(self, line: str, audience: Audience | None = None) -> Report:
         """Play one line: free text, an option, or a slash command."""
         audience = audience or Audience()
-        report = self._with_chapter(self._play(line, audience), audience)
+        report = self._with_chapter(self._play(line, audience, may_steer=True), audience)
         if _WARM.is_set() and not report.quit:
             self.read_ahead()
         return report
@@ -82,8 +84,8 @@ class Session(SoloGame):
 
     def _with_chapter(self, report: Report, audience: Audience) -> Report:
         """A report, and then the chapter or epilogue that has fallen due, if one has."""
-        if self.awaits_last_word and not (report.notice or report.page):
-            return replace(report, notice=_LAST_WORD)
+        if self.awaits_player and not (report.notice or report.page):
+            return replace(report, notice=_LAST_WORD if self.view.epilogue_due else _NEXT_MOVE)
         if report.quit or not self.chapter_due:
             return report
         from agent.solo import write_next_chapter  # it needs the graph
@@ -92,18 +94,29 @@ class Session(SoloGame):
             written = write_next_chapter.write_next(self, audience)
         except CampaignError as error:
             return self._not_saved(error)
-        gap = "\n\n" * bool(report.narration)
-        audience.hears(gap + written.narration)
-        return replace(
-            written,
-            narration=report.narration + gap + written.narration,
-            events=report.events + written.events,
-            refusal=report.refusal,
-            model_calls=report.model_calls + written.model_calls,
-            notice=f"{report.notice} {written.notice}".strip(),
-        )
+        audience.hears("\n\n" * bool(report.narration) + written.narration)
+        return report.then(written)
 
-    def _play(self, line: str, audience: Audience) -> Report:
+    def _steers(self, line: str) -> bool:
+        """Whether the next chapter is written from this line. An option belongs to the last."""
+        if self.view.epilogue_due or not self.awaits_player:
+            return False
+        asked = exact_choices.seeks_consent(self.campaign.last.offers)
+        return not (asked or exact_choices.chosen(line, self.options))
+
+    def _play_in_next_chapter(self, line: str, audience: Audience) -> Report:
+        from agent.solo import write_next_chapter
+
+        written = write_next_chapter.write_next(self, audience, next_move=line)
+        audience.hears(f"{written.narration}\n\n")
+        return written.then(self._take_turn(line, audience))
+
+    def _take_turn(self, line: str, audience: Audience) -> Report:
+        entry = self.entry(line)
+        context = self.turn_context(entry, audience)
+        return self.run({"entry": entry, "unread": line or "look"}, context)
+
+    def _play(self, line: str, audience: Audience, *, may_steer: bool = False) -> Report:
         if len(line) > MAX_LINE:
             return self.refuse("too-long", f"A line can hold {MAX_LINE:,} characters at most.")
         line = self._cleaned(line)
@@ -113,9 +126,9 @@ class Session(SoloGame):
                 raise OutOfDate
             if line.startswith("/") or line.lower() in slash_commands.BARE:
                 return slash_commands.run(self, line, audience)
-            entry = self.entry(line)
-            context = self.turn_context(entry, audience)
-            return self.run({"entry": entry, "unread": line or "look"}, context)
+            if may_steer and self._steers(line):
+                return self._play_in_next_chapter(line, audience)
+            return self._take_turn(line, audience)
         except CampaignError as error:
             return self._not_saved(error)
 

@@ -1,6 +1,6 @@
 """What a line comes to, for any front end to show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from agent.campaign.log_entry_types import Offer
@@ -34,6 +34,17 @@ class Report:
     notice: str = ""  # about the program, not the story
     page: bool = False  # the narration is laid out in lines, such as a character sheet
     quit: bool = False
+
+    def then(self, later: "Report") -> "Report":
+        """A turn and a chapter, in either order, as what one line came to."""
+        return replace(
+            later,
+            narration="\n\n".join(filter(None, (self.narration, later.narration))),
+            events=self.events + later.events,
+            refusal=self.refusal or later.refusal,
+            model_calls=self.model_calls + later.model_calls,
+            notice=" ".join(dict.fromkeys(filter(None, (self.notice, later.notice)))),
+        )
 
     def as_json(self) -> dict[str, Any]:
         """The line that `overseer play --json` prints."""

@@ -18,18 +18,19 @@ from rules.story import History, Premise
 from rules.view import View, listed
 
 RECENT_TURNS = 30
+_BEST_SKILLS = 4
 WHOLE_SCENE = 90  # words; an opening this long has described its place and people already
-_DESCRIBED = "Your character is made from your backstory. /sheet shows it."
 _NOT_DESCRIBED = "No model made a sheet from your backstory, so you have Juno's numbers."
 
 
-def write_next(game: SoloGame, audience: Audience) -> Report:
+def write_next(game: SoloGame, audience: Audience, next_move: str = "") -> Report:
+    """`next_move` is a line that the player has typed, and that is played once this is written."""
     campaign, deeds = game.campaign, _deeds(game) if game.model else []
     all_told = game.settings.tells_whole_turn and len(deeds) < 2 * RECENT_TURNS - 5
     history = History(campaign.state, " ".join(deeds) if all_told else "")
     writer = Writer(history, game.settings, game.model, cancelled=game.cancelled)
     if game.model:
-        writer.progress, writer.deeds = audience.waiting, deeds
+        writer.progress, writer.deeds, writer.next_move = audience.waiting, deeds, next_move
         writer.lore, writer.language = campaign.header.lore, game.style.language
     done = chapter_writing_graph.run(writer)
     notices = [writer.failure and f"{writer.failure} The tables wrote the rest."]
@@ -39,17 +40,18 @@ def write_next(game: SoloGame, audience: Audience) -> Report:
         notices.append(_as_understood(done["premise"]))
     if campaign.header.content.described and not history.story.written:
         fitted = any(step.verb == FitCharacter.verb() for step in done["draft"].steps)
-        notices.append(_DESCRIBED if fitted else _NOT_DESCRIBED)
+        notices.append(_described(done["draft"].view) if fitted else _NOT_DESCRIBED)
     entry = Entry(prep=True, model_calls=writer.requests, dice=campaign.last.dice)
-    return replace(_save(game, done["draft"], entry), notice=" ".join(filter(None, notices)))
+    report = _save(game, done["draft"], entry, narrator_follows=bool(next_move))
+    return replace(report, notice=" ".join(filter(None, notices)))
 
 
-def _save(game: SoloGame, draft: Draft, entry: Entry) -> Report:
+def _save(game: SoloGame, draft: Draft, entry: Entry, *, narrator_follows: bool) -> Report:
     seen = list(dropwhile(lambda each: each.kind == "gained", draft.seen))  # they began with it
     written = {
         "steps": tuple(draft.steps),
         "events": tuple(draft.events),
-        "narration": "\n\n".join(_as_written(seen, draft.view)),
+        "narration": "\n\n".join(_as_written(seen, draft.view, with_scene=not narrator_follows)),
         "recap": tuple(recap(seen, draft.view)),
     }
     entry = game.campaign.append(entry.model_copy(update=written))
@@ -57,14 +59,14 @@ def _save(game: SoloGame, draft: Draft, entry: Entry) -> Report:
     return game.report(entry.narration, events=tuple(seen), model_calls=entry.model_calls)
 
 
-def _as_written(events: Sequence[Event], view: View) -> Iterator[str]:
+def _as_written(events: Sequence[Event], view: View, *, with_scene: bool) -> Iterator[str]:
     """The writer's own words, with no narrator's between them."""
     opening = ""
     for event in events:
         if event.kind in ("chapter", "epilogue") and event.what:
             opening = event.text
             yield from (event.what.name, event.text, *["The End"] * (event.kind == "epilogue"))
-        elif event.kind == "arrived" and len(opening.split()) < WHOLE_SCENE:
+        elif event.kind == "arrived" and with_scene and len(opening.split()) < WHOLE_SCENE:
             yield event.text
             yield from (f"{each.name}: {each.text}" for each in view.place.people)
 
@@ -76,6 +78,12 @@ def _deeds(game: SoloGame) -> list[str]:
     for each in islice((e for e in told if e.events or e.exchanges), RECENT_TURNS):
         lines += [" ".join(f"Told: {each.narration}".split()), f"> {each.label or each.input}"]
     return [line for line in lines if line.strip("> ")][::-1]
+
+
+def _described(view: View) -> str:
+    best = sorted(view.odds, key=lambda task: view.odds[task], reverse=True)[:_BEST_SKILLS]
+    skills = listed(task.replace("-", " ") for task in best)
+    return f"{view.sheet.name} is made from your words, and is best at {skills}. /sheet has more."
 
 
 def _as_understood(premise: Premise) -> str:

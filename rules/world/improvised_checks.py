@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rules.action_draft import Plan, Turn
-from rules.actions import Improvise
+from rules.actions import Improvise, reasoned
 from rules.base_types import Refused
 from rules.character import Character
 from rules.check_odds import Challenge, Check
@@ -175,12 +175,16 @@ def _idle_keys(attempt: Try) -> list[str]:
     return [key]
 
 
+def _grade(ruling: FixedRuling) -> int:
+    """As asked for, or the easiest that the stakes allow."""
+    hurdles = (improvised_odds.easiest_grade(h) for each in ruling.won for h in each.hurdles)
+    least = max([1, *hurdles, *(each.grade for each in ruling.won)])
+    return max(ruling.attempt.grade, ruling.price.grade, least - ruling.price.sweetened)
+
+
 def _check(ruling: FixedRuling, *, good_idea: bool) -> Check:
-    attempt, won, cost = ruling.attempt, ruling.won, ruling.price
+    attempt, won, cost, grade = ruling.attempt, ruling.won, ruling.price, _grade(ruling)
     state, who, skill = attempt.state, attempt.who, attempt.action.skill
-    hurdles = (improvised_odds.easiest_grade(h) for each in won for h in each.hurdles)
-    least = max([1, *hurdles, *(each.grade for each in won)])
-    grade = max(attempt.grade, cost.grade, least - cost.sweetened)
     edge = state.mark(f"inspired/{who.id}") + cost.sweetened
     challenge = Challenge(task=skill, grade=grade, edge=edge)
     if attempt.as_released:
@@ -210,6 +214,7 @@ def _settle(t: Turn, ruling: FixedRuling, passed: bool | None) -> None:
             task=None if passed is None else attempt.action.skill,
             passed=passed,
             text=_clauses(outcome, "{}."),
+            why=reasoned(attempt.action) * (passed is not None and _grade(ruling) == attempt.grade),
         )
     )
     credit = 0 if passed is False else ruling.price.favours

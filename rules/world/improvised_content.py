@@ -36,7 +36,7 @@ def plan_introduce(state: State, who: Character, action: Introduce) -> Plan:
     beside = {"place": exits(state, who, who.place), "quest": state.game.open_quests}
     if len(beside.get(action.kind, site.characters)) >= CROWD:
         raise Refused("too-many", f"There is no room for another {action.kind} here.")
-    if not words(action.name) or _taken(state, who, action.name):
+    if not words(action.name) or is_taken(state, who, action.name):
         raise Refused("name-taken", "Choose another name.")
     place = _scene_of(state, who, action)
 
@@ -88,7 +88,7 @@ def _bring_on(t: Turn, who: Character, person: Character, action: Introduce) -> 
     t.emit(Introduced(who=who, what=person, sort="person", text=action.text))
 
 
-def _taken(state: State, who: Character, name: str) -> bool:
+def is_taken(state: State, who: Character, name: str) -> bool:
     """A name is given once, so that nobody dead can be brought back under it."""
     tale, said = state.content.adventure, words(name)
     proper = [each.name for each in (*tale.people.values(), *tale.places.values())]

@@ -97,7 +97,14 @@ def pick(game, words):
     return game.play("yes") if any(each.command == "yes" for each in game.options) else report
 
 
+def go_on(game):
+    """After a chapter's end that a model has told, a line of the player's opens the next."""
+    return game.play("I dust myself off, and think about the road")
+
+
 def reach_the_choice(game):
+    if game.awaits_player:
+        go_on(game)
     if game.view.place.name != (well := f"Well {game.view.chapter[-1]}"):
         pick(game, f"Go to {well}")
     for words in ("ruts", "Go to Yard", "Go to Gate", "hinges"):

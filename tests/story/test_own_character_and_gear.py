@@ -62,7 +62,7 @@ def test_a_described_character_is_a_legal_new_one_with_their_own_name(begun, rul
     assert sorted(who.stats.values()) == sorted(juno.stats.values())
     assert who.stats["intelligence"] > juno.stats["intelligence"]
     assert not engine.rule_set(rules).problems(written_down(state, who.id), House())
-    assert "made from your backstory" in opening.notice
+    assert "Maren Vale is made from your words" in opening.notice
     gun, pistol = state.item(who.weapon), state.item("10mm-pistol")
     assert (gun.name, gun.damage, gun.caps) == ("Ibsen's revolver", pistol.damage, 0)
     assert "brass scales" in [each.name for each in game.view.sheet.inventory]
@@ -165,7 +165,7 @@ def test_an_ending_that_nobody_opposes_needs_no_roll():
     game, _ = story(Novelist(), context=32_000)
     pick(game, "ruts")
     report = conclude_unrolled(game)
-    assert game.view.chapter == "chapter-2"
+    assert game.awaits_player
     assert not any(each.roll for each in report.events)
 
 
@@ -174,7 +174,7 @@ def test_an_ending_is_not_given_before_the_lead_or_in_the_face_of_the_opposition
     game, _ = story(Novelist(), context=32_000)
     first(game)
     conclude_unrolled(game)
-    assert game.view.chapter == "chapter-1"
+    assert not game.awaits_player
 
 
 @pytest.mark.parametrize(("later", "clock"), [("days", "Day 4"), ("next-morning", "Day 2, 08:00")])
@@ -183,6 +183,7 @@ def test_time_passes_between_chapters_as_the_writer_says(later, clock):
     assert game.campaign.state.day == 1
     reach_the_choice(game)
     pick(game, "Take the ledger")
+    scripts.go_on(game)
     assert game.view.clock.startswith(clock)
 
 

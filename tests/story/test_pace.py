@@ -7,7 +7,7 @@ from rules import content, engine
 from rules.actions import Improvise
 from rules.engine import Story
 from tests.sessions import call, kinds
-from tests.story.scripts import Novelist, pick, reach_the_choice, story
+from tests.story.scripts import Novelist, go_on, pick, reach_the_choice, story
 
 
 def paces(model):
@@ -21,6 +21,7 @@ def before_the_last_chapter(model):
     for _ in range(2):
         reach_the_choice(game)
         pick(game, "Take the ledger")
+        go_on(game)
     return game
 
 
@@ -41,8 +42,10 @@ def test_the_narrator_is_told_when_a_chapter_is_ripe_and_the_count_starts_again(
     assert "ripe" in paces(model)[-1]
     pick(game, "Take the ledger")
     model.requests.clear()
+    go_on(game)
+    assert "only just opened" in paces(model)[0]
     pick(game, "Go to Well 2")
-    assert "only begun" in paces(model)[0]
+    assert "only begun" in paces(model)[-1]
 
 
 def test_the_player_has_the_last_word_before_the_epilogue():
@@ -184,8 +187,8 @@ def test_a_player_who_types_little_is_told_less():
         game.play(line)
         return model.requests[-1].messages[-1].content.partition("NARRATE in ")[2]
 
-    assert asked_for("wave my hat about lol").startswith("40 to 80 words")
-    assert asked_for("I wave my hat about, and " * 10 + "grin").startswith("120 to 240 words")
+    assert asked_for("wave my hat about lol").startswith("70 to 140 words")
+    assert asked_for("I wave my hat about, and " * 10 + "grin").startswith("130 to 260 words")
 
 
 def test_when_a_capable_model_runs_out_of_readings_the_parser_adds_no_guess():

@@ -17,7 +17,7 @@ from rules.story.winnability import flaws
 from tests.bench.games import moves
 from tests.games import Table
 from tests.sessions import call, kinds
-from tests.story.scripts import Novelist, chapter, pick, reach_the_choice, story
+from tests.story.scripts import Novelist, chapter, go_on, pick, reach_the_choice, story
 
 
 @pytest.mark.parametrize(("context", "requests"), [(4096, 6), (32_000, 2)])
@@ -55,7 +55,8 @@ def test_the_next_chapter_is_told_what_happened_and_cannot_raise_the_dead():
     while not game.campaign.state.character("ada-c1").dead:
         assert not game.play("attack ada-c1 mode=once").refusal
     game.play("take item=all")
-    report = game.play("conclude how='Walk into the desert'")
+    game.play("conclude how='Walk into the desert'")
+    report = go_on(game)
     asked, again = (each.messages[-1].content for each in model.prep[2:4])
     assert "Ada: DEAD" in asked
     assert "was abandoned" in asked
@@ -111,7 +112,8 @@ def test_a_chapter_can_open_in_the_thick_of_it_and_with_no_obstacle():
     game, _ = story(Novelist(lambda c: c | {"arrives": True, "obstacles": []}), context=32_000)
     for words in ("ruts", "Go to Yard", "Go to Pens"):
         pick(game, words)
-    report = pick(game, "Take the ledger")
+    pick(game, "Take the ledger")
+    report = go_on(game)
     assert (report.view.place.name, report.notice) == ("Well 2", "")
 
 

@@ -109,6 +109,9 @@ class Terminal(Spinner):
 
     def resolved(self, events: Sequence[Event]) -> None:
         self._resolved, self._was_told = events, self._is_told
+        if self._heard:  # a chapter has opened first
+            self._screen.gap()
+            self._screen.settle()
         for event, following in zip_longest(events, events[1:]):
             if event.roll:
                 line = story_roll_line(event, following) if self._is_told else roll_line(event)

@@ -46,7 +46,7 @@ GEAR_A_CHAPTER = 3
 MAX_NAME = 40
 _POCKETS = {"everything", "pockets", "belongings", "whatever", "contents"}
 _SOME = re.compile(r"(?:(?:an?|the|some|my|your|his|her|their|its)\s+)*", re.IGNORECASE)
-_AS_GEAR = re.compile(rf"(.+) as (?:an? )?({'|'.join(get_args(Invention))})", re.IGNORECASE)
+_AS_GEAR = re.compile(rf"(.+) as (?:an? )?({'|'.join(get_args(Invention))}|armor)", re.IGNORECASE)
 _MANY = re.compile(r"(\d{1,2})\s*x?\s+(\D.*)")
 
 
@@ -56,7 +56,8 @@ def get(attempt: Try) -> Terms:
         return _caps(attempt, attempt.person(), deals.caps_in(wanted) or GIFTS[attempt.grade - 1])
     number, name = _counted(wanted)
     if gear := _AS_GEAR.fullmatch(name):
-        return _gear(attempt, gear[1], cast("Invention", gear[2].lower()))
+        kind = gear[2].lower().replace("armor", "armour")
+        return _gear(attempt, gear[1], cast("Invention", kind))
     target = attempt.target if attempt.target != who else None
     named = [target] if isinstance(target, Character) and not target.dead else []
     if words(name) & _POCKETS and named:

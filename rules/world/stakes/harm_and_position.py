@@ -36,7 +36,8 @@ def hurt(attempt: Try) -> Terms:
     least = 0 if victim.ally or attempt.as_released else victim.max_hp // LEAST_HARM[hazard]
     terms = _against(attempt, victim, text, lambda t, foe: apply_hazard(t, foe, hazard, least))
     mild = hazard == "light" and victim.hp * 3 > victim.max_hp * 2
-    uses_up = any(Stake.read(each).effect == "pay" for each in attempt.action.offer)
+    paid = (each.detail for each in map(Stake.read, attempt.action.offer) if each.effect == "pay")
+    uses_up = any(thing and not words(thing) & {"cap", "caps"} for thing in paid)
     return terms._replace(grade=3 if serious and not (victim.ally or uses_up) else 1, mild=mild)
 
 

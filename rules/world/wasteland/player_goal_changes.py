@@ -1,7 +1,7 @@
 """The player's say in their own story: a new goal, or an ending that nobody wrote."""
 
 from rules.action_draft import Plan, Turn
-from rules.actions import Conclude, Goal
+from rules.actions import Conclude, Goal, reasoned
 from rules.adventure_format import Person, Place
 from rules.base_types import Refused, Task
 from rules.character import Character
@@ -12,14 +12,14 @@ from rules.state import State
 from rules.story_state import Chapter, Resolution
 from rules.world.apply_effects import apply_effects
 from rules.world.fight_start_and_costs import require_peace
-from rules.world.name_matching import matches, the
+from rules.world.name_matching import matches, the, words
 from rules.world.noted_facts import record
 from rules.world.obstacle_attempts import record_failure, refuse_retry, skill_check
 from rules.world.people_lookup import handle, others
 from rules.world.wasteland.chapter_start_and_end import close, shelve, storyline, under_way
 
 _EDGES = {"trivial": 1, "easy": 1, "normal": 0, "hard": -1}
-_MOST_TRIES = 3  # at ending one chapter, each with another skill
+_MOST_TRIES = 3  # at ending one chapter. A skill that has failed is a step harder
 _SETBACK = 2  # ticks of the chapter's clock
 
 
@@ -64,8 +64,13 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
     named = matches(action.leaves_with, [handle(state, each) for each in present])
     freed = tuple(each.id for each in named[:1])
 
+    by_skill = f"tries/{chapter.id}/{action.skill}"
+
     def settle(t: Turn, task: Task | None, passed: bool | None) -> None:
-        t.emit(Attempted(kind="improvised", who=who, task=task, passed=passed, label=action.how))
+        label, why = action.how, reasoned(action) if task and not state.mark(by_skill) else ""
+        t.emit(
+            Attempted(kind="improvised", who=who, task=task, passed=passed, label=label, why=why)
+        )
         if passed is False:
             apply_effects(t, who, Effects(tick={chapter.id: _SETBACK}))
         elif only_arrives:
@@ -82,14 +87,15 @@ def plan_conclude(state: State, who: Character, action: Conclude) -> Plan:
         raise Refused("no-skill", "That is not settled yet, so it takes a skill and a roll.")
     if state.mark(tries := f"tries/{chapter.id}") >= _MOST_TRIES:
         raise Refused("already-tried", "Three plans have failed, and they are ready for a fourth.")
-    challenge = Challenge(task=action.skill, grade=chapter.grade, edge=_EDGES[action.difficulty])
-    tried, check = f"{flag}/{action.skill}", skill_check(state, who, challenge)
-    refuse_retry(state, tried, check)
+    edge = _EDGES[action.difficulty] - state.mark(by_skill)
+    check = skill_check(state, who, Challenge(task=action.skill, grade=chapter.grade, edge=edge))
+    refuse_retry(state, tried := f"{flag}/{' '.join(sorted(words(action.how)))}", check)
 
     def attempt(t: Turn) -> None:
         if not (passed := t.roll(who, check).passed):
             record_failure(t, tried, check)
-            t.set_mark(tries, t.mark(tries) + 1)
+            for count in (tries, by_skill):
+                t.set_mark(count, t.mark(count) + 1)
         settle(t, action.skill, passed)
 
     won = "it takes you to the heart of the matter" if only_arrives else "that settles it"

@@ -1,0 +1,99 @@
+"""What the player decides of their own story: its next chapter, its names, its last plan."""
+
+from fractions import Fraction
+
+from agent.campaign import transcript_files
+from agent.narrate.rolls_and_changes import story_roll_line
+from agent.replay import replay
+from rules import engine
+from rules.actions import Conclude
+from tests.sessions import call, kinds
+from tests.story.scripts import Novelist, pick, reach_the_choice, story
+
+LINE = "We ride for the salt lake, and I wave my hat at the ferryman"
+
+
+def at_a_chapters_end(model, **settings):
+    game, _ = story(model, **{"context": 32_000} | settings)
+    reach_the_choice(game)
+    return game, pick(game, "Take the ledger")
+
+
+def test_the_next_chapter_is_written_from_the_next_line_which_is_then_played_in_it(tmp_path):
+    model = Novelist(lambda written: written | {"arrives": True})
+    game, ended = at_a_chapters_end(model)
+    assert ("chapter" in kinds(ended), "next one starts" in ended.notice) == (False, True)
+    for line in ("/sheet", "/retell"):
+        assert "chapter" not in kinds(game.play(line))
+    assert "chapter" not in kinds(game.opening())
+
+    model.replies += [call("improvise", what="Wave", difficulty="trivial"), "He waves back."]
+    report = game.play(LINE)
+    assert LINE in model.prep[-1].messages[-1].content
+    assert report.narration == "Chapter 2: Dust 2\n\nThe road ends at a well.\n\nHe waves back."
+    assert kinds(report).index("arrived") < kinds(report).index("improvised")
+    assert (report.turn, report.model_calls) == (ended.turn + 1, 3)
+
+    path = tmp_path / "story.jsonl"
+    path.write_text("".join(transcript_files.lines(game.campaign)), encoding="utf-8")
+    assert (replay(path), replay(path, reread=True)) == (None, None)
+    assert [game.play("/undo").view.chapter for _ in range(2)] == ["chapter-2", "chapter-1"]
+
+
+def test_an_option_of_the_old_scene_is_played_before_the_next_chapter():
+    game, _ = at_a_chapters_end(Novelist())
+    told = kinds(pick(game, "Talk to Cy"))
+    assert told.index("said") < told.index("chapter")
+
+
+def test_a_small_model_does_not_wait():
+    assert "chapter" in kinds(at_a_chapters_end(Novelist(), context=4096)[1])
+
+
+def test_a_name_that_the_player_gives_lasts_and_the_old_one_still_answers():
+    model = Novelist()
+    game, _ = story(model, context=32_000)
+    assert game.call(call("rename", person="Ada", name="Juno")).refusal.code == "name-taken"
+    assert game.call(call("rename", person="Voss", name="Bob")).refusal.code == "not-here"
+    report = game.call(call("rename", person="Ada", name="Pancake"))
+    assert [each.name for each in report.view.place.people] == ["Pancake"]
+    assert not game.call(call("talk", person="Ada")).refusal
+    game.call(call("conclude", how="Walk into the desert"))
+    assert "- Pancake: " in model.prep[-1].messages[-1].content
+
+
+def test_renaming_the_one_sought_renames_them_in_the_premise():
+    def with_mara(written):
+        written["people"][0]["name"] = "Mara"
+        return written
+
+    model = Novelist(with_mara)
+    game, _ = story(model, context=32_000)
+    game.call(call("rename", person="Mara", name="Wren"))
+    game.call(call("conclude", how="Walk into the desert"))
+    assert "Sought: Wren." in model.prep[-1].messages[-1].content
+
+
+def test_a_failed_plan_cannot_be_repeated_and_its_skill_is_a_step_harder():
+    game, _ = story(Novelist(), context=32_000, confirm=False)
+
+    def plan(how):
+        action = Conclude(how=how, skill="notice", difficulty="easy")
+        return engine.plan(game.campaign.state, game.actor, action, caller="model")
+
+    first = plan("Spot the way in").check.chance
+    game.play("/dice 20")
+    game.call(call("conclude", how="Spot the way in", skill="notice", difficulty="easy"))
+    assert plan("Spot the way in!").code == "already-tried"
+    assert Fraction(0) < plan("Watch the sentries change").check.chance < first
+
+
+def test_a_roll_shows_its_reason_unless_the_engine_made_it_harder():
+    def shown(*win):
+        game, _ = story(Novelist(), context=32_000, confirm=False)
+        ruling = {"skill": "notice", "difficulty": "easy", "why": "you watched her all day"}
+        events = game.call(call("improvise", what="Time it", win=[*win], **ruling)).events
+        return story_roll_line(*events[:2])
+
+    assert "Notice (easy: you watched her all day), d20" in shown("fact: She naps at noon")
+    assert "easy" not in shown("hurt Ada: serious")
