@@ -263,8 +263,12 @@ def _needs_model(state: TurnState, reading: Reading, *, whole: bool) -> bool:
     draft = state["draft"]
     # A capable model answers in the story's voice. "Look" or "my gear" wants only the facts.
     chatting = reading.kind == "answer" and len(state["unread"].split()) > _TERSE
-    certain = reading.certain or state["unread"].lower() == "look"
-    settled = certain and not (whole and chatting and not draft.steps)
+    looking = state["unread"].lower() == "look"
+    # In a story that it tells, much of the scene is in its prose and not in the engine.
+    told = bool(draft.view.goal) and (looking or bool(reading.refused))
+    settled = (reading.certain or looking) and not (
+        whole and (chatting or told) and not draft.steps
+    )
     if settled or state.get("parser_only") or draft.view.ended or interruption(draft):
         return False
     offered = [tool.name for tool in tools.offered(state["entry"].context)]

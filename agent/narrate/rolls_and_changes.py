@@ -87,12 +87,13 @@ def story_roll_line(event: Event, following: Event | None) -> str:
     added = check.bonus - Notation.parse(check.dice).bonus
     dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
     purpose = shorten(purpose.partition(",")[0], WIDTH, placeholder="...")
-    why = (
-        f" ({following.why})"
-        if following and following.kind == "improvised" and following.why
-        else ""
-    )
+    why = f" ({reason(following)})" * bool(reason(following))
     return f"{purpose} · {check.name}{why}, {dice}"
+
+
+def reason(following: Event | None) -> str:
+    """Why a roll was easy or hard, if a model said. It is kept on the event after the roll."""
+    return following.why if following and following.kind == "improvised" else ""
 
 
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:

@@ -97,3 +97,13 @@ def test_a_roll_shows_its_reason_unless_the_engine_made_it_harder():
 
     assert "Notice (easy: you watched her all day), d20" in shown("fact: She naps at noon")
     assert "easy" not in shown("hurt Ada: serious")
+
+
+def test_what_only_the_narrator_has_told_of_can_be_looked_at_and_taken():
+    model = Novelist()
+    game, _ = story(model, context=32_000)
+    model.replies.append(call("answer", text="A green bag hangs by the well."))
+    assert game.play("look").narration == "A green bag hangs by the well."
+    model.replies.append(call("improvise", what="Take it", difficulty="trivial", win=["get: mail"]))
+    report = game.play("take green bag")
+    assert "mail" in [each.name for each in report.view.sheet.inventory]

@@ -173,8 +173,10 @@ class Terminal(Spinner):
             self._listed = ()
         elif self._menu_is_folded:
             self._listed = ()
+            foes = [each for each in report.view.place.people if each.hostile]
             if report.events and report.view.fight:
-                self._situation(report)
+                health = (f"{sentence(each.name)} {each.hp}/{each.max_hp} HP" for each in foes)
+                screen.line(" · ".join(health), "red")
         elif report.options != self._listed or (report.events and report.view.fight):
             self._situation(report)
             show_options(screen, self._menu)

@@ -39,7 +39,10 @@ class TurnStream(Audience):
 
     def resolved(self, events: Sequence[Event]) -> None:
         told = story_json.passage(StoryPassage.of(self._session.campaign.last), self._session.view)
+        opening = "".join(each["prose"] for each in self.messages if each["kind"] == "prose")
         self.messages.append({"kind": "resolved", "passage": told | {"prose": "", "changes": []}})
+        if opening:  # of a chapter that began with this line; the page has just cleared it
+            self.hears(opening)
 
     def hears(self, prose: str) -> None:
         self.messages.append({"kind": "prose", "prose": prose})

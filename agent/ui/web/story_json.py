@@ -1,14 +1,14 @@
 """The log as a page shows it. Only events that the player may see get this far."""
 
 import re
-from itertools import islice, takewhile
+from itertools import islice, takewhile, zip_longest
 from typing import Any
 from unicodedata import normalize
 
 from agent.campaign.info_pages import percent, unwrapped
 from agent.campaign.log_entry_types import Entry
 from agent.campaign.store import Campaign
-from agent.narrate.rolls_and_changes import changes, explain
+from agent.narrate.rolls_and_changes import changes, explain, reason
 from agent.solo.turn_report import Report
 from agent.ui.story_passages import StoryPassage, passages
 from rules.dice import Notation
@@ -70,7 +70,11 @@ def passage(told: StoryPassage, view: View) -> Json:
         "is_turn": bool(entry.events) and not entry.prep,
         "heading": told.heading,
         "said": told.said,
-        "rolls": [_card(event, event.roll, view) for event in seen if event.roll],
+        "rolls": [
+            _card(event, event.roll, view) | {"why": reason(following)}
+            for event, following in zip_longest(seen, seen[1:])
+            if event.roll
+        ],
         "prose": told.body,
         "tellings": told.tellings if len(told.tellings) > 1 else (),
         "changes": changes(seen, view),

@@ -29,7 +29,7 @@ export function passage(told, rules, branchFrom) {
 }
 
 function diceCard(
-  { who, mine, name, rule, sides, faces, total, passed, chance, line, working },
+  { who, mine, name, rule, sides, faces, total, passed, chance, why, line, working },
   rules,
 ) {
   const result = passed === null ? total : passed ? "Pass" : "Fail";
@@ -42,7 +42,7 @@ function diceCard(
         "span.dice",
         faces.map((face) => h("span.die", { "data-sides": sides }, face)),
       ),
-      h("span.what", h("b", name), h("small", [who, chance].filter(Boolean).join(" · "))),
+      h("span.what", h("b", name), h("small", [who, chance, why].filter(Boolean).join(" · "))),
       h("span.result", result),
     ),
     h("p.sum", line),
