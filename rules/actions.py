@@ -29,6 +29,13 @@ Why = Annotated[
         lambda text: shorten(text, 60, placeholder="") if isinstance(text, str) else text
     ),
 ]
+Price = Annotated[
+    str,
+    Field(
+        max_length=240, description="If the roll only just fails, it works, and this is the cost"
+    ),
+    OneLine,
+]
 Question = Annotated[
     str, BeforeValidator(lambda text: text[:400] if isinstance(text, str) else text)
 ]
@@ -185,6 +192,7 @@ class Improvise(Action):
     lose: Stakes = Field((), description='What failure costs, as "hurt me" or "anger Ann"')
     offer: Stakes = Field((), description="What the player puts up: pay, time or promise")
     why: Why = ""
+    price: Price = ""
 
 
 class Introduce(Action):
@@ -269,6 +277,10 @@ class Conclude(Action):
     difficulty: Annotated[Literal["trivial", "easy", "normal", "hard"], Slugged] = "normal"
     leaves_with: Name = Field("", description="A person here who would then join the player")
     why: Why = ""
+    price: Price = ""
+
+
+Ruling = Improvise | Conclude
 
 
 class FitCharacter(Action):
@@ -279,6 +291,7 @@ class FitCharacter(Action):
     stats: dict[str, int]
     skills: dict[str, int]
     belongings: tuple[Belonging, ...] = ()
+    wears: str = ""  # a name for the armour that they start with
 
 
 class BeginChapter(Action):
@@ -295,11 +308,6 @@ class TellEpilogue(Action):
 
     text: str
     goals: tuple[str, ...] = ()
-
-
-def reasoned(ruling: Improvise | Conclude) -> str:
-    """As it is shown beside the roll. What is trivial, if it is rolled at all, is easy."""
-    return ruling.why and f"{ruling.difficulty.replace('trivial', 'easy')}: {ruling.why}"
 
 
 @lru_cache(maxsize=1024)  # most options outlast a turn

@@ -51,6 +51,7 @@ from rules.world import (
     obstacle_attempts,
     oracle,
     player_capture,
+    renaming,
     rest_and_training,
     searching,
     story_clocks,
@@ -62,12 +63,7 @@ from rules.world import (
 from rules.world.apply_effects import apply_effects, end, fire_trigger
 from rules.world.arrival import arrive
 from rules.world.passing_time import pass_time
-from rules.world.wasteland import (
-    chapter_start_and_end,
-    character_fitting,
-    player_goal_changes,
-    renaming,
-)
+from rules.world.wasteland import chapter_start_and_end, character_fitting, player_goal_changes
 from rules.world.wasteland.chapter_start_and_end import due as story_due
 
 __all__ = [
@@ -162,6 +158,8 @@ def plan(state: State, actor: str, action: Action, caller: Caller = "player") ->
         if action.takes_turn:
             _require_turn(state, who)
             player_capture.require_free(who, action)
+        if isinstance(action, actions.Ruling) and action.price and caller == "player":
+            raise Refused("not-allowed", "Only a model may name the price of a near miss.")
         if isinstance(action, actions.Improvise):
             return improvised_checks.plan_improvise(
                 state, who, action, by_player=caller == "player"

@@ -97,7 +97,8 @@ class Attempted(BaseEvent):
 
     kind: Literal["attempted", "improvised"]
     label: Detail[str]
-    why: str = ""  # the difficulty at which it was rolled, and the reason given for that
+    why: str = ""  # the reason given for the difficulty at which it was rolled
+    price: str = ""  # set when the roll only just failed, and so it passed at this price
 
 
 Speech = Literal[

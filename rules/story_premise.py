@@ -73,6 +73,7 @@ class CharacterIdea(Idea):
     belongings: tuple[Belonging, ...] = Field(
         (), description="Up to 5 things that they say they carry, or that their trade needs"
     )
+    wears: Name = Field("", description="As in a list: patched greatcoat, steel casing")
 
 
 class Premise(Idea):

@@ -17,9 +17,11 @@ from agent.model.request_types import Message, Model, Request, Tool
 from agent.model.settings import Settings
 from agent.model.token_estimate import request_tokens
 from rules import story
+from rules.dice import face
 from rules.story import History, Idea, Premise
 
 WHOLE_CHAPTER = 16_000  # the context from which a whole chapter is written at once
+_INITIALS = "ABCDEFGHIJKLMNOPRSTVWY"
 _DETAIL = (3000, 1000, 300, 150, 60)  # characters of each thing that the story so far is told in
 
 
@@ -86,6 +88,7 @@ class Writer:
             history=history,
             premise=premise,
             wishes=wishes,
+            initials=_initials(history),
             lore=relevant(self.lore, cue, room, player=history.who.name, fill=True),
             deeds=self.deeds,
             next_move=self.next_move,
@@ -119,6 +122,13 @@ class Writer:
             *(f"Person: {e.name}, at {e.place}, side {e.side}" for e in draft.people[:6]),
         ]
         return "\n".join(lines)
+
+
+def _initials(history: History) -> str:
+    """Left to itself, a model gives every story the same few names."""
+    seed, deck = history.state.dice.seed, f"initials/{history.story.written}"
+    shuffled = sorted(_INITIALS, key=lambda letter: face(seed, deck, ord(letter), 10**6))
+    return ", ".join(shuffled[:6])
 
 
 def _tool(name: str, kind: type[Idea], parts: Sequence[str]) -> Tool:

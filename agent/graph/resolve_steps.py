@@ -14,6 +14,7 @@ from rules.events import ratio
 
 Results = Sequence[Refusal | None]  # one for each step that was tried
 LONG_SHOT = Fraction(1, 4)
+NEAR_DEATH = Fraction(1, 3)  # of full health
 
 
 class ConsentQuestion(NamedTuple):
@@ -27,7 +28,8 @@ def resolve_steps(
     """Add steps to a draft, up to one that is refused or needs the player's consent.
 
     `agreed` is consent to the first step, and to no other. `sure` says that the player has
-    chosen the danger. They cannot have known the odds, so a long shot is still put to them.
+    chosen the danger. They cannot have known the odds, so a long shot is still put to them,
+    and so is any danger when they are near death.
     """
     results, refusal = list[Refusal | None](), None
     for place, step in enumerate(steps):
@@ -60,7 +62,10 @@ def _risky(draft: Draft, step: Step, *, sure: bool) -> Plan | None:
         return None
     is_ruling = step.verb in ("improvise", "conclude") and draft.state.content.revision
     long_shot = is_ruling and plan.check and plan.check.chance < LONG_SHOT
-    return plan if long_shot or (plan.confirm and (not sure or step.verb == "goal")) else None
+    me = draft.state.character(draft.actor)
+    near_death = is_ruling and me.hp <= me.max_hp * NEAR_DEATH
+    always = step.verb == "goal" or near_death
+    return plan if long_shot or (plan.confirm and (always or not sure)) else None
 
 
 def _was_warned(draft: Draft) -> bool:

@@ -87,7 +87,9 @@ def offered(context: int) -> tuple[Tool, ...]:
     by_name = {tool.name: tool for tool in every}
     by_name["go"].parameters["properties"]["then"] = _THEN
     # A small model does better with one stake from a fixed list than with several in words.
-    for name in ("success", "failure") if context >= ROOMY else ("win", "lose", "offer", "why"):
+    for name in (
+        ("success", "failure") if context >= ROOMY else ("win", "lose", "offer", "why", "price")
+    ):
         del by_name["improvise"].parameters["properties"][name]
     if context >= ROOMY:
         for name in ("improvise", "attack"):

@@ -22,6 +22,8 @@ def facts(events: Sequence[Event], view: View) -> list[str]:
         text = "" if silent else " ".join(event.text.split())
         if text or not line.endswith(":"):  # not "Ruth spoke:", and then nothing
             lines.append(f"{line} {text}".strip())
+        if event.kind == "improvised" and event.price:
+            lines.append(f"It only just worked, and the price was paid: {event.price}")
         if event is arrival:
             alive = [each for each in view.place.people if not each.dead]
             names = listed(inflection.definite(each.name) for each in alive)

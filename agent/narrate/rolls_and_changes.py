@@ -12,6 +12,7 @@ from rules.queries import rulebook
 from rules.view import View, sentence, the
 
 WIDTH = 76
+NEAR_MISS = "near miss, so it works at a price"
 _BASES = {"written": "as written", "ruling": "a ruling", "house": "a house rule"}
 
 _SHOWN_FOR_THE_DOER = ("gained", "lost", "caps", "xp", "haggled", "worn", "broke")
@@ -24,6 +25,8 @@ _KEPT_ELSEWHERE = (
     "joined",
     "deal",
     "levelled",
+    "worn",
+    "lost",
 )
 
 
@@ -86,6 +89,8 @@ def story_roll_line(event: Event, following: Event | None) -> str:
     check = event.roll.check
     added = check.bonus - Notation.parse(check.dice).bonus
     dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
+    if price_paid(following):
+        dice = f"{dice.rpartition(': ')[0]}: {NEAR_MISS}"
     purpose = shorten(purpose.partition(",")[0], WIDTH, placeholder="...")
     why = f" ({reason(following)})" * bool(reason(following))
     return f"{purpose} · {check.name}{why}, {dice}"
@@ -96,6 +101,11 @@ def reason(following: Event | None) -> str:
     return following.why if following and following.kind == "improvised" else ""
 
 
+def price_paid(following: Event | None) -> str:
+    """What a roll cost, if it only just failed and so worked."""
+    return following.price if following and following.kind == "improvised" else ""
+
+
 def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list[str]:
     """Short notes. Those about anyone but the viewer begin with a name.
 
@@ -104,13 +114,11 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
     """
     notes = []
     dead = [each.whom for each in events if each.kind == "died"]
-    living = {view.sheet.id, *(each.id for each in view.place.people if not each.dead)}
     standings = {each.what.id: each for each in events if each.kind == "standing"}
     props = {each.id for each in view.sheet.inventory if each.kind == "stuff"}
-    had = {each.what.id for each in events if each.kind == "gained"}
-    props |= had - {each.id for each in view.sheet.inventory}  # got and gone in one turn
+    gone = {each.what.id for each in events if each.kind == "lost"}
     for event in events:
-        prop = event.what and event.what.id in props and event.kind in ("gained", "lost")
+        prop = event.kind == "gained" and event.what.id in props | gone
         edge = event.what and event.what.id == "prepared"
         if brief and (prop or edge or event.kind in _KEPT_ELSEWHERE):
             if event.kind == "learned" and event.what:
@@ -123,12 +131,12 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
         if event.kind == "quest" and event.what.id.startswith("chapter-"):
             continue  # a heading says so
         about = event.who if event.kind in _SHOWN_FOR_THE_DOER else event.whom or event.who
-        if brief and event.kind == "cured" and about and about.id not in living:
-            continue
         mine = not about or about.id == view.sheet.id
+        if brief and event.kind in ("afflicted", "cured") and not mine:
+            continue
         if (mine or event.kind != "worn") and (note := statement("changes", event)):
             notes.append(sentence(note if mine or not about else f"{about.name}: {note}"))
-    return notes
+    return list(dict.fromkeys(notes)) if brief else notes
 
 
 def _short(label: str) -> str:

@@ -22,7 +22,6 @@ from rules.view import visible
 MAX_LINE = 4_000
 MAX_PROSE = 12_000
 _LAST_WORD = "The story is nearly told. The last word is yours, and then comes the epilogue."
-_NEXT_MOVE = "That ends the chapter. The next one starts from whatever you do now."
 _SHORTEST_KEY = 8  # anything shorter is a placeholder, and may well be a word
 _WARM = threading.Event()  # someone is playing at a screen, and pauses between lines
 
@@ -84,8 +83,8 @@ class Session(SoloGame):
 
     def _with_chapter(self, report: Report, audience: Audience) -> Report:
         """A report, and then the chapter or epilogue that has fallen due, if one has."""
-        if self.awaits_player and not (report.notice or report.page):
-            return replace(report, notice=_LAST_WORD if self.view.epilogue_due else _NEXT_MOVE)
+        if self.view.epilogue_due and self.awaits_player and not (report.notice or report.page):
+            return replace(report, notice=_LAST_WORD)
         if report.quit or not self.chapter_due:
             return report
         from agent.solo import write_next_chapter  # it needs the graph

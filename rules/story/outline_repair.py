@@ -144,7 +144,8 @@ class _Mender:
         if alive and premise.kind == "deliver" and history.number == 1:
             yield dealer.sought(self.names[0]).model_copy(update={"joins": "at-once"})
         if history.last:
-            is_known = alive and premise.kind != "expose"  # a culprit goes by another name
+            # A culprit goes by another name, and those to be avenged on may be many.
+            is_known = alive and premise.kind not in ("expose", "avenge")
             ours = [premise.leader] * (not dealer.leaderless) + [premise.sought] * is_known
             yield from (each for each in self.stock.people if each.name in ours)
         waiting = [each for each in premise.people if not history.person(each.name)]
@@ -184,7 +185,8 @@ class _Mender:
                     self._fault(
                         "clues",
                         f"The first clue, {clue.name}, needs {SOURCES} sources outside the last "
-                        f"place, one of them a trace. Add {short} to its traces.",
+                        f"place, one of them a trace. A person is one source. "
+                        f"Add {short} to its traces.",
                     )
                     traces += islice(self.dealer.traces(self.names[:-1]), short)
             if traces or knowers:

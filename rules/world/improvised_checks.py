@@ -6,14 +6,20 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rules.action_draft import Plan, Turn
-from rules.actions import Improvise, reasoned
+from rules.actions import Improvise
 from rules.base_types import Refused
 from rules.character import Character
 from rules.check_odds import Challenge, Check
 from rules.events import Attempted
 from rules.stake_syntax import Stake
 from rules.state import State
-from rules.world import deals, default_improvised_rulings, improvisation_limits, improvised_odds
+from rules.world import (
+    deals,
+    default_improvised_rulings,
+    improvisation_limits,
+    improvised_odds,
+    near_miss,
+)
 from rules.world.fight_start_and_costs import alert, spend
 from rules.world.name_matching import listed, sentence, the
 from rules.world.stakes import require_hands, terms_of
@@ -23,6 +29,8 @@ from rules.world.stakes.stake_types import Side, Terms, Try, cannot, in_sight
 FAILED, FAILED_TWICE = -1, -2  # a try's mark; after a success, it holds the day
 PATIENCE = 2  # how often in a day someone will hear a plea that no number hangs on
 _OLD_WORDS = {"give": "gift", "hazard": "hurt"}
+_BOLD = {Stake("hurt", "me"), Stake("disarm", "me"), Stake("capture", "me")}
+_BOLDER = "the same, with lose: hurt me, disarm me or capture me"
 _LAST = {"leave": 1, "go": 2}  # the other stakes need everyone where they are
 
 
@@ -71,10 +79,17 @@ def plan_improvise(
     risky = any(each.costly for each in (*won, *spent))
     if action.difficulty == "trivial" and not keys:
         stakes = _clauses([*spent, *won], "{}.")
-        return Plan(sentence(action.what), lambda t: _settle(t, ruling, None), None, stakes, risky)
+        return Plan(
+            sentence(action.what),
+            lambda t: _settle(t, ruling, near_miss.Result()),
+            None,
+            stakes,
+            risky,
+        )
     if not keys:
         ruling = ruling._replace(keys=_idle_keys(attempt))
     check = _check(ruling, good_idea=not refereed and attempt.grade == 1)
+    toll = near_miss.price_for(state, check, action.price) * (not any(each.asks for each in won))
     stakes = " ".join(
         [
             _clauses(spent, "either way, {}."),
@@ -84,9 +99,9 @@ def plan_improvise(
     )
     return Plan(
         sentence(action.what),
-        lambda t: _settle(t, ruling, t.roll(who, check).passed),
+        lambda t: _settle(t, ruling, near_miss.roll(t, who, check, toll)),
         check,
-        stakes.strip(),
+        stakes.strip() + near_miss.stakes(toll),
         confirm=risky or any(each.costly and not (each.mild and action.lose) for each in lost),
         aim=min(ruling.keys, default=""),
     )
@@ -131,15 +146,15 @@ def _losses(attempt: Try, stakes: Sequence[Stake]) -> list[Terms]:
 def _reopens(attempt: Try, won: Sequence[Terms]) -> bool:
     """Whether it is a second try at something. That takes another skill, and there is no third.
 
-    In a fight there is no limit, if each try stakes a wound as well as an action.
+    In a fight there is no limit, if each try stakes a real loss as well as an action.
     """
     state, skill = attempt.state, attempt.action.skill
     keys = [f"improvised/{key}" for each in won for key in each.keys]
     hurdles = [hurdle for each in won for hurdle in each.hurdles]
     failed = [key for key in keys if state.mark(key) < 0]
-    if failed and attempt.fighting and Stake("hurt", "me") in map(Stake.read, attempt.action.lose):
+    if failed and attempt.fighting and _BOLD & set(map(Stake.read, attempt.action.lose)):
         return True
-    bolder = ["the same, with lose: hurt me"] * (attempt.fighting and not attempt.as_released)
+    bolder = [_BOLDER] * (attempt.fighting and not attempt.as_released)
     if any(state.mark(key) == FAILED_TWICE for key in failed) or (failed and attempt.as_released):
         slower = (
             f"achieve {hurdle.thing.name}: {way.id} (their idea works, at that way's cost)"
@@ -151,11 +166,18 @@ def _reopens(attempt: Try, won: Sequence[Terms]) -> bool:
         raise Refused("already-tried", message, [*bolder, *slower])
     if any(state.mark(f"{key}/by/{skill}") for key in failed):
         message = "You have tried that, and failed. Only a quite different approach could work."
-        raise Refused("already-tried", message, [*bolder, "the same stakes, with another skill"])
-    if any(state.mark(key) == state.day for key in keys):
-        raise Refused("already-done", "That will not work twice in a day.")
+        other = "the same stakes, if another skill truly serves"
+        raise Refused("already-tried", message, [*bolder, *_without(won, failed), other])
+    if done := [key for key in keys if state.mark(key) == state.day]:
+        raise Refused("already-done", "That will not work twice in a day.", _without(won, done))
     listed_way = [improvised_odds.has_failed(state, attempt.who, h, skill) for h in hurdles]
     return not attempt.as_released and any([*failed, *listed_way, *(e.failed for e in won)])
+
+
+def _without(won: Sequence[Terms], keys: Sequence[str]) -> list[str]:
+    """A new idea may share one stake with an old try, and is then worth having without it."""
+    barred = [e.text for e in won if any(f"improvised/{key}" in keys for key in e.keys)]
+    return [f"the same, less the stake that {listed(barred)}"] * (len(barred) < len(won))
 
 
 def _idle_keys(attempt: Try) -> list[str]:
@@ -199,9 +221,8 @@ def _check(ruling: FixedRuling, *, good_idea: bool) -> Check:
     return check
 
 
-def _settle(t: Turn, ruling: FixedRuling, passed: bool | None) -> None:
-    """`passed` is None if there was no roll."""
-    attempt, who = ruling.attempt, ruling.attempt.who
+def _settle(t: Turn, ruling: FixedRuling, result: near_miss.Result) -> None:
+    attempt, who, passed = ruling.attempt, ruling.attempt.who, result.passed
     outcome = [*ruling.spent, *(ruling.lost if passed is False else ruling.won)]
     if passed is not None:
         _record(t, ruling, passed)
@@ -214,7 +235,8 @@ def _settle(t: Turn, ruling: FixedRuling, passed: bool | None) -> None:
             task=None if passed is None else attempt.action.skill,
             passed=passed,
             text=_clauses(outcome, "{}."),
-            why=reasoned(attempt.action) * (passed is not None and _grade(ruling) == attempt.grade),
+            price=result.price,
+            why=attempt.action.why * (passed is not None and _grade(ruling) == attempt.grade),
         )
     )
     credit = 0 if passed is False else ruling.price.favours

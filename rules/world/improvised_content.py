@@ -37,7 +37,7 @@ def plan_introduce(state: State, who: Character, action: Introduce) -> Plan:
     if len(beside.get(action.kind, site.characters)) >= CROWD:
         raise Refused("too-many", f"There is no room for another {action.kind} here.")
     if not words(action.name) or is_taken(state, who, action.name):
-        raise Refused("name-taken", "Choose another name.")
+        raise Refused("name-taken", "That name is taken, by someone or something that stays put.")
     place = _scene_of(state, who, action)
 
     def run(t: Turn) -> None:

@@ -9,6 +9,7 @@ from agent.replay import replay
 from agent.solo import new_campaign
 from agent.solo.session import Session
 from rules import content, engine
+from rules.actions import Improvise
 from rules.character_export import written_down
 from rules.engine import House, Story
 from tests.sessions import call
@@ -19,6 +20,7 @@ BACKSTORY = "Maren Vale, a travelling medic. She carries Ibsen's revolver and hi
 MAREN = {
     "name": "Maren Vale",
     "good_at": ["medicine", "speech", "survival"],
+    "wears": "oilskin coat",
     "belongings": [{"name": "Ibsen's revolver", "weapon": "gun"}, {"name": "brass scales"}],
 }
 
@@ -66,6 +68,9 @@ def test_a_described_character_is_a_legal_new_one_with_their_own_name(begun, rul
     gun, pistol = state.item(who.weapon), state.item("10mm-pistol")
     assert (gun.name, gun.damage, gun.caps) == ("Ibsen's revolver", pistol.damage, 0)
     assert "brass scales" in [each.name for each in game.view.sheet.inventory]
+    coat, usual = state.item(who.armour), state.item(engine.rule_set(rules).CREATION.armour)
+    assert (coat.name, coat.protection) == ("oilskin coat", usual.protection)
+    assert usual.name not in [each.name for each in game.view.sheet.inventory]
 
 
 @pytest.mark.parametrize("rules", ["special", "2d6"])
@@ -106,8 +111,8 @@ def test_a_name_that_the_player_never_gave_is_not_taken(begun):
 def test_a_prize_works_and_is_better_in_the_next_chapter():
     game, _ = story(Novelist(), context=32_000)
     stops = []
-    for _ in range(2):
-        win(game, "get: power suit as armour")
+    for spelling in ("armour", "armor"):
+        win(game, f"get: power suit as {spelling}")
         state = game.campaign.state
         stops.append(state.item(state.party[0].armour).protection)
         reach_the_choice(game)
@@ -154,6 +159,18 @@ def test_a_stunt_that_uses_something_up_takes_half_a_foes_health():
     report = rule(game, skill="sneak", difficulty="easy", **stakes)
     hurt = next(each for each in report.events if each.kind == "hurt")
     assert hurt.points >= game.campaign.state.character("ada-c1").max_hp // 2
+
+
+def test_throwing_a_cap_at_someone_does_not_make_serious_harm_easy():
+    state = story(Novelist(), context=32_000)[0].campaign.state
+
+    def chance(*offer):
+        stunt = Improvise(
+            what="Try it", skill="sneak", difficulty="easy", win=["hurt Ada: serious"], offer=offer
+        )
+        return engine.plan(state, state.game.party[0], stunt, caller="model").check.chance
+
+    assert chance("pay me: 1 cap") == chance() < chance("pay me: first aid kit")
 
 
 def conclude_unrolled(game):

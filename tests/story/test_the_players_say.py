@@ -2,12 +2,15 @@
 
 from fractions import Fraction
 
+import pytest
+
 from agent.campaign import transcript_files
 from agent.narrate.rolls_and_changes import story_roll_line
 from agent.replay import replay
 from rules import engine
 from rules.actions import Conclude
-from tests.sessions import call, kinds
+from tests.sessions import call, kinds, session
+from tests.story import scripts
 from tests.story.scripts import Novelist, pick, reach_the_choice, story
 
 LINE = "We ride for the salt lake, and I wave my hat at the ferryman"
@@ -22,7 +25,7 @@ def at_a_chapters_end(model, **settings):
 def test_the_next_chapter_is_written_from_the_next_line_which_is_then_played_in_it(tmp_path):
     model = Novelist(lambda written: written | {"arrives": True})
     game, ended = at_a_chapters_end(model)
-    assert ("chapter" in kinds(ended), "next one starts" in ended.notice) == (False, True)
+    assert "chapter" not in kinds(ended)
     for line in ("/sheet", "/retell"):
         assert "chapter" not in kinds(game.play(line))
     assert "chapter" not in kinds(game.opening())
@@ -95,8 +98,8 @@ def test_a_roll_shows_its_reason_unless_the_engine_made_it_harder():
         events = game.call(call("improvise", what="Time it", win=[*win], **ruling)).events
         return story_roll_line(*events[:2])
 
-    assert "Notice (easy: you watched her all day), d20" in shown("fact: She naps at noon")
-    assert "easy" not in shown("hurt Ada: serious")
+    assert "Notice (you watched her all day), d20" in shown("fact: She naps at noon")
+    assert "watched" not in shown("hurt Ada: serious")
 
 
 def test_what_only_the_narrator_has_told_of_can_be_looked_at_and_taken():
@@ -107,3 +110,84 @@ def test_what_only_the_narrator_has_told_of_can_be_looked_at_and_taken():
     model.replies.append(call("improvise", what="Take it", difficulty="trivial", win=["get: mail"]))
     report = game.play("take green bag")
     assert "mail" in [each.name for each in report.view.sheet.inventory]
+
+
+def test_a_new_idea_that_shares_a_failed_stake_is_told_which_to_drop():
+    game, _ = story(Novelist(), context=32_000, confirm=False)
+    ruling = {"what": "Charm her", "skill": "barter", "difficulty": "easy"}
+    game.play("/dice 20")
+    game.call(call("improvise", win=["befriend Ada"], **ruling))
+    refusal = game.call(call("improvise", win=["befriend Ada", "clock"], **ruling)).refusal
+    assert refusal.choices[0].startswith("the same, less the stake that Ada")
+    assert not game.call(call("improvise", win=["clock"], **ruling)).refusal
+
+
+def test_an_answer_sent_beside_a_note_is_not_lost_to_a_sentence_of_mood():
+    model = Novelist()
+    game, _ = story(model, context=32_000)
+    model.replies.append([call("note", text="Mara is left-handed."), call("answer", text="Yes.")])
+    game.play("Mara is left-handed, so is this her writing?")
+    assert "NARRATE in " in model.requests[-1].messages[-1].content
+
+
+@pytest.mark.parametrize(
+    ("die", "price", "result"),
+    [
+        (14, "Ada sees you", ("won", "")),  # Juno's Notice is 14
+        (15, "Ada sees you", ("won", "Ada sees you.")),
+        (18, "Ada sees you", ("won", "Ada sees you.")),
+        (19, "Ada sees you", ("lost", "")),
+        (15, "", ("lost", "")),
+    ],
+)
+def test_a_roll_that_only_just_fails_works_if_a_price_was_named(die, price, result):
+    game, _ = story(Novelist(), context=32_000, confirm=False)
+    game.play(f"/dice {die}")
+    stakes = {"win": ["fact: Won"], "lose": ["fact: Lost"], "price": price}
+    report = game.call(call("improvise", what="Spy", skill="notice", difficulty="easy", **stakes))
+    outcome, paid = result
+    assert set(report.view.facts) == {f"{outcome.title()}.", paid} - {""}
+    assert ("at a price" in story_roll_line(*report.events[:2])) == bool(paid)
+
+
+def test_a_near_miss_is_no_help_to_a_long_shot_or_outside_a_story_or_at_the_players_word():
+    def passed(game, die, skill):
+        game.play(f"/dice {die}")
+        ruling = {"what": "Try", "skill": skill, "difficulty": "easy", "price": "It hurts"}
+        return game.call(call("improvise", **ruling)).events[1].passed
+
+    game, _ = story(Novelist(), context=32_000, confirm=False)
+    assert not passed(game, 4, "speech")  # Juno needs 2 or 3
+    assert not passed(session(None, "the-last-pump", confirm=False), 15, "notice")
+    assert game.play("conclude how=Win skill=notice price=Nothing").refusal.code == "not-allowed"
+
+
+def test_a_near_miss_ends_a_chapter_at_its_price():
+    game, _ = story(model := Novelist(), context=32_000, confirm=False)
+    game.play("/dice 17")
+    plan = {"how": "Spot the way", "skill": "notice", "difficulty": "easy", "price": "Bo is taken"}
+    assert "chapter" in kinds(game.call(call("conclude", **plan)))
+    assert "Known: Bo is taken." in model.prep[-1].messages[-1].content
+
+
+def test_near_death_a_danger_is_asked_about_however_plainly_it_was_chosen():
+    model = Novelist()
+    game, _ = story(model, context=32_000)
+    leap = {"what": "Leap the well", "skill": "climb", "difficulty": "easy", "sure": True}
+    while not any(each.command == "yes" for each in game.options):
+        assert 3 * game.view.sheet.hp > game.view.sheet.max_hp - 15  # at most one wound below
+        game.play("/dice 20")
+        model.replies.append(call("improvise", lose=["hurt me"], **leap))
+        game.play("I take a run at the well and leap it, whatever comes")
+    assert 0 < 3 * game.view.sheet.hp <= game.view.sheet.max_hp
+
+
+@pytest.mark.parametrize(("kind", "ends"), [("build", True), ("recover", False)])
+def test_a_goal_with_no_one_place_can_be_won_wherever_they_are(monkeypatch, kind, ends):
+    for key, value in {"kind": kind, "sought": "the inn", "sought_is_person": False}.items():
+        monkeypatch.setitem(scripts.PREMISE, key, value)
+    game, _ = story(Novelist(), context=32_000, confirm=False)
+    for _ in range(3):
+        game.play("/dice 1")
+        report = game.call(call("conclude", how="Hold a supper", skill="luck", difficulty="easy"))
+    assert ("epilogue" in kinds(report)) == ends

@@ -10,7 +10,7 @@ from shlex import quote
 from agent.campaign import info_pages
 from agent.campaign.log_entry_types import Offer
 from agent.model.safe_text import inert
-from agent.narrate.rolls_and_changes import changes, roll_line, story_roll_line
+from agent.narrate.rolls_and_changes import changes, price_paid, roll_line, story_roll_line
 from agent.narrate.turn_listener import THINKING, Audience
 from agent.solo import slash_commands
 from agent.solo.session import Session
@@ -114,8 +114,10 @@ class Terminal(Spinner):
             self._screen.settle()
         for event, following in zip_longest(events, events[1:]):
             if event.roll:
-                line = story_roll_line(event, following) if self._is_told else roll_line(event)
-                judged = "green" if event.roll.passed else "red"
+                paid = price_paid(following)
+                told = self._is_told or paid
+                line = story_roll_line(event, following) if told else roll_line(event)
+                judged = "green" if event.roll.passed else "yellow" if paid else "red"
                 mine = event.who and event.who.id == self._session.actor and event.roll.chance
                 self._screen.line(line, judged if mine else "dim", indent=2)
         self._screen.gap()

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from agent.campaign.info_pages import percent, unwrapped
 from agent.campaign.log_entry_types import Entry
 from agent.campaign.store import Campaign
-from agent.narrate.rolls_and_changes import changes, explain, reason
+from agent.narrate.rolls_and_changes import changes, explain, price_paid, reason
 from agent.solo.turn_report import Report
 from agent.ui.story_passages import StoryPassage, passages
 from rules.dice import Notation
@@ -71,7 +71,8 @@ def passage(told: StoryPassage, view: View) -> Json:
         "heading": told.heading,
         "said": told.said,
         "rolls": [
-            _card(event, event.roll, view) | {"why": reason(following)}
+            _card(event, event.roll, view)
+            | {"why": reason(following), "price": price_paid(following)}
             for event, following in zip_longest(seen, seen[1:])
             if event.roll
         ],

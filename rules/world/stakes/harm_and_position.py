@@ -16,9 +16,11 @@ from rules.world.fight_loop import wake_up
 from rules.world.hit_points import apply_hazard, heal, kill, knock_out, stop_bleeding
 from rules.world.inventory import drop_weapon
 from rules.world.name_matching import the, words
+from rules.world.people_lookup import others
 from rules.world.stakes import attitudes_and_favours
 from rules.world.stakes.places import get_past, hurdle
 from rules.world.stakes.stake_types import AGAINST, CEILING, Terms, Try, cannot, says
+from rules.world.wasteland.chapter_start_and_end import under_way
 
 HARM: tuple[Hazard, ...] = ("light", "light", "serious")  # by grade
 LEAST_HARM = {"light": 4, "serious": 2}  # a stunt takes one part in so many of even a big foe
@@ -175,7 +177,10 @@ def heal_(attempt: Try) -> Terms:
             heal(t, t.update(patient, treated=True), patient.max_hp // PATCHED_UP, "aid")
 
     text = says(attempt, patient, "is patched up", "are patched up")
-    return Terms(text, run, [f"{patient.id}/heal/{patient.hp}"], CEILING)
+    state, who = attempt.state, attempt.who
+    nurses = (each for each in others(state, who) if each.standing and each.attitude == "friendly")
+    is_nursed = under_way(state) and not state.hostiles(who.place) and any(nurses)
+    return Terms(text, run, [f"{patient.id}/heal/{patient.hp}"] * (not is_nursed), CEILING)
 
 
 def close(attempt: Try) -> Terms:

@@ -29,10 +29,10 @@ export function passage(told, rules, branchFrom) {
 }
 
 function diceCard(
-  { who, mine, name, rule, sides, faces, total, passed, chance, why, line, working },
+  { who, mine, name, rule, sides, faces, total, passed, chance, why, price, line, working },
   rules,
 ) {
-  const result = passed === null ? total : passed ? "Pass" : "Fail";
+  const result = passed === null ? total : passed ? "Pass" : price ? "At a price" : "Fail";
   return h(
     "details.roll",
     { "data-mine": mine, "data-result": passed !== null && result },
@@ -46,6 +46,7 @@ function diceCard(
       h("span.result", result),
     ),
     h("p.sum", line),
+    price && h("p", `It only just failed, and so it works at a price. ${price}`),
     working.map((each) => h("p", each)),
     rule && h("a", { href: `#/rulebook/${rules}/${rule}` }, "Read the rule"),
   );
