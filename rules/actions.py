@@ -11,7 +11,17 @@ from typing import Annotated, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from rules.base_types import Frozen, Limb, OrderKind, Refusal, Slugged, Task, reason_for, slug
+from rules.base_types import (
+    LONGEST_WISH,
+    Frozen,
+    Limb,
+    OrderKind,
+    Refusal,
+    Slugged,
+    Task,
+    reason_for,
+    slug,
+)
 from rules.catalogue import Invention
 from rules.stake_syntax import EFFECTS, Stakes
 from rules.story_premise import Belonging, Premise
@@ -260,7 +270,7 @@ class Goal(Action):
     callers = ("player", "model")
     takes_turn = False
 
-    text: Annotated[str, Field(min_length=1, max_length=400), OneLine]
+    text: Annotated[str, Field(min_length=1, max_length=LONGEST_WISH), OneLine]
 
 
 class Conclude(Action):

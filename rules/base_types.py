@@ -46,6 +46,8 @@ Task = Literal[
     "notice", "force", "endure", "climb", "dodge", "reason", "luck",
 ]  # fmt: skip
 
+LONGEST_WISH = 2_000  # characters in a goal, a backstory or the like
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

@@ -8,14 +8,13 @@ from rules import actions
 from rules.action_draft import Awaited, Plan, Turn
 from rules.actions import Action, Caller
 from rules.adventure_format import Ending
-from rules.base_types import Refusal, Refused
+from rules.base_types import LONGEST_WISH, Refusal, Refused
 from rules.character import MAX_LEVEL, Build, Character, Origin, Stack
 from rules.events import Event, Happened
 from rules.house_rules import SWITCHES, House
 from rules.ruleset_interface import RuleSet
 from rules.state import (
     KINDS,
-    LONGEST_WISH,
     REVISION,
     Content,
     Dice,

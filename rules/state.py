@@ -28,7 +28,7 @@ from rules.adventure_format import (
     StoryItem,
     Trigger,
 )
-from rules.base_types import Entity, Frozen, Id
+from rules.base_types import LONGEST_WISH, Entity, Frozen, Id
 from rules.catalogue import Catalogue, Foe, Item, Recipe
 from rules.character import Character, Pack
 from rules.conditions import Conditions
@@ -43,7 +43,6 @@ E = TypeVar("E", bound=Entity)
 DAY = 24 * 60
 # Rises when an action comes to do something else. A campaign keeps its own, and so still replays.
 REVISION = 1
-LONGEST_WISH = 400  # characters in each field of a `Story`
 StoryText = Annotated[str, Field(max_length=LONGEST_WISH)]
 
 

@@ -26,7 +26,7 @@ from agent.solo.session import Session
 from agent.solo.turn_report import Report
 from rules import content
 from rules.base_types import Frozen, Refusal, slug
-from rules.engine import RULE_SETS, House, Story
+from rules.engine import LONGEST_WISH, RULE_SETS, House, Story
 from rules.journal import journal
 
 _MOST_CAMPAIGNS_NAMED = 5
@@ -40,8 +40,10 @@ class Start(Frozen):
     rules: RulesName = content.DEFAULT_RULES
     adventure: str = Field(content.DEFAULT_ADVENTURE, description=", ".join(content.adventures()))
     character: str = Field("juno", description=", ".join(content.ready_made(content.DEFAULT_RULES)))
-    goal: str = Field("", max_length=400, description="The player's own: a story is written for it")
-    backstory: str = Field("", max_length=400)
+    goal: str = Field(
+        "", max_length=LONGEST_WISH, description="The player's own: a story is written for it"
+    )
+    backstory: str = Field("", max_length=LONGEST_WISH)
 
 
 class Look(Frozen):

@@ -17,7 +17,7 @@ from rules.story.winnability import flaws
 from tests.bench.games import moves
 from tests.games import Table
 from tests.sessions import call, kinds
-from tests.story.scripts import Novelist, chapter, go_on, pick, reach_the_choice, story
+from tests.story.scripts import GOAL, Novelist, chapter, go_on, pick, reach_the_choice, story
 
 
 @pytest.mark.parametrize(("context", "requests"), [(4096, 6), (32_000, 2)])
@@ -34,6 +34,15 @@ def test_a_chapter_with_no_fault_is_kept_as_written_within_the_context(context, 
     assert "epilogue" in kinds(last)
     assert len([each for each in game.options if each.label.startswith("New goal")]) == 3
     assert all(request_tokens(each) < context * 0.61 for each in model.prep)
+
+
+def test_the_longest_goal_is_sent_whole_if_there_is_room_and_still_fits_a_small_context():
+    goal = f"{GOAL}. {'She is tall, and sings badly. ' * 70}"[:1_990] + " The end."
+    for context in (4096, 32_000):
+        model = Novelist()
+        assert not story(model, goal, context=context)[1].notice
+        assert all(request_tokens(each) < context * 0.61 for each in model.prep)
+    assert goal in model.prep[0].messages[-1].content
 
 
 def test_no_secret_reaches_the_narrator_or_the_page_before_it_is_found():

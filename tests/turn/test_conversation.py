@@ -42,7 +42,7 @@ def test_the_conversation_only_grows_between_rare_restarts():
 
 @pytest.mark.parametrize("filler", ["and so on ", "x7!q", "廃土", "🎲"])
 def test_every_request_fits_the_context(filler):
-    wishes = dict.fromkeys(Story.model_fields, (filler * 400)[:400])
+    wishes = dict.fromkeys(Story.model_fields, (filler * 2000)[:2000])
     model = Scripted()
     game = session(model, "the-last-pump", story=Story(**wishes))
     line = (UNFORESEEN + " " + filler * MAX_LINE)[:MAX_LINE]

@@ -69,7 +69,7 @@ def test_a_campaign_resumes_however_its_name_is_typed():
         (["--character", "nobody.toml"], "nobody.toml"),
         (["--house", "death=never"], "left-for-dead"),
         (["--context", "10"], "4096"),
-        (["--goal", "x" * 401], "400"),
+        (["--goal", "x" * 2001], "2000"),
         (["--campaign", "../outside"], "path"),
         (["--campaign", "/outside"], "path"),
         (["--campaign", ".."], "path"),

@@ -9,7 +9,7 @@ import { button, cards, field, filePicker, form, screen, select, worker } from "
 
 export const OWN_STORY = "wasteland";
 const [FILE, MADE, DESCRIBED] = ["file", "own", "described"];
-const LONGEST_ANSWER = 400;
+const LONGEST_ANSWER = 2000;
 
 /** The player's goal. The front page and this one share what is typed in it. */
 export function goalBox(examples) {

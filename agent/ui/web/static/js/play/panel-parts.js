@@ -49,7 +49,7 @@ export function fetched(path, draw) {
 
 /** A form that plays a slash command with what is typed in it. */
 export function commandForm(command, label, verb, path, play) {
-  const input = kept(`${command} ${path}`, h("input", { required: true, maxlength: 400 }));
+  const input = kept(`${command} ${path}`, h("input", { required: true, maxlength: 2000 }));
   const submit = () => play(`/${command} ${input.value}`, () => (input.value = ""));
   return form(submit, h("div.one-line", field(label, input), h("button", verb)));
 }
