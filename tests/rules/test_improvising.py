@@ -170,7 +170,10 @@ def test_in_a_fight_a_failure_can_be_tried_again_at_the_risk_of_a_wound(game):
     game.do(Go(to="pit"))
     game.lose(target="turret", success="open")
     assert game.state.fight("pit")
-    assert game.attempt(trick(win="open turret")).choices[0] == "the same, with lose: hurt me"
+    assert (
+        game.attempt(trick(win="open turret")).choices[0]
+        == "the same, with lose: hurt me, disarm me or capture me"
+    )
     bolder = trick(win="open turret", lose="hurt me")
     assert "harm" in game.plan(bolder, "model").stakes.partition("If it fails")[2]
 
