@@ -266,9 +266,8 @@ def _needs_model(state: TurnState, reading: Reading, *, whole: bool) -> bool:
     looking = state["unread"].lower() == "look"
     # In a story that it tells, much of the scene is in its prose and not in the engine.
     told = bool(draft.view.goal) and (looking or bool(reading.refused))
-    settled = (reading.certain or looking) and not (
-        whole and (chatting or told) and not draft.steps
-    )
+    wanted = whole and (told or (chatting and not draft.steps))
+    settled = (reading.certain or looking) and not wanted
     if settled or state.get("parser_only") or draft.view.ended or interruption(draft):
         return False
     offered = [tool.name for tool in tools.offered(state["entry"].context)]

@@ -75,7 +75,7 @@ def explain(event: Event, rules: str) -> list[str]:
     return lines
 
 
-def story_roll_line(event: Event, following: Event | None) -> str:
+def story_roll_line(event: Event, following: Event | None, *, english: bool = True) -> str:
     """A roll with what it was for, and with its modifiers summed. `explain` gives the working."""
     assert event.roll
     if following and following.kind in ("improvised", "attempted"):
@@ -93,7 +93,16 @@ def story_roll_line(event: Event, following: Event | None) -> str:
         dice = f"{dice.rpartition(': ')[0]}: {NEAR_MISS}"
     purpose = shorten(purpose.partition(",")[0], WIDTH, placeholder="...")
     why = f" ({reason(following)})" * bool(reason(following))
+    if not english:
+        return f"{purpose}{why} · {_in_signs(event.roll, dice, price_paid(following))}"
     return f"{purpose} · {check.name}{why}, {dice}"
+
+
+def _in_signs(roll: Roll, dice: str, price: str) -> str:
+    """For a story in another language, in which the model has worded the rest."""
+    thrown, sign = dice.partition(",")[0], {"under": "≤", "over": "≥", None: ""}[roll.check.needs]
+    result = "✓" if roll.passed else f"≈ {price}" if price else "✗"
+    return f"{thrown} ({sign} {roll.check.target}) {result}" if sign else thrown
 
 
 def reason(following: Event | None) -> str:
@@ -121,8 +130,6 @@ def changes(events: Sequence[Event], view: View, *, brief: bool = False) -> list
         prop = event.kind == "gained" and event.what.id in props | gone
         edge = event.what and event.what.id == "prepared"
         if brief and (prop or edge or event.kind in _KEPT_ELSEWHERE):
-            if event.kind == "learned" and event.what:
-                notes.append(f"Journal: {event.what.name}")
             continue
         if event.kind == "standing" and standings[event.what.id] is not event:
             continue  # only where it ends up

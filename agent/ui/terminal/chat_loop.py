@@ -116,7 +116,10 @@ class Terminal(Spinner):
             if event.roll:
                 paid = price_paid(following)
                 told = self._is_told or paid
-                line = story_roll_line(event, following) if told else roll_line(event)
+                english = not self._session.style.is_foreign
+                line = (
+                    story_roll_line(event, following, english=english) if told else roll_line(event)
+                )
                 judged = "green" if event.roll.passed else "yellow" if paid else "red"
                 mine = event.who and event.who.id == self._session.actor and event.roll.chance
                 self._screen.line(line, judged if mine else "dim", indent=2)
