@@ -38,7 +38,8 @@ def roll(t: Turn, who: Character, check: Check, price: str) -> Result:
     """A near miss is by a fifth of a die: 4 on a d20, and 1 on 2d6. The worst roll never is."""
     rolled, margin = t.roll(who, check), Notation.parse(check.dice).sides // 5
     eased = check.modified(Modifier(label="near miss", value=margin, rule="improvising"))
-    if rolled.passed or not (price and eased.passes(sum(rolled.faces))):
+    is_near = eased.model_copy(update={"naturals": True}).passes(sum(rolled.faces))
+    if rolled.passed or not (price and is_near):
         return Result(rolled.passed)
     record(t, price, None)
     return Result(True, price)

@@ -158,6 +158,7 @@ def test_a_near_miss_is_no_help_to_a_long_shot_or_outside_a_story_or_at_the_play
 
     game, _ = story(Novelist(), context=32_000, confirm=False)
     assert not passed(game, 4, "speech")  # Juno needs 2 or 3
+    assert (passed(game, 19, "dodge"), passed(game, 20, "dodge")) == (True, False)  # she needs 16
     assert not passed(session(None, "the-last-pump", confirm=False), 15, "notice")
     assert game.play("conclude how=Win skill=notice price=Nothing").refusal.code == "not-allowed"
 
