@@ -96,5 +96,9 @@ class Premise(Idea):
         (), description="Other living people whom the player spoke of. Name any who have no name"
     )
     places: tuple[Name, ...] = Field((), description="Places that the player named")
+    table_rules: tuple[Prose, ...] = Field(
+        (), description="2 to 4 short rules of this story's own, which the player is shown"
+    )
+    few_people: bool = Field(False, description="They want solitude, or to explore, more than talk")
     about_money: bool = Field(False, description="The goal is to make a sum of money grow")
     character: CharacterIdea | None = Field(None, exclude=True)  # the sheet keeps it

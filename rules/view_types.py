@@ -163,6 +163,7 @@ class View(Frozen):
     chapter: str = ""  # the id of its latest chapter's quest
     last_chapter: bool = False
     epilogue_due: bool = False
+    table_rules: tuple[str, ...] = ()  # a story's own, which its narrator applies
     own_purse: bool = False  # the story is about money, which its narrator counts apart from caps
     clues: tuple[Thing, ...] = ()  # oldest first
     factions: tuple[FactionView, ...] = ()

@@ -14,11 +14,6 @@ _FROM: dict[Pace, int] = {
     "early": 1,
     "opening": 0,
 }  # turns played
-_DILEMMA_EVERY = 4  # turns; left to itself, a model ends nearly every one on an either-or
-
-
-def may_pose_a_dilemma(campaign: Campaign) -> bool:
-    return campaign.last.turn % _DILEMMA_EVERY == _DILEMMA_EVERY - 1
 
 
 def pace(campaign: Campaign, view: View) -> Pace:

@@ -29,6 +29,7 @@ from rules.story import Dealer, Epilogue, Faults, History, Outline, Premise
 from rules.view import words
 
 MOST_REPAIRS = 2
+_IF_ROOMY = ("table_rules", "few_people", "about_money")  # parts of a premise
 _CHAPTER_STEPS = {
     "the places": ("title", "opening", "later", "arrives", "aim", "places"),
     "the clues": ("clues",),
@@ -55,7 +56,7 @@ def premise(state: PrepState, runtime: Runtime[Writer]) -> PrepState:
         return {"premise": history.story.premise, "draft": draft}
     writer.progress("Thinking about your goal")
     is_new = writer.roomy and not (history.story.written or writer.ahead)
-    wanted = {"character": is_new, "about_money": writer.roomy}
+    wanted = dict.fromkeys(_IF_ROOMY, writer.roomy) | {"character": is_new}
     parts = [each for each in Premise.model_fields if wanted.get(each, True)]
     written = story.salvaged(Premise, writer.write(Premise, parts))[0]
     if written.character:

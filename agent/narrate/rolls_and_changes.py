@@ -91,7 +91,8 @@ def story_roll_line(event: Event, following: Event | None, *, english: bool = Tr
     dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
     if price_paid(following):
         dice = f"{dice.rpartition(': ')[0]}: {NEAR_MISS}"
-    purpose = shorten(purpose.partition(",")[0], WIDTH, placeholder="...")
+    purpose = purpose if len(purpose) <= WIDTH else purpose.partition(",")[0]
+    purpose = shorten(purpose, WIDTH, placeholder="...")
     why = f" ({reason(following)})" * bool(reason(following))
     if not english:
         return f"{purpose}{why} · {_in_signs(event.roll, dice, price_paid(following))}"

@@ -65,7 +65,10 @@ def _as_written(events: Sequence[Event], view: View, *, with_scene: bool) -> Ite
     for event in events:
         if event.kind in ("chapter", "epilogue") and event.what:
             opening = event.text
-            yield from (event.what.name, event.text, *["The End"] * (event.kind == "epilogue"))
+            yield event.what.name
+            if event.what.name.startswith("Chapter 1:") and view.table_rules:
+                yield "\n".join(f"- {rule}" for rule in view.table_rules)
+            yield from (event.text, *["The End"] * (event.kind == "epilogue"))
         elif event.kind == "arrived" and with_scene and len(opening.split()) < WHOLE_SCENE:
             yield event.text
             yield from (f"{each.name}: {each.text}" for each in view.place.people)
@@ -83,7 +86,7 @@ def _deeds(game: SoloGame) -> list[str]:
 def _described(view: View) -> str:
     best = sorted(view.odds, key=lambda task: view.odds[task], reverse=True)[:_BEST_SKILLS]
     skills = listed(task.replace("-", " ") for task in best)
-    return f"{view.sheet.name} is made from your words, and is best at {skills}. /sheet has more."
+    return f"Your /sheet is made from your words. Best skills: {skills}."
 
 
 def _as_understood(premise: Premise) -> str:

@@ -120,9 +120,10 @@ class _Mender:
                 self._fault("people", f"{each.name} is the player's own character.")
             else:
                 people.append(each)
-        if len(people) < LEAST:
-            self._fault("people", f"There must be at least {LEAST}.")
-        if len(people) < LEAST or not self._has_choice():
+        least = 1 if self.premise.few_people else LEAST
+        if len(people) < least:
+            self._fault("people", f"There must be at least {least}.")
+        if len(people) < least or not self._has_choice():
             self._add(people, self.stock.people, at_least=LEAST if self._has_choice() else 99)
         for each in self._expected():
             if not same_name(each.name, _names(people)):

@@ -64,7 +64,7 @@ def test_a_described_character_is_a_legal_new_one_with_their_own_name(begun, rul
     assert sorted(who.stats.values()) == sorted(juno.stats.values())
     assert who.stats["intelligence"] > juno.stats["intelligence"]
     assert not engine.rule_set(rules).problems(written_down(state, who.id), House())
-    assert "Maren Vale is made from your words" in opening.notice
+    assert "made from your words" in opening.notice
     gun, pistol = state.item(who.weapon), state.item("10mm-pistol")
     assert (gun.name, gun.damage, gun.caps) == ("Ibsen's revolver", pistol.damage, 0)
     assert "brass scales" in [each.name for each in game.view.sheet.inventory]

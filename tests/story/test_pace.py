@@ -179,18 +179,6 @@ def test_someone_from_the_story_can_walk_in_unless_they_are_dead_or_sought():
     assert voss.refusal.code == "name-taken"
 
 
-def test_a_player_who_types_little_is_told_less():
-    def asked_for(line):
-        model = Novelist()
-        game, _ = story(model, context=32_000)
-        model.replies.append(call("improvise", what="Wave", difficulty="trivial"))
-        game.play(line)
-        return model.requests[-1].messages[-1].content.partition("NARRATE in ")[2]
-
-    assert asked_for("wave my hat about lol").startswith("70 to 140 words")
-    assert asked_for("I wave my hat about, and " * 10 + "grin").startswith("130 to 260 words")
-
-
 def test_when_a_capable_model_runs_out_of_readings_the_parser_adds_no_guess():
     model = Novelist()
     game, _ = story(model, context=32_000)

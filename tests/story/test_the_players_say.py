@@ -11,7 +11,7 @@ from rules import engine
 from rules.actions import Conclude
 from tests.sessions import call, kinds, session
 from tests.story import scripts
-from tests.story.scripts import Novelist, pick, reach_the_choice, story
+from tests.story.scripts import Novelist, go_on, pick, reach_the_choice, story
 
 LINE = "We ride for the salt lake, and I wave my hat at the ferryman"
 
@@ -192,3 +192,30 @@ def test_a_goal_with_no_one_place_can_be_won_wherever_they_are(monkeypatch, kind
         game.play("/dice 1")
         report = game.call(call("conclude", how="Hold a supper", skill="luck", difficulty="easy"))
     assert ("epilogue" in kinds(report)) == ends
+
+
+def test_a_storys_own_rules_are_shown_once_and_kept_before_its_narrator(monkeypatch):
+    rules = ["Noise 0/6: a shot adds 1.", "Each win pays 500 caps.", "Torches 3: one a cave."]
+    monkeypatch.setitem(scripts.PREMISE, "table_rules", rules[::2])
+    game, opening = story(model := Novelist(), context=32_000)
+    assert opening.narration.startswith(f"Chapter 1: Dust 1\n\n- {rules[0]}\n- {rules[2]}\n\nThe")
+    reach_the_choice(game)
+    pick(game, "Take the ledger")
+    assert "Noise" not in go_on(game).narration
+    assert f"Table rules: {rules[0]}" in model.requests[-1].model_dump_json()
+
+    monkeypatch.setitem(scripts.PREMISE, "table_rules", rules)
+    assert "500" not in story(Novelist(), context=32_000)[1].narration
+
+
+@pytest.mark.parametrize(("few_people", "mended"), [(True, False), (False, True)])
+def test_someone_who_wants_solitude_may_have_a_chapter_of_one_person(
+    monkeypatch, few_people, mended
+):
+    def lonely(written):
+        route = written["clues"][0]
+        route["traces"].append(route["traces"][0] | {"thing": "map"})
+        return written | {"people": written["people"][:1]}
+
+    monkeypatch.setitem(scripts.PREMISE, "few_people", few_people)
+    assert ("mended" in story(Novelist(lonely), context=32_000)[1].notice) == mended
