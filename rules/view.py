@@ -93,7 +93,6 @@ __all__ = [
     "words",
 ]  # fmt: skip
 
-MOST_TABLE_RULES = 4
 _COPIED = (
     "id", "name", "background", "hp", "max_hp", "xp", "level", "picks", "caps", "stats", "skills",
 )  # fmt: skip
@@ -116,7 +115,7 @@ def view(state: State, name: str) -> View:
         chapter=story.chapters[-1].id if story.chapters else "",
         last_chapter=bool(story.chapters) and story.chapters[-1].last,
         epilogue_due=due(state) == "epilogue",
-        table_rules=story.premise.table_rules[:MOST_TABLE_RULES] if story.premise else (),
+        table_rules=story.premise.table_rules if story.premise else (),
         own_purse=bool(story.premise and story.premise.about_money),
         rules=state.rules.NAME,
         clock=time_of_day(state.game.minutes),

@@ -16,7 +16,7 @@ from rules.story.compiler import compile_chapter
 from rules.story.epilogue import mended_epilogue, touched, won
 from rules.story.lenient_validation import salvaged
 from rules.story.outline import Epilogue, Outline
-from rules.story.outline_repair import Faults, mended
+from rules.story.outline_repair import Faults, fit_to_show, mended
 from rules.story.own_character import fitted
 from rules.story.played_history import History
 from rules.story.random_outline import Dealer
@@ -41,7 +41,7 @@ def chapter(history: History, premise: Premise, draft: Outline) -> tuple[BeginCh
     if found := flaws(compiled, history.state.content.catalogue):
         faults = dict.fromkeys((*Outline.model_fields, "proof"), found)
         compiled = compile_chapter(mended(Outline(), dealer)[0], dealer)
-    return BeginChapter(premise=premise, compiled=compiled), faults
+    return BeginChapter(premise=fit_to_show(premise), compiled=compiled), faults
 
 
 def epilogue(history: History, draft: Epilogue) -> tuple[TellEpilogue, Faults]:

@@ -19,12 +19,13 @@ from rules.story.outline import (
 )
 from rules.story.played_history import same_name
 from rules.story.random_outline import Dealer
+from rules.story_premise import Premise
 from rules.world.name_matching import listed, words
 
 Faults = dict[str, list[str]]
 SOURCES = 3  # of the clue that leads to the last place
 LEAST, MOST_PLACES, MOST_PEOPLE, MOST_CLUES, MOST_KNOWN = 3, 6, 6, 5, 5
-MOST_OBSTACLES, MOST_TRACES, MOST_OUTCOMES = 2, 3, 4
+MOST_OBSTACLES, MOST_TRACES, MOST_OUTCOMES, MOST_TABLE_RULES = 2, 3, 4, 4
 _LEAK = 7  # words in a row
 _Named = TypeVar("_Named", PlaceIdea, ClueIdea, PersonIdea)
 
@@ -32,6 +33,12 @@ _Named = TypeVar("_Named", PlaceIdea, ClueIdea, PersonIdea)
 def mended(draft: Outline, dealer: Dealer) -> tuple[Outline, Faults]:
     mender = _Mender(draft, dealer)
     return mender.outline(), mender.faults
+
+
+def fit_to_show(premise: Premise) -> Premise:
+    """Its table rules are shown at once, so none may repeat the secret."""
+    safe = [rule for rule in premise.table_rules if not _runs(rule) & _runs(premise.secret)]
+    return premise.model_copy(update={"table_rules": tuple(safe[:MOST_TABLE_RULES])})
 
 
 class _Mender:

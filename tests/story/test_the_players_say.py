@@ -204,8 +204,8 @@ def test_a_storys_own_rules_are_shown_once_and_kept_before_its_narrator(monkeypa
     assert "Noise" not in go_on(game).narration
     assert f"Table rules: {rules[0]}" in model.requests[-1].model_dump_json()
 
-    monkeypatch.setitem(scripts.PREMISE, "table_rules", rules)
-    assert "500" not in story(Novelist(), context=32_000)[1].narration
+    monkeypatch.setitem(scripts.PREMISE, "table_rules", [*rules, f"Guilt 0/3: {scripts.SECRET}"])
+    assert story(Novelist(), context=32_000)[1].view.table_rules == (rules[0], rules[2])
 
 
 @pytest.mark.parametrize(("few_people", "mended"), [(True, False), (False, True)])
