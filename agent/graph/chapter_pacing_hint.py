@@ -6,14 +6,16 @@ from typing import Literal
 from agent.campaign.store import Campaign
 from rules.view import View
 
-Pace = Literal["", "opening", "early", "rising", "ripe", "late", "over"]
-_FROM: dict[Pace, int] = {
-    "late": 8,
-    "ripe": 5,
-    "rising": 2,
-    "early": 1,
-    "opening": 0,
-}  # turns played
+Pace = Literal["", "early", "rising", "ripe", "late", "over"]
+_FROM: dict[Pace, int] = {"late": 8, "ripe": 5, "rising": 2, "early": 0}  # turns played
+
+
+def untold_opening(campaign: Campaign) -> str:
+    """That of a chapter written from the player's line, until a model has been asked about it."""
+    latest = campaign.entries("standing", newest_first=True)
+    last = next((each for each in latest if each.prep or each.exchanges), campaign.last)
+    openings = (each.text for each in last.events if last.prep and each.kind == "chapter")
+    return next((text for text in openings if text not in last.narration), "")
 
 
 def pace(campaign: Campaign, view: View) -> Pace:

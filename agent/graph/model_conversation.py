@@ -14,7 +14,7 @@ from agent.campaign import lore
 from agent.campaign.log_entry_types import Style
 from agent.campaign.store import Campaign
 from agent.graph import story_recap, tools
-from agent.graph.chapter_pacing_hint import pace
+from agent.graph.chapter_pacing_hint import pace, untold_opening
 from agent.model.request_types import Message, Reply, Request, ToolCall
 from agent.model.token_estimate import tokens
 from rules.base_types import Refusal
@@ -123,6 +123,8 @@ class Conversation:
             briefing = replace(briefing, line="", facts=[], rolls=(), read_aloud="", refusal=None)
         mode = {"roomy": self._roomy, "whole": self.whole, "style": self.style, "tone": self._tone}
         mode["pace"] = pace(self.campaign, briefing.view) if self._roomy else ""
+        opening = untold_opening(self.campaign) if self.whole and briefing.view.goal else ""
+        mode["opening"] = story_recap.shortened(opening, 800)
         scene = prompts.render("scene", **vars(briefing), **mode, sent=self._known).splitlines()
         scene, recalled = self._news(scene), self._recall(briefing, " ".join([*story, *lately]))
         facts, line, notes = list(briefing.facts), briefing.line, self._lore(briefing)

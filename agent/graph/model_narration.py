@@ -27,21 +27,30 @@ from rules.view import View, visible
 
 _BOOKKEEPING = ("noted", "forgot", "rewarded")
 _BRIEFING = re.compile(
-    r"^\W*(?:(?:Place|Present|Player|Exits|Carrying|State|Fixtures|To take|Quests|Facts|The player"
+    r"^\W*(?:(?:Place|Present|Player|State|Fixtures|To take|Facts|The player"
     r"|Story so far|From long before|Already read out"
     r"|(?:Ways for|Topics for|Remember about) [^:\n]+):|NARRATE\b|INTERPRET\b)",
     re.M,
 )
+# A capable model may well answer under one of these. A weak one is copying.
+_LISTING = re.compile(r"^\W*(?:Exits|Carrying|Quests):", re.M)
 _SHORTEST_LOOP = 6  # words; a shorter sentence may be repeated for effect
 
 
 class SentenceGate:
     """Passes whole sentences on, and shuts for good at the first that is untrue or incoherent."""
 
-    def __init__(self, check: FactCheck | None, show: Callable[[str], object], after: str = ""):
+    def __init__(
+        self,
+        check: FactCheck | None,
+        show: Callable[[str], object],
+        after: str = "",
+        *,
+        capable: bool = False,
+    ):
         """`after` is what has been shown already, if this reply goes on from it."""
         self._check, self._show, self._after = check, show, after
-        self._unfinished = ""
+        self._capable, self._unfinished = capable, ""
         self.passed = ""
         self.problem: str | None = None
         if check and after:
@@ -59,7 +68,7 @@ class SentenceGate:
         if (words := sentence.strip()) and not self.problem:
             if not self.passed and words in self._after:
                 return True  # asked to go on, it has started again
-            self.problem = _incoherence(words, self._after + self.passed)
+            self.problem = _incoherence(words, self._after + self.passed, capable=self._capable)
             if self._check and not self.problem:
                 self.problem = self._check.problem(words)
         if self.problem is None and (sentence := sentence if self.passed else sentence.lstrip()):
@@ -68,9 +77,9 @@ class SentenceGate:
         return self.problem is None
 
 
-def contradiction(prose: str, check: FactCheck | None) -> str:
+def contradiction(prose: str, check: FactCheck | None, *, capable: bool = False) -> str:
     """What is first untrue or incoherent in a whole reply, if anything."""
-    gate = SentenceGate(check, lambda _: None)
+    gate = SentenceGate(check, lambda _: None, capable=capable)
     gate.hear(prose)
     gate.finish()
     return gate.problem or ""
@@ -101,7 +110,9 @@ def tell(
     telling.paragraph()
     told = ""
     for _ in range(2):  # after a rejected sentence, it is asked once to go on
-        gate = SentenceGate(model.fact_check(events, view), telling.write, told)
+        gate = SentenceGate(
+            model.fact_check(events, view), telling.write, told, capable=model.whole
+        )
         finished = _listen(model, briefing, gate, notes)
         told += gate.passed
         model.withheld = gate.problem or model.withheld
@@ -144,9 +155,9 @@ def _listen(model: TurnCalls, briefing: Briefing, gate: SentenceGate, notes: Dra
     return bool(reply and not reply.cut_off and gate.finish())
 
 
-def _incoherence(sentence: str, before: str) -> str | None:
+def _incoherence(sentence: str, before: str, *, capable: bool) -> str | None:
     """A small model loses the thread. Once shown, such text would be copied by every later turn."""
-    if _BRIEFING.search(sentence):
+    if _BRIEFING.search(sentence) or (not capable and _LISTING.search(sentence)):
         return "It copied the briefing."
     if not before and re.match(r"[a-z,;:)\]}]", sentence):
         return "It began in mid-sentence."

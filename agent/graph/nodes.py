@@ -297,7 +297,7 @@ def _situation(state: TurnState, campaign: Campaign) -> Situation:
 
 
 def _is_true(words: str, draft: Draft, model: TurnCalls) -> bool:
-    problem = contradiction(words, model.fact_check(draft.seen, draft.view))
+    problem = contradiction(words, model.fact_check(draft.seen, draft.view), capable=model.whole)
     model.withheld = problem or model.withheld
     return not problem
 

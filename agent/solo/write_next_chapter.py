@@ -42,16 +42,20 @@ def write_next(game: SoloGame, audience: Audience, next_move: str = "") -> Repor
         fitted = any(step.verb == FitCharacter.verb() for step in done["draft"].steps)
         notices.append(_described(done["draft"].view) if fitted else _NOT_DESCRIBED)
     entry = Entry(prep=True, model_calls=writer.requests, dice=campaign.last.dice)
-    report = _save(game, done["draft"], entry, narrator_follows=bool(next_move))
+    report = _save(
+        game, done["draft"], entry, narrator_follows=bool(next_move and not writer.failure)
+    )
     return replace(report, notice=" ".join(filter(None, notices)))
 
 
 def _save(game: SoloGame, draft: Draft, entry: Entry, *, narrator_follows: bool) -> Report:
     seen = list(dropwhile(lambda each: each.kind == "gained", draft.seen))  # they began with it
+    # A narrator tells the opening along with the player's line, so that the two are in order.
+    told = islice(_as_written(seen, draft.view), 1 if narrator_follows else None)
     written = {
         "steps": tuple(draft.steps),
         "events": tuple(draft.events),
-        "narration": "\n\n".join(_as_written(seen, draft.view, with_scene=not narrator_follows)),
+        "narration": "\n\n".join(told),
         "recap": tuple(recap(seen, draft.view)),
     }
     entry = game.campaign.append(entry.model_copy(update=written))
@@ -59,7 +63,7 @@ def _save(game: SoloGame, draft: Draft, entry: Entry, *, narrator_follows: bool)
     return game.report(entry.narration, events=tuple(seen), model_calls=entry.model_calls)
 
 
-def _as_written(events: Sequence[Event], view: View, *, with_scene: bool) -> Iterator[str]:
+def _as_written(events: Sequence[Event], view: View) -> Iterator[str]:
     """The writer's own words, with no narrator's between them."""
     opening = ""
     for event in events:
@@ -69,7 +73,7 @@ def _as_written(events: Sequence[Event], view: View, *, with_scene: bool) -> Ite
             if event.what.name.startswith("Chapter 1:") and view.table_rules:
                 yield "\n".join(f"- {rule}" for rule in view.table_rules)
             yield from (event.text, *["The End"] * (event.kind == "epilogue"))
-        elif event.kind == "arrived" and with_scene and len(opening.split()) < WHOLE_SCENE:
+        elif event.kind == "arrived" and len(opening.split()) < WHOLE_SCENE:
             yield event.text
             yield from (f"{each.name}: {each.text}" for each in view.place.people)
 

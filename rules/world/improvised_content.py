@@ -71,13 +71,14 @@ def plan_reward(state: State, who: Character, action: Reward) -> Plan:
 
 
 def _offstage(state: State, who: Character, name: str) -> Character | None:
-    """Someone from the player's own story who could walk in. The one who is sought cannot."""
+    """Someone from the player's own story who could walk in. Not one who is still sought."""
     story, found = storyline(state), indexed(state, name)
     if not (story.premise and isinstance(found, Character)):
         return None
     if not (found.id in story.cast or improvisation_limits.made_up(state, found.id)):
         return None
-    sought = words(found.name) & words(story.premise.sought)
+    within_reach = found.met and story.premise.kind != "rescue"
+    sought = words(found.name) & words(story.premise.sought) and not within_reach
     free = found.standing and found.place != who.place and not (found.hostile or sought)
     return found if free and words(name) <= words(found.name) else None
 

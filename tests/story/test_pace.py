@@ -43,9 +43,7 @@ def test_the_narrator_is_told_when_a_chapter_is_ripe_and_the_count_starts_again(
     pick(game, "Take the ledger")
     model.requests.clear()
     go_on(game)
-    assert "only just opened" in paces(model)[0]
-    pick(game, "Go to Well 2")
-    assert "only begun" in paces(model)[-1]
+    assert "only begun" in paces(model)[0]
 
 
 def test_the_player_has_the_last_word_before_the_epilogue():

@@ -33,7 +33,8 @@ def test_the_next_chapter_is_written_from_the_next_line_which_is_then_played_in_
     model.replies += [call("improvise", what="Wave", difficulty="trivial"), "He waves back."]
     report = game.play(LINE)
     assert LINE in model.prep[-1].messages[-1].content
-    assert report.narration == "Chapter 2: Dust 2\n\nThe road ends at a well.\n\nHe waves back."
+    assert report.narration == "Chapter 2: Dust 2\n\nHe waves back."
+    assert "Notes for that: The road ends at a well." in model.requests[-1].model_dump_json()
     assert kinds(report).index("arrived") < kinds(report).index("improvised")
     assert (report.turn, report.model_calls) == (ended.turn + 1, 3)
 
@@ -41,6 +42,13 @@ def test_the_next_chapter_is_written_from_the_next_line_which_is_then_played_in_
     path.write_text("".join(transcript_files.lines(game.campaign)), encoding="utf-8")
     assert (replay(path), replay(path, reread=True)) == (None, None)
     assert [game.play("/undo").view.chapter for _ in range(2)] == ["chapter-2", "chapter-1"]
+
+
+def test_an_opening_waits_for_the_first_line_that_the_narrator_tells():
+    game, _ = at_a_chapters_end(model := Novelist(lambda written: written | {"arrives": True}))
+    assert "Chapter 2" in game.play("inventory please").narration
+    pick(game, "ruts")
+    assert "Notes for that: The road ends" in model.requests[-1].model_dump_json()
 
 
 def test_an_option_of_the_old_scene_is_played_before_the_next_chapter():
@@ -105,8 +113,8 @@ def test_a_roll_shows_its_reason_unless_the_engine_made_it_harder():
 def test_what_only_the_narrator_has_told_of_can_be_looked_at_and_taken():
     model = Novelist()
     game, _ = story(model, context=32_000)
-    model.replies.append(call("answer", text="A green bag hangs by the well."))
-    assert game.play("look").narration == "A green bag hangs by the well."
+    model.replies.append(call("answer", text=(seen := "A green bag hangs here.\nExits: a yard.")))
+    assert game.play("look").narration == seen
     model.replies.append(call("improvise", what="Take it", difficulty="trivial", win=["get: mail"]))
     report = game.play("take green bag")
     assert "mail" in [each.name for each in report.view.sheet.inventory]

@@ -25,7 +25,7 @@ STRAYING = 4  # new places in a row, outside a chapter, after which it is given 
 KEPT = 16  # of people, clues and factions from earlier chapters, so that no list grows for ever
 OFFERS = 3
 # What a narrator may bring into each chapter, on top of the usual allowances.
-_ALLOWED: dict[Allowance, int] = {"person": 3, "place": 2, "encounter": 1}
+_ALLOWED: dict[Allowance, int] = {"person": 5, "place": 4, "encounter": 1}
 _BLANK = Storyline(id="story")
 
 
