@@ -78,10 +78,12 @@ class SoloGame:
     @property
     def awaits_player(self) -> bool:
         """When a model has told a chapter's end, what follows waits for the player's next line."""
-        if not (self.model and self.view.chapter and story_due(self.campaign.state)):
+        is_told = self.model and self.settings.tells_whole_turn
+        if not (is_told and self.view.chapter and story_due(self.campaign.state)):
             return False
         standing = self.campaign.entries("standing", newest_first=True)
-        played = next(each for each in standing if each.retells is None and each.undoes is None)
+        lines = (each for each in standing if each.retells is None and each.undoes is None)
+        played = next(each for each in lines if not each.input.startswith("/"))
         closed = any(e.kind == "quest" and e.what.id == self.view.chapter for e in played.events)
         return played.whole and (closed or seeks_consent(played.offers))
 

@@ -26,7 +26,7 @@ def test_the_next_chapter_is_written_from_the_next_line_which_is_then_played_in_
     model = Novelist(lambda written: written | {"arrives": True})
     game, ended = at_a_chapters_end(model)
     assert "chapter" not in kinds(ended)
-    for line in ("/sheet", "/retell"):
+    for line in ("/sheet", "/retell", "/length short", "/note Mara hates salt"):
         assert "chapter" not in kinds(game.play(line))
     assert "chapter" not in kinds(game.opening())
 

@@ -61,6 +61,7 @@ def scene(session: Session) -> Json:
         "map": [_waypoint(each, view) for each in known_map(state, session.actor)],
         "endless": state.content.adventure.endless,
         "chapter_due": session.chapter_due,
+        "between_chapters": session.awaits_player,
         "start": state.content.adventure.start,
     }
 

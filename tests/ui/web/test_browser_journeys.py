@@ -12,7 +12,7 @@ from tests.command_line import overseer
 from tests.model_server import STALL, ModelServer, calls
 from tests.provider_profiles import PROFILES
 from tests.sessions import HALT, MOOD, UNFORESEEN, call, session
-from tests.story.scripts import GOAL, Novelist, pick, reach_the_choice
+from tests.story.scripts import GOAL, Novelist, chapter, go_on, pick, reach_the_choice
 from tests.ui.web.player import MARKUP, choose, open_panel, press, say, settled, upload
 from tests.ui.web.support import saved
 
@@ -176,6 +176,7 @@ def test_the_journal_holds_deals_factions_and_signs(page, site, audit):
     game.opening()
     reach_the_choice(game)
     pick(game, "Take the ledger")
+    go_on(game)
     pick(game, "Go to Well 2")
     game.play("rest hours=2")
     promise = {"difficulty": "trivial", "offer": ["promise Ada: bring coal"]}
@@ -186,6 +187,23 @@ def test_the_journal_holds_deals_factions_and_signs(page, site, audit):
     for words in ("bring coal", "Carters", "Bells."):
         expect(open_panel(page, "Journal")).to_contain_text(words)
     audit(".side")
+
+
+def test_the_next_chapter_waits_for_the_player(page, running, model, audit):
+    game = session(Novelist(), "wasteland", name="tithe", story=Story(goal=GOAL), context=32_000)
+    game.opening()
+    reach_the_choice(game)
+    pick(game, "Take the ledger")
+    game.play("/dice 15")  # one more than Juno's Notice
+    game.campaign.close()
+    spy = {"what": "Spy", "skill": "notice", "difficulty": "easy", "price": "Ada sees you"}
+    model.script(calls(("write_chapter", chapter(2))), calls(("improvise", spy)), MOOD)
+    page.goto(f"{running.restart(model.settings(context=32_000)).url}/#/play/tithe")
+    expect(page.get_by_text("goes on from whatever you do next")).to_be_visible()
+    audit()
+    choose(page, "Go on")
+    expect(page.get_by_role("heading", name="Chapter 2")).to_be_visible()
+    expect(page.locator(".roll").last).to_contain_text("At a price")
 
 
 def test_a_goal_becomes_a_story_whose_writing_can_be_stopped(page, narrated, model, audit):

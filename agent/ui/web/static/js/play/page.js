@@ -261,9 +261,18 @@ export async function playPage(signal, name) {
 
 function whatNext(game, play) {
   if (game.ended) return ending(game);
+  if (game.between_chapters) return onward(play);
   if (!game.chapter_due) return options(game, play);
   const waiting = "The Overseer is writing your story. With a model, that can take a minute.";
   return h("div.ending", h("p.motto", game.goal), h("p.dim", waiting));
+}
+
+function onward(play) {
+  return h(
+    "div.ending",
+    h("p.dim", "The story goes on from whatever you do next."),
+    button("Go on", () => play("Go on with the story.")),
+  );
 }
 
 function ending({ ended }) {
