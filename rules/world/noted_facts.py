@@ -38,12 +38,16 @@ def plan_forget(state: State, who: Character, action: Forget) -> Plan:
     fact = state.get(Fact, pick(name, handles, "no-fact", "Nothing like that is noted.").id)
 
     def run(t: Turn) -> None:
-        holder = _holder(t, fact.about)
-        t.update(holder, facts=tuple(each for each in holder.facts if each != fact.id))
-        t.update(fact, forgotten=True)
+        strike_out(t, fact)
         t.emit(Forgot(who=who, fact=fact.id, text=fact.text))
 
     return Plan("Forget that", run)
+
+
+def strike_out(t: Turn, fact: Fact) -> None:
+    holder = _holder(t, fact.about)
+    t.update(holder, facts=tuple(each for each in holder.facts if each != fact.id))
+    t.update(fact, forgotten=True)
 
 
 def record(t: Turn, text: str, about: str | None, *, promise: bool = False) -> None:

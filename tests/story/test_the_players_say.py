@@ -227,3 +227,12 @@ def test_someone_who_wants_solitude_may_have_a_chapter_of_one_person(
 
     monkeypatch.setitem(scripts.PREMISE, "few_people", few_people)
     assert ("mended" in story(Novelist(lonely), context=32_000)[1].notice) == mended
+
+
+def test_a_promise_that_was_only_noted_can_be_kept():
+    game, _ = story(Novelist(), context=32_000)
+    game.call(call("note", text="Juno will mend her roof.", about="Ada", promise=True))
+    report = game.call(call("improvise", what="Mend it", difficulty="trivial", win=["keep Ada"]))
+    assert report.view.place.people[0].facts == (
+        "A promise that was kept: Juno will mend her roof.",
+    )

@@ -5,13 +5,13 @@ from rules.actions import Note
 from rules.adventure_format import Place
 from rules.character import Character, Stack
 from rules.effects import Effects
-from rules.state import DAY, Deal
+from rules.state import DAY, Deal, Fact
 from rules.world import deals, story_clocks
 from rules.world.apply_effects import apply_effects
 from rules.world.fight_start_and_costs import spend
 from rules.world.inventory import kinds
 from rules.world.name_matching import matches, sentence, the, words
-from rules.world.noted_facts import record, subject_of
+from rules.world.noted_facts import record, strike_out, subject_of
 from rules.world.stakes.goods import UNPRICED
 from rules.world.stakes.stake_types import AGAINST, CEILING, Terms, Try, cannot
 
@@ -113,6 +113,8 @@ def promise(attempt: Try) -> Terms:
 
 def keep(attempt: Try) -> Terms:
     """For a deed that the engine cannot see done, or to call in what is owed."""
+    if noted := _noted_promise(attempt):
+        return Terms("the promise is kept", lambda t: _mark_kept(t, noted))
     deal, person = _deal_meant(attempt)
     if owed := sum(map(deals.caps_in, deal.you_owe)):
         why = f"only {owed} caps will settle that."
@@ -130,6 +132,22 @@ def break_(attempt: Try) -> Terms:
         return Terms(f"{the(person.name)} owes you nothing", lambda t: deals.close(t, deal, "void"))
     text = f"your word to {the(person.name)} is broken"
     return Terms(text, lambda t: deals.close(t, deal, "broken"), costly=True)
+
+
+def _noted_promise(attempt: Try) -> Fact | None:
+    """One that was only noted, about someone here with whom there is no deal."""
+    state, person = attempt.state, attempt.target
+    dealt_with = {deal.person for deal in deals.open_deals(state)}
+    if not isinstance(person, Character) or person.id in dealt_with:
+        return None
+    promises = [fact for name in person.facts if (fact := state.get(Fact, name)).promise]
+    said = words(attempt.stake.detail)
+    return max(promises, key=lambda each: len(said & words(each.text)), default=None)
+
+
+def _mark_kept(t: Turn, promise: Fact) -> None:
+    strike_out(t, promise)
+    record(t, f"A promise that was kept: {promise.text}", promise.about)
 
 
 def _deal_meant(attempt: Try) -> tuple[Deal, Character]:
