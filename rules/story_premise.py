@@ -97,8 +97,11 @@ class Premise(Idea):
     )
     places: tuple[Name, ...] = Field((), description="Places that the player named")
     table_rules: tuple[Prose, ...] = Field(
-        (), description="2 to 4 short rules of this story's own, which the player is shown"
+        (), description="Up to 3 short rules of this story's own, which the player is shown"
     )
     few_people: bool = Field(False, description="They want solitude, or to explore, more than talk")
+    plain_rolls: bool = Field(
+        False, description="Dice figures would jar: it is quiet, or read aloud"
+    )
     about_money: bool = Field(False, description="The goal is to make a sum of money grow")
     character: CharacterIdea | None = Field(None, exclude=True)  # the sheet keeps it

@@ -116,6 +116,7 @@ def view(state: State, name: str) -> View:
         last_chapter=bool(story.chapters) and story.chapters[-1].last,
         epilogue_due=due(state) == "epilogue",
         table_rules=story.premise.table_rules if story.premise else (),
+        plain_rolls=bool(story.premise and story.premise.plain_rolls),
         own_purse=bool(story.premise and story.premise.about_money),
         rules=state.rules.NAME,
         clock=time_of_day(state.game.minutes),

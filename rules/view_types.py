@@ -164,6 +164,7 @@ class View(Frozen):
     last_chapter: bool = False
     epilogue_due: bool = False
     table_rules: tuple[str, ...] = ()  # a story's own, which its narrator applies
+    plain_rolls: bool = False  # its rolls are shown in words, with no figures
     own_purse: bool = False  # the story is about money, which its narrator counts apart from caps
     clues: tuple[Thing, ...] = ()  # oldest first
     factions: tuple[FactionView, ...] = ()

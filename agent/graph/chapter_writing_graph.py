@@ -29,7 +29,7 @@ from rules.story import Dealer, Epilogue, Faults, History, Outline, Premise
 from rules.view import words
 
 MOST_REPAIRS = 2
-_IF_ROOMY = ("table_rules", "few_people", "about_money")  # parts of a premise
+_IF_ROOMY = ("table_rules", "few_people", "plain_rolls", "about_money")  # parts of a premise
 _CHAPTER_STEPS = {
     "the places": ("title", "opening", "later", "arrives", "aim", "places"),
     "the clues": ("clues",),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from textwrap import shorten
+from typing import Literal
 
 from agent.narrate.event_wording import statement
 from rules.dice import Notation
@@ -12,7 +12,8 @@ from rules.queries import rulebook
 from rules.view import View, sentence, the
 
 WIDTH = 76
-NEAR_MISS = "near miss, so it works at a price"
+# How a roll is shown in a story: with figures, in words alone, or in signs for another language.
+Manner = Literal["figures", "words", "signs"]
 _BASES = {"written": "as written", "ruling": "a ruling", "house": "a house rule"}
 
 _SHOWN_FOR_THE_DOER = ("gained", "lost", "caps", "xp", "haggled", "worn", "broke")
@@ -75,35 +76,35 @@ def explain(event: Event, rules: str) -> list[str]:
     return lines
 
 
-def story_roll_line(event: Event, following: Event | None, *, english: bool = True) -> str:
+def story_roll_line(event: Event, following: Event | None, manner: Manner = "figures") -> str:
     """A roll with what it was for, and with its modifiers summed. `explain` gives the working."""
     assert event.roll
-    if following and following.kind in ("improvised", "attempted"):
-        purpose = sentence(following.detail.partition(" (")[0].rstrip("."))
-    elif following and following.kind == "attacked":
-        purpose = f"{sentence(following.who.name)} attacks {the(following.whom.name)}"
-    elif following and following.kind == "said":
-        purpose = f"Press {the(following.who.name)}"
-    else:
-        purpose = sentence(event.who.name) if event.who else ""
-    check = event.roll.check
-    added = check.bonus - Notation.parse(check.dice).bonus
-    dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(event.roll))
-    if price_paid(following):
-        dice = f"{dice.rpartition(': ')[0]}: {NEAR_MISS}"
-    purpose = purpose if len(purpose) <= WIDTH else purpose.partition(",")[0]
-    purpose = shorten(purpose, WIDTH, placeholder="...")
+    roll, check = event.roll, event.roll.check
+    purpose, price = _purpose(event, following), price_paid(following)
     why = f" ({reason(following)})" * bool(reason(following))
-    if not english:
-        return f"{purpose}{why} · {_in_signs(event.roll, dice, price_paid(following))}"
+    added = check.bonus - Notation.parse(check.dice).bonus
+    dice = re.sub(r" \(.*\)", f" {added:+}" * bool(added), describe_roll(roll))
+    if manner == "words" and check.needs:
+        result = "success" if roll.passed else "success, at a price" if price else "failure"
+        return f"{purpose}: {result}."
+    if manner == "signs" and check.needs:
+        sign = "≤" if check.needs == "under" else "≥"
+        result = "✓" if roll.passed else f"≈ {price}" if price else "✗"
+        return f"{purpose}{why} · {dice.partition(',')[0]} ({sign} {check.target}) {result}"
+    if price:
+        dice = f"{dice.rpartition(': ')[0]}: near miss, so it works at a price"
     return f"{purpose} · {check.name}{why}, {dice}"
 
 
-def _in_signs(roll: Roll, dice: str, price: str) -> str:
-    """For a story in another language, in which the model has worded the rest."""
-    thrown, sign = dice.partition(",")[0], {"under": "≤", "over": "≥", None: ""}[roll.check.needs]
-    result = "✓" if roll.passed else f"≈ {price}" if price else "✗"
-    return f"{thrown} ({sign} {roll.check.target}) {result}" if sign else thrown
+def _purpose(event: Event, following: Event | None) -> str:
+    if following and following.kind in ("improvised", "attempted"):
+        purpose = sentence(following.detail.partition(" (")[0].rstrip("."))
+        return purpose if len(purpose) <= WIDTH else purpose.partition(",")[0]
+    if following and following.kind == "attacked":
+        return f"{sentence(following.who.name)} attacks {the(following.whom.name)}"
+    if following and following.kind == "said":
+        return f"Press {the(following.who.name)}"
+    return sentence(event.who.name) if event.who else ""
 
 
 def reason(following: Event | None) -> str:

@@ -25,7 +25,7 @@ from rules.world.name_matching import listed, words
 Faults = dict[str, list[str]]
 SOURCES = 3  # of the clue that leads to the last place
 LEAST, MOST_PLACES, MOST_PEOPLE, MOST_CLUES, MOST_KNOWN = 3, 6, 6, 5, 5
-MOST_OBSTACLES, MOST_TRACES, MOST_OUTCOMES, MOST_TABLE_RULES = 2, 3, 4, 4
+MOST_OBSTACLES, MOST_TRACES, MOST_OUTCOMES, MOST_TABLE_RULES = 2, 3, 4, 3
 _LEAK = 7  # words in a row
 _Named = TypeVar("_Named", PlaceIdea, ClueIdea, PersonIdea)
 

@@ -158,6 +158,19 @@ def test_a_roll_that_only_just_fails_works_if_a_price_was_named(die, price, resu
     assert ("at a price" in story_roll_line(*report.events[:2])) == bool(paid)
 
 
+@pytest.mark.parametrize(
+    ("die", "words", "signs"),
+    [(14, "success.", "✓"), (15, "success, at a price.", "≈ Te ve."), (19, "failure.", "✗")],
+)
+def test_a_roll_can_be_shown_with_no_figures_or_with_no_english(die, words, signs):
+    game, _ = story(Novelist(), context=32_000, confirm=False)
+    game.play(f"/dice {die}")
+    ruling = {"what": "Espía", "skill": "notice", "difficulty": "easy", "price": "Te ve"}
+    roll, result = game.call(call("improvise", **ruling)).events[:2]
+    assert story_roll_line(roll, result, "words") == f"Espía: {words}"
+    assert story_roll_line(roll, result, "signs") == f"Espía · d20 [{die}] (≤ 14) {signs}"
+
+
 def test_a_near_miss_is_no_help_to_a_long_shot_or_outside_a_story_or_at_the_players_word():
     def passed(game, die, skill):
         game.play(f"/dice {die}")

@@ -10,7 +10,7 @@ from shlex import quote
 from agent.campaign import info_pages
 from agent.campaign.log_entry_types import Offer
 from agent.model.safe_text import inert
-from agent.narrate.rolls_and_changes import changes, price_paid, roll_line, story_roll_line
+from agent.narrate.rolls_and_changes import Manner, changes, price_paid, roll_line, story_roll_line
 from agent.narrate.turn_listener import THINKING, Audience
 from agent.solo import slash_commands
 from agent.solo.session import Session
@@ -89,6 +89,12 @@ class Terminal(Spinner):
         return bool(tells and session.view.goal)
 
     @property
+    def _manner(self) -> Manner:
+        if self._session.style.is_foreign:
+            return "signs"
+        return "words" if self._session.view.plain_rolls else "figures"
+
+    @property
     def _menu_is_folded(self) -> bool:
         """A menu would only steer such a story."""
         asked = any(each.group == "answer" for each in self._session.options)
@@ -116,10 +122,7 @@ class Terminal(Spinner):
             if event.roll:
                 paid = price_paid(following)
                 told = self._is_told or paid
-                english = not self._session.style.is_foreign
-                line = (
-                    story_roll_line(event, following, english=english) if told else roll_line(event)
-                )
+                line = story_roll_line(event, following, self._manner) if told else roll_line(event)
                 judged = "green" if event.roll.passed else "yellow" if paid else "red"
                 mine = event.who and event.who.id == self._session.actor and event.roll.chance
                 self._screen.line(line, judged if mine else "dim", indent=2)
