@@ -1,4 +1,4 @@
-"""How far on a chapter is. A model that is not told ends each one in two or three turns."""
+"""Where a chapter stands. A model that is not told ends each one in two or three turns."""
 
 from itertools import islice, takewhile
 from typing import Literal

@@ -25,6 +25,7 @@ _MOST_WANTED = (
     "move", "trade", "craft", "note", "style", "introduce",
 )  # fmt: skip
 _NAMES = ("to", "target", "weapon", "way", "person", "item", "on", "parts", "about", "at")
+_FROM_A_LIST, _IN_WORDS = ("success", "failure"), ("win", "lose", "offer", "why", "price")
 _SURE = {"type": "boolean", "description": "The player has plainly chosen any danger or cost"}
 _SMALL_BUDGET = 1_900  # tokens
 # A model cannot see a place before it is reached, so it hands back the rest of the line.
@@ -87,9 +88,7 @@ def offered(context: int) -> tuple[Tool, ...]:
     by_name = {tool.name: tool for tool in every}
     by_name["go"].parameters["properties"]["then"] = _THEN
     # A small model does better with one stake from a fixed list than with several in words.
-    for name in (
-        ("success", "failure") if context >= ROOMY else ("win", "lose", "offer", "why", "price")
-    ):
+    for name in _FROM_A_LIST if context >= ROOMY else _IN_WORDS:
         del by_name["improvise"].parameters["properties"][name]
     if context >= ROOMY:
         for name in ("improvise", "attack"):

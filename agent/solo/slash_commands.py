@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agent.campaign import info_pages, lore
 from agent.campaign.log_entry_types import Entry, Step
 from agent.model import retry_now
-from agent.narrate.rolls_and_changes import explain
+from agent.narrate.rolls_and_changes import explain, price_paid
 from agent.narrate.turn_listener import Audience
 from agent.solo import retelling
 from agent.solo.game_base_class import SoloGame
@@ -165,7 +165,9 @@ def _why(game: SoloGame, given: Typed) -> str:
     for entry in game.campaign.entries("standing", newest_first=True):
         if rolls := [event for event in view.visible(entry.events) if event.roll]:
             checks = [each for each in rolls if each.roll and each.roll.chance] or rolls
-            return "\n\n".join("\n".join(explain(each, game.view.rules)) for each in checks)
+            worked = ["\n".join(explain(each, game.view.rules)) for each in checks]
+            prices = filter(None, map(price_paid, entry.events))
+            return "\n\n".join([*worked, *(f"A near miss works, at a price: {e}" for e in prices)])
     return "No dice have been rolled yet."
 
 

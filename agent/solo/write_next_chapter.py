@@ -42,9 +42,8 @@ def write_next(game: SoloGame, audience: Audience, next_move: str = "") -> Repor
         fitted = any(step.verb == FitCharacter.verb() for step in done["draft"].steps)
         notices.append(_described(done["draft"].view) if fitted else _NOT_DESCRIBED)
     entry = Entry(prep=True, model_calls=writer.requests, dice=campaign.last.dice)
-    report = _save(
-        game, done["draft"], entry, narrator_follows=bool(next_move and not writer.failure)
-    )
+    narrator_follows = bool(next_move) and not writer.failure
+    report = _save(game, done["draft"], entry, narrator_follows=narrator_follows)
     return replace(report, notice=" ".join(filter(None, notices)))
 
 

@@ -156,6 +156,7 @@ def test_a_roll_that_only_just_fails_works_if_a_price_was_named(die, price, resu
     outcome, paid = result
     assert set(report.view.facts) == {f"{outcome.title()}.", paid} - {""}
     assert ("at a price" in story_roll_line(*report.events[:2])) == bool(paid)
+    assert ("at a price" in game.play("/why").narration) == bool(paid)
 
 
 @pytest.mark.parametrize(
