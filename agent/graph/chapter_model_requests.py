@@ -17,7 +17,6 @@ from agent.model.request_types import Message, Model, Request, Tool
 from agent.model.settings import Settings
 from agent.model.token_estimate import request_tokens
 from rules import story
-from rules.dice import face
 from rules.story import History, Idea, Premise
 
 WHOLE_CHAPTER = 16_000  # the context from which a whole chapter is written at once
@@ -126,9 +125,7 @@ class Writer:
 
 def _initials(history: History) -> str:
     """Left to itself, a model gives every story the same few names."""
-    seed, deck = history.state.dice.seed, f"initials/{history.story.written}"
-    shuffled = sorted(_INITIALS, key=lambda letter: face(seed, deck, ord(letter), 10**6))
-    return ", ".join(shuffled[:6])
+    return ", ".join(history.shuffled(f"initials/{history.story.written}", _INITIALS)[:6])
 
 
 def _tool(name: str, kind: type[Idea], parts: Sequence[str]) -> Tool:

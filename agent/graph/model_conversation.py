@@ -123,7 +123,8 @@ class Conversation:
             briefing = replace(briefing, line="", facts=[], rolls=(), read_aloud="", refusal=None)
         mode = {"roomy": self._roomy, "whole": self.whole, "style": self.style, "tone": self._tone}
         mode["pace"] = pace(self.campaign, briefing.view) if self._roomy else ""
-        opening = untold_opening(self.campaign) if self.whole and briefing.view.goal else ""
+        may_open = self.whole and briefing.view.goal and not self._messages  # a chapter restarts it
+        opening = untold_opening(self.campaign) if may_open else ""
         mode["opening"] = story_recap.shortened(opening, 800)
         scene = prompts.render("scene", **vars(briefing), **mode, sent=self._known).splitlines()
         scene, recalled = self._news(scene), self._recall(briefing, " ".join([*story, *lately]))

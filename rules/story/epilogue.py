@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.story.outline import Epilogue, Fate
 from rules.story.outline_repair import Faults
-from rules.story.played_history import History, same_name
+from rules.story.played_history import History, is_named, same_name
 from rules.story.random_outline import Dealer
 from rules.world.name_matching import the, words
 
@@ -43,7 +43,7 @@ def mended_epilogue(draft: Epilogue, history: History) -> tuple[Epilogue, Faults
             del fates[name]
     told = words(" ".join([draft.closing, *(each.text for each in fates.values())]))
     for name, status in touched(history):
-        in_passing = not history.person(name) and words(name.split()[-1]) <= told
+        in_passing = not history.person(name) and is_named(name, told)
         if not (in_passing or same_name(name, fates)):
             fault = f"{name} is dead." if same_name(name, written) else f"{name} is missing."
             faults.setdefault("fates", []).append(fault)

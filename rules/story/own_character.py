@@ -26,8 +26,10 @@ def fitted(state: State, idea: CharacterIdea) -> FitCharacter:
         return FitCharacter(name=name, stats=who.stats, skills=who.skills)
     build = Build(name=name, rules=state.rules.NAME, stats=who.stats)
     build = _best_arranged(state, build, (*idea.good_at, "endure"))
-    own = {"belongings": idea.belongings[:MOST_BELONGINGS], "wears": idea.wears}
-    return FitCharacter(name=name, stats=build.stats, skills=build.skills).model_copy(update=own)
+    belongings = idea.belongings[:MOST_BELONGINGS]
+    return FitCharacter(
+        name=name, stats=build.stats, skills=build.skills, belongings=belongings, wears=idea.wears
+    )
 
 
 def _best_arranged(state: State, build: Build, tasks: Sequence[Task]) -> Build:

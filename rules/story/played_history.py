@@ -1,10 +1,11 @@
 """What has really happened in a story, for whoever writes what comes next."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from rules.adventure_format import Clue, Faction, Person, Place, Quest
 from rules.character import Character
+from rules.dice import face
 from rules.state import Deal, State
 from rules.story_state import CHAPTERS, MOST_CHAPTERS, Resolution, Storyline
 from rules.world import deals, factions
@@ -12,6 +13,8 @@ from rules.world.name_matching import is_proper, words
 from rules.world.noted_facts import indexed, told
 from rules.world.passing_time import time_of_day
 from rules.world.wasteland.chapter_start_and_end import resolution, storyline
+
+T = TypeVar("T")
 
 
 class CastMember(NamedTuple):
@@ -57,7 +60,13 @@ class History:
         return time_of_day(self.state.game.minutes)
 
     def was_named(self, name: str) -> bool:
-        return not self._told or words(name.split()[-1]) <= self._told
+        return not self._told or is_named(name, self._told)
+
+    def shuffled(self, deck: str, cards: Sequence[T]) -> list[T]:
+        """In the order that this campaign always has them."""
+        seed = self.state.dice.seed
+        order = sorted(range(len(cards)), key=lambda i: face(seed, f"story/{deck}", i, 10**6))
+        return [cards[i] for i in order]
 
     def place(self, name: str) -> str:
         return self.state.get(Place, name).name
@@ -130,6 +139,11 @@ class History:
         status = next((word for word, holds in states.items() if holds), person.attitude)
         text = self.state.get(Person, person.id).text
         return CastMember(person.name, text, status, person.dead, told(self.state, person))
+
+
+def is_named(name: str, told: frozenset[str]) -> bool:
+    """Its last word will do, as "the Tithe" does for the Iron Tithe."""
+    return words(name.split()[-1]) <= told
 
 
 def _words(name: str) -> frozenset[str]:

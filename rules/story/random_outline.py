@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from rules.data_files import read_toml
-from rules.dice import face
 from rules.story.lenient_validation import salvaged
 from rules.story.outline import ObstacleIdea, Outline, PersonIdea, Trace
 from rules.story.played_history import History
@@ -43,9 +42,7 @@ class Dealer:
 
     def card(self, deck: str, cards: Sequence[T], n: int = 0) -> T:
         """The nth card of a deck that is shuffled once for a campaign."""
-        seed = self.history.state.dice.seed
-        order = sorted(range(len(cards)), key=lambda i: face(seed, f"story/{deck}", i, 10**6))
-        return cards[order[n % len(cards)]]
+        return self.history.shuffled(deck, cards)[n % len(cards)]
 
     def text(self, template: str, **slots: str) -> str:
         def fill(match: re.Match[str]) -> str:

@@ -13,18 +13,13 @@ from rules.check_odds import Challenge, Check
 from rules.events import Attempted
 from rules.stake_syntax import Stake
 from rules.state import State
-from rules.world import (
-    deals,
-    default_improvised_rulings,
-    improvisation_limits,
-    improvised_odds,
-    near_miss,
-)
+from rules.world import deals, default_improvised_rulings, improvisation_limits, improvised_odds
 from rules.world.fight_start_and_costs import alert, spend
 from rules.world.name_matching import listed, sentence, the
 from rules.world.stakes import require_hands, terms_of
 from rules.world.stakes.persuasion_costs import Valuation, price
 from rules.world.stakes.stake_types import Side, Terms, Try, cannot, in_sight
+from rules.world.wasteland import near_miss
 
 FAILED, FAILED_TWICE = -1, -2  # a try's mark; after a success, it holds the day
 PATIENCE = 2  # how often in a day someone will hear a plea that no number hangs on

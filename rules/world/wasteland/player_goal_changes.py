@@ -10,13 +10,13 @@ from rules.effects import Effects
 from rules.events import Attempted, Happened, Told
 from rules.state import State
 from rules.story_state import Chapter, Resolution
-from rules.world import near_miss
 from rules.world.apply_effects import apply_effects
 from rules.world.fight_start_and_costs import require_peace
 from rules.world.name_matching import matches, the, words
 from rules.world.noted_facts import record
 from rules.world.obstacle_attempts import record_failure, refuse_retry, skill_check
 from rules.world.people_lookup import handle, others
+from rules.world.wasteland import near_miss
 from rules.world.wasteland.chapter_start_and_end import close, shelve, storyline, under_way
 
 _EDGES = {"trivial": 1, "easy": 1, "normal": 0, "hard": -1}

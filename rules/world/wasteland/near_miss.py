@@ -11,9 +11,9 @@ from rules.character import Character
 from rules.check_odds import Check, Modifier
 from rules.dice import Notation
 from rules.state import State
-from rules.story_state import Storyline
 from rules.world.name_matching import sentence
 from rules.world.noted_facts import record
+from rules.world.wasteland.chapter_start_and_end import storyline
 
 LEAST_CHANCE = Fraction(1, 4)  # a long shot gets no such help
 
@@ -25,8 +25,7 @@ class Result(NamedTuple):
 
 def price_for(state: State, check: Check, named: str) -> str:
     """The price that was named, if the rule applies to this check."""
-    story = state.find(Storyline, "story")
-    applies = named and story and story.chapters and check.chance >= LEAST_CHANCE
+    applies = named and storyline(state).chapters and check.chance >= LEAST_CHANCE
     return sentence(f"{named.rstrip('.')}.") if applies else ""
 
 
